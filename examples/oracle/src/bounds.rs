@@ -22,23 +22,15 @@ impl Bounds {
             Core::Triangle(triangle) => Self::around(triangle.corners),
             Core::Solid(frame, solid) => match *solid {
                 Solid::Cuboid { half } => Self::around_box(frame, half),
-                Solid::Cylinder {
-                    half_height,
-                    radius,
+                Solid::Cylinder { half_height, radius } | Solid::Cone { half_height, radius } => {
+                    Self::around_box(frame, V::new(radius, half_height, radius))
                 }
-                | Solid::Cone {
-                    half_height,
-                    radius,
-                } => Self::around_box(frame, V::new(radius, half_height, radius)),
                 Solid::Hull(ref hull) => Self::around(hull.corners().map(|p| to_world(frame, p))),
                 Solid::HalfSpace { .. } => return None,
             },
         };
         let grow = V::repeat(part.rounding + PADDING);
-        Some(Self {
-            min: core.min - grow,
-            max: core.max + grow,
-        })
+        Some(Self { min: core.min - grow, max: core.max + grow })
     }
 
     pub fn around(points: impl IntoIterator<Item = V>) -> Self {
@@ -52,10 +44,7 @@ impl Bounds {
     fn around_box(frame: &Frame, half: V) -> Self {
         let half = frame.rotation.to_rotation_matrix().matrix().abs() * half;
         let centre = frame.translation.vector;
-        Self {
-            min: centre - half,
-            max: centre + half,
-        }
+        Self { min: centre - half, max: centre + half }
     }
 
     pub fn centre(&self) -> V {
@@ -78,20 +67,12 @@ pub(crate) struct Sweep {
 impl Sweep {
     pub fn new(capsule: Capsule, by: V, margin: f64) -> Self {
         // Every comparison with a NaN is false, which would read as "nothing is near".
-        let finite = [capsule.a, capsule.b, by]
-            .iter()
-            .flatten()
-            .all(|x| x.is_finite());
+        let finite = [capsule.a, capsule.b, by].iter().flatten().all(|x| x.is_finite());
         assert!(
             finite && capsule.radius.is_finite() && !margin.is_nan(),
             "the query is not finite: {capsule:?} by {by:?} with margin {margin}"
         );
-        Self {
-            capsule,
-            by,
-            margin,
-            until: 1.0,
-        }
+        Self { capsule, by, margin, until: 1.0 }
     }
 
     /// Whether the capsule's own box, grown by the margin, ever overlaps `bounds`.

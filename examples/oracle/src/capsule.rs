@@ -27,10 +27,6 @@ impl Capsule {
 
     /// The same capsule, translated.
     pub fn shifted(self, by: V) -> Self {
-        Self {
-            a: self.a + by,
-            b: self.b + by,
-            ..self
-        }
+        Self { a: self.a + by, b: self.b + by, ..self }
     }
 }

@@ -16,10 +16,7 @@ pub(crate) fn frame(pose: &Pose) -> Frame {
     let q = pose.rotation;
     let q = Quaternion::new(q.w.into(), q.x.into(), q.y.into(), q.z.into());
     // Left as it is, an `f32` quaternion would also scale the shape by about 1e-7.
-    Frame::from_parts(
-        wide(pose.translation).into(),
-        UnitQuaternion::new_normalize(q),
-    )
+    Frame::from_parts(wide(pose.translation).into(), UnitQuaternion::new_normalize(q))
 }
 
 pub(crate) fn to_world(frame: &Frame, point: V) -> V {

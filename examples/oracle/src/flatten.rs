@@ -16,22 +16,12 @@ pub(crate) fn flatten(shape: &dyn Shape, at: Frame, add: &mut impl FnMut(Core, f
     let segment = |s: &shape::Segment| Core::Segment(place(s.a), place(s.b));
     let triangle = |t: &shape::Triangle| Core::Triangle(Triangle::new([t.a, t.b, t.c].map(place)));
     let solid = |solid: Solid| Core::Solid(at, solid);
-    let cuboid = |c: &shape::Cuboid| {
-        solid(Solid::Cuboid {
-            half: wide(c.half_extents),
-        })
-    };
+    let cuboid = |c: &shape::Cuboid| solid(Solid::Cuboid { half: wide(c.half_extents) });
     let cylinder = |c: &shape::Cylinder| {
-        solid(Solid::Cylinder {
-            half_height: c.half_height.into(),
-            radius: c.radius.into(),
-        })
+        solid(Solid::Cylinder { half_height: c.half_height.into(), radius: c.radius.into() })
     };
     let cone = |c: &shape::Cone| {
-        solid(Solid::Cone {
-            half_height: c.half_height.into(),
-            radius: c.radius.into(),
-        })
+        solid(Solid::Cone { half_height: c.half_height.into(), radius: c.radius.into() })
     };
     let hull = |h: &shape::ConvexPolyhedron| {
         let points: Vec<V> = h.points().iter().copied().map(wide).collect();
@@ -39,10 +29,9 @@ pub(crate) fn flatten(shape: &dyn Shape, at: Frame, add: &mut impl FnMut(Core, f
     };
 
     match shape.as_typed_shape() {
-        TypedShape::Ball(s) => add(
-            Core::Segment(place(Vector::ZERO), place(Vector::ZERO)),
-            s.radius,
-        ),
+        TypedShape::Ball(s) => {
+            add(Core::Segment(place(Vector::ZERO), place(Vector::ZERO)), s.radius)
+        }
         TypedShape::Capsule(s) => add(segment(&s.segment), s.radius),
         TypedShape::Segment(s) => add(segment(s), 0.0),
         TypedShape::Triangle(s) => add(triangle(s), 0.0),
@@ -68,15 +57,7 @@ pub(crate) fn flatten(shape: &dyn Shape, at: Frame, add: &mut impl FnMut(Core, f
                 // Parry's own centres are rounded to `f32`, which would open cracks between voxels.
                 let cell = V::from(voxel.grid_coords.to_array().map(f64::from));
                 let centre = Translation3::from(cell.add_scalar(0.5).component_mul(&size));
-                add(
-                    Core::Solid(
-                        at * centre,
-                        Solid::Cuboid {
-                            half: 0.5 * size.abs(),
-                        },
-                    ),
-                    0.0,
-                );
+                add(Core::Solid(at * centre, Solid::Cuboid { half: 0.5 * size.abs() }), 0.0);
             }
         }
         TypedShape::Compound(s) => {

@@ -29,17 +29,9 @@ impl Geometry {
         let mut parts = Vec::new();
         for (handle, collider) in colliders {
             if collider.is_enabled() && !collider.is_sensor() {
-                flatten(
-                    collider.shape(),
-                    frame(collider.position()),
-                    &mut |core, rounding| {
-                        parts.push(Part {
-                            core,
-                            rounding: rounding.into(),
-                            collider: handle,
-                        });
-                    },
-                );
+                flatten(collider.shape(), frame(collider.position()), &mut |core, rounding| {
+                    parts.push(Part { core, rounding: rounding.into(), collider: handle });
+                });
             }
         }
         let (mut bounded, mut unbounded) = (Vec::new(), Vec::new());
@@ -49,11 +41,7 @@ impl Geometry {
                 None => unbounded.push(index),
             }
         }
-        Self {
-            parts,
-            tree: Tree::new(&mut bounded),
-            unbounded,
-        }
+        Self { parts, tree: Tree::new(&mut bounded), unbounded }
     }
 
     /// Every part whose gap is at most `margin`, nearest first.

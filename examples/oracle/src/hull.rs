@@ -31,10 +31,7 @@ impl Face {
 
 impl Hull {
     pub fn new(points: &[V]) -> Self {
-        let size = points
-            .iter()
-            .map(|p| (p - points[0]).norm())
-            .fold(0.0, f64::max);
+        let size = points.iter().map(|p| (p - points[0]).norm()).fold(0.0, f64::max);
         let slack = SLACK * size;
         let mut faces = Vec::new();
         for (i, &a) in points.iter().enumerate() {
@@ -47,22 +44,14 @@ impl Hull {
                         if points.iter().all(|p| (p - a).dot(&outward) <= slack)
                             && in_fan(points, i, [b, c], normal, size)
                         {
-                            faces.push(Face {
-                                triangle: Triangle::new([a, b, c]),
-                                outward,
-                            });
+                            faces.push(Face { triangle: Triangle::new([a, b, c]), outward });
                         }
                     }
                 }
             }
         }
-        assert!(
-            !faces.is_empty(),
-            "a convex hull needs three points that are not in line"
-        );
-        let flat = faces
-            .iter()
-            .any(|face| points.iter().all(|&p| face.height(p) >= -slack));
+        assert!(!faces.is_empty(), "a convex hull needs three points that are not in line");
+        let flat = faces.iter().any(|face| points.iter().all(|&p| face.height(p) >= -slack));
         Self { faces, slack, flat }
     }
 

@@ -98,11 +98,7 @@ impl Part {
     }
 
     fn gap(&self, capsule: Capsule, offset: V) -> f64 {
-        let distance = if offset.norm() <= TOUCH {
-            0.0
-        } else {
-            offset.norm()
-        };
+        let distance = if offset.norm() <= TOUCH { 0.0 } else { offset.norm() };
         distance - (capsule.radius + self.rounding)
     }
 }

@@ -21,20 +21,15 @@ pub fn nearest_in_planes(target: V, planes: &[(V, f64)]) -> Option<V> {
             if let Some(line) = normal.cross(&second.0).try_normalize(DEPENDENT) {
                 candidates.extend(corner([first, second, (line, line.dot(&target))]));
             }
-            candidates.extend(
-                planes[j + 1..]
-                    .iter()
-                    .filter_map(|&third| corner([first, second, third])),
-            );
+            candidates
+                .extend(planes[j + 1..].iter().filter_map(|&third| corner([first, second, third])));
         }
     }
     candidates
         .into_iter()
         .filter(|x| {
             let slack = 1e-10 + 1e-14 * x.norm();
-            planes
-                .iter()
-                .all(|(normal, offset)| normal.dot(x) >= offset - slack)
+            planes.iter().all(|(normal, offset)| normal.dot(x) >= offset - slack)
         })
         .min_by(|a, b| (a - target).norm().total_cmp(&(b - target).norm()))
 }

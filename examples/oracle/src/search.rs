@@ -35,11 +35,7 @@ pub(crate) fn nearest_along(path: V, offset_at: impl Fn(f64) -> V) -> (f64, V) {
     for step in 0..STEPS {
         // Near one face, edge or corner the slope is linear, so interpolating lands on the answer.
         // Halving in between makes sure of progress everywhere else.
-        let share = if step % 2 == 0 {
-            low_slope / (low_slope - high_slope)
-        } else {
-            0.5
-        };
+        let share = if step % 2 == 0 { low_slope / (low_slope - high_slope) } else { 0.5 };
         let at = low + (high - low) * share;
         probe = (at, offset_at(at));
         let slope = slope(probe.1);

@@ -30,14 +30,12 @@ impl Solid {
     pub fn offset(&self, point: V) -> V {
         match *self {
             Self::Cuboid { half } => box_offset(half, point),
-            Self::Cylinder {
-                half_height,
-                radius,
-            } => revolved(point, |p| box_offset(V::new(radius, half_height, 0.0), p)),
-            Self::Cone {
-                half_height,
-                radius,
-            } => revolved(point, |p| cone_section_offset(half_height, radius, p)),
+            Self::Cylinder { half_height, radius } => {
+                revolved(point, |p| box_offset(V::new(radius, half_height, 0.0), p))
+            }
+            Self::Cone { half_height, radius } => {
+                revolved(point, |p| cone_section_offset(half_height, radius, p))
+            }
             Self::HalfSpace { normal } => normal * point.dot(&normal).max(0.0),
             Self::Hull(ref hull) => hull.offset(point),
         }

@@ -18,10 +18,7 @@ impl Tree {
         match *items {
             [] => return None,
             [(index, bounds)] => {
-                return Some(Self {
-                    bounds,
-                    content: Content::Leaf(index),
-                });
+                return Some(Self { bounds, content: Content::Leaf(index) });
             }
             _ => {}
         }
@@ -35,10 +32,7 @@ impl Tree {
         let (left, right) = items.split_at_mut(middle);
         let halves = [Self::new(left)?, Self::new(right)?];
         let bounds = Bounds::around(halves.iter().flat_map(|t| [t.bounds.min, t.bounds.max]));
-        Some(Self {
-            bounds,
-            content: Content::Halves(Box::new(halves)),
-        })
+        Some(Self { bounds, content: Content::Halves(Box::new(halves)) })
     }
 
     /// Calls `visit` for every item that the sweep may meet. It may shrink the sweep as it goes.

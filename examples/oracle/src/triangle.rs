@@ -22,11 +22,7 @@ pub(crate) fn segment_offset(a: V, b: V, point: V) -> V {
 }
 
 pub(crate) fn shorter(a: V, b: V) -> V {
-    if a.norm_squared() <= b.norm_squared() {
-        a
-    } else {
-        b
-    }
+    if a.norm_squared() <= b.norm_squared() { a } else { b }
 }
 
 /// A two-sided triangle, which may be degenerate.
@@ -40,9 +36,7 @@ impl Triangle {
     pub fn new(corners: [V; 3]) -> Self {
         let [a, b, c] = corners;
         let longest = (b - a).norm().max((c - b).norm()).max((a - c).norm());
-        let normal = (b - a)
-            .cross(&(c - a))
-            .try_normalize(SLIVER * longest * longest);
+        let normal = (b - a).cross(&(c - a)).try_normalize(SLIVER * longest * longest);
         Self { corners, normal }
     }
 

@@ -9,10 +9,7 @@ impl Random {
     /// Uniform in the cube of this half size.
     fn vector(&mut self, half: f32) -> Vector {
         Vector::from_array([(); 3].map(|()| {
-            self.0 = self
-                .0
-                .wrapping_mul(6364136223846793005)
-                .wrapping_add(1442695040888963407);
+            self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
             ((self.0 >> 40) as f32 / (1 << 23) as f32 - 1.0) * half
         }))
     }
@@ -27,18 +24,9 @@ impl Random {
 fn a_box_its_hull_and_its_mesh_agree_far_from_the_origin() {
     let mut random = Random(1);
     let (at, half) = (f(5000.0, 20.0, -3000.0), f(1.0, 0.5, 1.5));
-    let quads = [
-        [0, 1, 3, 2],
-        [4, 5, 7, 6],
-        [0, 1, 5, 4],
-        [2, 3, 7, 6],
-        [0, 2, 6, 4],
-        [1, 3, 7, 5],
-    ];
-    let faces = quads
-        .iter()
-        .flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]])
-        .collect();
+    let quads =
+        [[0, 1, 3, 2], [4, 5, 7, 6], [0, 1, 5, 4], [2, 3, 7, 6], [0, 2, 6, 4], [1, 3, 7, 5]];
+    let faces = quads.iter().flat_map(|&[a, b, c, d]| [[a, b, c], [a, c, d]]).collect();
     let [cuboid, hull, mesh] = [
         B::cuboid(half.x, half.y, half.z),
         B::convex_hull(&box_corners(half)).unwrap(),
@@ -51,19 +39,12 @@ fn a_box_its_hull_and_its_mesh_agree_far_from_the_origin() {
         let (probe, by) = (random.capsule(at), wide(random.vector(4.0)));
         let want = cuboid.within(probe, 99.0)[0];
         // The mesh is hollow, so it only matches from outside.
-        let others: &[_] = if want.gap > -0.25 {
-            &[&hull, &mesh]
-        } else {
-            &[&hull]
-        };
+        let others: &[_] = if want.gap > -0.25 { &[&hull, &mesh] } else { &[&hull] };
         for other in others {
             let got = other.within(probe, 99.0)[0];
             close(got.gap, want.gap);
             assert!((got.normal - want.normal).norm() < 1e-5);
-            close(
-                other.least_gap_along(probe, by, 9.0),
-                cuboid.least_gap_along(probe, by, 9.0),
-            );
+            close(other.least_gap_along(probe, by, 9.0), cuboid.least_gap_along(probe, by, 9.0));
             let hit = |level: &Geometry| level.first_hit(probe, by, 0.01).unwrap_or(2.0);
             close(hit(other), hit(&cuboid));
         }
@@ -75,9 +56,7 @@ fn a_box_its_hull_and_its_mesh_agree_far_from_the_origin() {
 fn hull_offsets_are_supporting_planes() {
     let mut random = Random(2);
     let rim = |i: u8| f32::from(i / 2) * std::f32::consts::TAU / 30.0;
-    let prism: Vec<_> = (0..60)
-        .map(|i| f(rim(i).cos(), f32::from(i % 2), rim(i).sin()))
-        .collect();
+    let prism: Vec<_> = (0..60).map(|i| f(rim(i).cos(), f32::from(i % 2), rim(i).sin())).collect();
     let turn = rapier3d::math::Rotation::from_scaled_axis(f(0.3, 0.9, -0.4));
     let tilted = prism.iter().map(|&p| turn * p).collect();
     let rock = (0..60).map(|_| random.vector(1.0)).collect();
@@ -87,11 +66,7 @@ fn hull_offsets_are_supporting_planes() {
         for i in 0..5000 {
             let point = wide(random.vector(2.0));
             let offset = hull.offset(point);
-            assert!(
-                points
-                    .iter()
-                    .all(|p| (p - point + offset).dot(&offset) < 1e-6)
-            );
+            assert!(points.iter().all(|p| (p - point + offset).dot(&offset) < 1e-6));
             close(hull.offset(point - offset).norm(), 0.0);
             let between = 0.5 * (points[i % 60] + points[i / 60 % 60]);
             close(hull.offset(between).norm(), 0.0);
@@ -146,33 +121,18 @@ fn the_tree_skips_nothing() {
                 2 => B::convex_hull(&[(); 8].map(|()| random.vector(0.6))).unwrap(),
                 _ => B::triangle(random.vector(1.0), random.vector(1.0), random.vector(3.0)),
             };
-            shape
-                .translation(random.vector(6.0))
-                .rotation(random.vector(2.0))
+            shape.translation(random.vector(6.0)).rotation(random.vector(2.0))
         })
         .collect();
-    let (all, each) = (
-        level(shapes.clone()),
-        shapes.into_iter().map(|shape| level([shape])),
-    );
+    let (all, each) = (level(shapes.clone()), shapes.into_iter().map(|shape| level([shape])));
     let each: Vec<_> = each.collect();
     for _ in 0..200 {
         let (probe, by) = (random.capsule(Vector::ZERO), wide(random.vector(4.0)));
-        let near = each
-            .iter()
-            .filter(|one| one.gap(probe, f64::INFINITY) <= 0.5);
+        let near = each.iter().filter(|one| one.gap(probe, f64::INFINITY) <= 0.5);
         assert_eq!(all.within(probe, 0.5).len(), near.count());
-        let gaps = each
-            .iter()
-            .map(|one| one.least_gap_along(probe, by, f64::INFINITY));
-        close(
-            all.least_gap_along(probe, by, 0.5),
-            gaps.fold(0.5, f64::min),
-        );
+        let gaps = each.iter().map(|one| one.least_gap_along(probe, by, f64::INFINITY));
+        close(all.least_gap_along(probe, by, 0.5), gaps.fold(0.5, f64::min));
         let hits = each.iter().filter_map(|one| one.first_hit(probe, by, 0.1));
-        close(
-            all.first_hit(probe, by, 0.1).unwrap_or(2.0),
-            hits.fold(2.0, f64::min),
-        );
+        close(all.first_hit(probe, by, 0.1).unwrap_or(2.0), hits.fold(2.0, f64::min));
     }
 }

@@ -34,9 +34,7 @@ fn ball(centre: V, radius: f64) -> Capsule {
 
 fn box_corners(half: Vector) -> Vec<Vector> {
     let sign = |i: u32, bit: u32| if i & bit == 0 { -1.0 } else { 1.0 };
-    (0..8)
-        .map(|i| half * f(sign(i, 1), sign(i, 2), sign(i, 4)))
-        .collect()
+    (0..8).map(|i| half * f(sign(i, 1), sign(i, 2), sign(i, 4))).collect()
 }
 
 #[track_caller]

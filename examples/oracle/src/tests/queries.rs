@@ -4,10 +4,7 @@ use rapier3d::prelude::ColliderBuilder as B;
 #[test]
 fn a_standing_capsule_starts_at_its_feet() {
     let standing = Capsule::standing(V::x(), V::z(), 2.0, 0.25).shifted(V::y());
-    assert_eq!(
-        (standing.a, standing.b),
-        (v(1.0, 1.0, 0.25), v(1.0, 1.0, 1.75))
-    );
+    assert_eq!((standing.a, standing.b), (v(1.0, 1.0, 0.25), v(1.0, 1.0, 1.75)));
 }
 
 #[test]
@@ -40,19 +37,12 @@ fn least_gap_along_finds_the_middle_and_the_ends() {
     close(level.least_gap_along(start, v(100.0, 0.0, 0.0), 9.0), 0.5);
     close(level.least_gap_along(start, v(100.0, 0.0, 0.0), 0.25), 0.25);
     close(level.least_gap_along(start, v(5.5, 0.0, 0.0), 9.0), 1.0);
-    close(
-        level.least_gap_along(start, -V::x(), 9.0),
-        53.0_f64.sqrt() - 1.5,
-    );
+    close(level.least_gap_along(start, -V::x(), 9.0), 53.0_f64.sqrt() - 1.5);
 }
 
 #[test]
 fn a_point_cannot_tunnel_through_a_triangle() {
-    let level = level([B::triangle(
-        f(0.0, -1.0, -1.0),
-        f(0.0, -1.0, 1.0),
-        f(0.0, 1.0, 0.0),
-    )]);
+    let level = level([B::triangle(f(0.0, -1.0, -1.0), f(0.0, -1.0, 1.0), f(0.0, 1.0, 0.0))]);
     let (point, by) = (ball(v(-300.0, 0.0, 0.0), 0.0), v(1000.0, 0.0, 0.0));
     assert_eq!(level.least_gap_along(point, by, 1.0), 0.0);
     close(level.first_hit(point, by, 0.0).unwrap(), 0.3);
@@ -62,10 +52,7 @@ fn a_point_cannot_tunnel_through_a_triangle() {
 fn first_hit_is_the_earliest() {
     let level = level([20.0, 10.0, 30.0].map(|x| B::ball(4.0).translation(f(x, 0.0, 0.0))));
     let start = Capsule::standing(v(0.0, -1.0, 3.0), V::y(), 2.0, 0.75);
-    close(
-        level.first_hit(start, v(40.0, 0.0, 0.0), 0.25).unwrap(),
-        6.0 / 40.0,
-    );
+    close(level.first_hit(start, v(40.0, 0.0, 0.0), 0.25).unwrap(), 6.0 / 40.0);
     assert_eq!(level.first_hit(start, v(5.9, 0.0, 0.0), 0.25), None);
     assert_eq!(level.first_hit(start, v(40.0, 0.0, 0.0), -2.0), None);
     assert_eq!(level.first_hit(start, V::zeros(), 0.25), None);

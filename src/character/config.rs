@@ -1,0 +1,141 @@
+//! How a character moves.
+
+use crate::error::{self, Error};
+use crate::mover::MoverConfig;
+use rapier3d::geometry::InteractionGroups;
+use rapier3d::math::Real;
+
+/// A character's size, and how it runs, jumps and turns.
+///
+/// The defaults are a brisk person, in metres. For another unit, see [`scaled`](Self::scaled).
+///
+/// ```
+/// use surefoot::{CharacterConfig, MoverConfig};
+///
+/// let config = CharacterConfig::default()
+///     .with_mover(MoverConfig::default().with_height(1.4))
+///     .with_speed(7.0)
+///     .with_jump(2.0, 0.5);
+/// assert_eq!(config.gravity, 16.0);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CharacterConfig {
+    /// The capsule, up, and what is walkable.
+    pub mover: MoverConfig,
+    /// The level speed at full stick, on any walkable slope. Default 5.
+    pub speed: Real,
+    /// How fast the speed changes on the ground. With none, the default, it is set outright. Below
+    /// about four times the speed, the character feels heavy.
+    pub ground_acceleration: Option<Real>,
+    /// The same in the air. At 0 a jump cannot be steered.
+    pub air_acceleration: Option<Real>,
+    /// How fast it turns to face its way, in radians a second. Default 9.
+    pub turn_rate: Real,
+    /// The character's own gravity, along down. The world's makes jumps feel floaty. Default 15.
+    pub gravity: Real,
+    /// The top falling speed. Default 55.
+    pub max_fall_speed: Real,
+    /// How high the feet rise in a full jump. At 0 it cannot jump. Default 1.2.
+    pub jump_height: Real,
+    /// The share of its upward speed that a jump keeps when the button is let go early, from 0 to
+    /// 1. At 1 every jump is full. Default 0.5.
+    pub jump_release_factor: Real,
+    /// For how long after walking off a ledge a jump still works, in seconds. Too short, and late
+    /// presses feel lost; too long, and it visibly jumps from thin air. Default 0.1.
+    pub coyote_time: Real,
+    /// For how long before landing a press is remembered, in seconds. Default 0.1.
+    pub jump_buffer: Real,
+    /// How fast the ground brakes speed that the character did not ask for: a knock-back, a slide,
+    /// or a platform's. Default 20.
+    pub skid_deceleration: Real,
+    /// The groups of its colliders, and of its queries unless a filter names others. Default all.
+    pub collision_groups: InteractionGroups,
+}
+
+impl Default for CharacterConfig {
+    fn default() -> Self {
+        Self {
+            mover: MoverConfig::default(),
+            speed: 5.0,
+            ground_acceleration: None,
+            air_acceleration: None,
+            turn_rate: 9.0,
+            gravity: 15.0,
+            max_fall_speed: 55.0,
+            jump_height: 1.2,
+            jump_release_factor: 0.5,
+            coyote_time: 0.1,
+            jump_buffer: 0.1,
+            skid_deceleration: 20.0,
+            collision_groups: InteractionGroups::all(),
+        }
+    }
+}
+
+impl CharacterConfig {
+    setters! {
+        with_mover => mover: MoverConfig,
+        with_speed => speed: Real,
+        with_ground_acceleration => ground_acceleration: Option<Real>,
+        with_air_acceleration => air_acceleration: Option<Real>,
+        with_turn_rate => turn_rate: Real,
+        with_gravity => gravity: Real,
+        with_max_fall_speed => max_fall_speed: Real,
+        with_jump_height => jump_height: Real,
+        with_jump_release_factor => jump_release_factor: Real,
+        with_coyote_time => coyote_time: Real,
+        with_jump_buffer => jump_buffer: Real,
+        with_skid_deceleration => skid_deceleration: Real,
+        with_collision_groups => collision_groups: InteractionGroups,
+    }
+
+    /// Sets [`jump_height`](Self::jump_height), and the [`gravity`](Self::gravity) at which a jump
+    /// reaches it after `rise_time` seconds. The defaults are 1.2 and 0.4.
+    #[must_use]
+    pub fn with_jump(mut self, height: Real, rise_time: Real) -> Self {
+        self.jump_height = height;
+        self.gravity = 2.0 * height / (rise_time * rise_time.abs());
+        self
+    }
+
+    /// Multiplies every length, speed and acceleration by `factor`: 100 for a game in centimetres.
+    #[must_use]
+    pub fn scaled(mut self, factor: Real) -> Self {
+        self.mover = self.mover.scaled(factor);
+        self.speed *= factor;
+        self.ground_acceleration = self.ground_acceleration.map(|rate| rate * factor);
+        self.air_acceleration = self.air_acceleration.map(|rate| rate * factor);
+        self.gravity *= factor;
+        self.max_fall_speed *= factor;
+        self.jump_height *= factor;
+        self.skid_deceleration *= factor;
+        self
+    }
+
+    pub(super) fn jump_speed(&self) -> Real {
+        (2.0 * self.gravity * self.jump_height).sqrt()
+    }
+
+    /// Checks all but `mover`.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        let fields = [
+            (self.speed, "speed"),
+            (self.ground_acceleration.unwrap_or(0.0), "ground_acceleration"),
+            (self.air_acceleration.unwrap_or(0.0), "air_acceleration"),
+            (self.turn_rate, "turn_rate"),
+            (self.jump_height, "jump_height"),
+            (self.gravity, "gravity"),
+            (self.max_fall_speed, "max_fall_speed"),
+            (self.coyote_time, "coyote_time"),
+            (self.jump_buffer, "jump_buffer"),
+            (self.skid_deceleration, "skid_deceleration"),
+        ];
+        fields.into_iter().try_for_each(|(value, field)| error::not_negative(value, field))?;
+        error::config(
+            (0.0..=1.0).contains(&self.jump_release_factor),
+            "jump_release_factor",
+            "from 0 to 1",
+        )
+    }
+}

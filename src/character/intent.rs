@@ -1,0 +1,95 @@
+//! What the player or the AI wants this tick.
+
+use crate::error::{self, Error};
+use crate::yaw;
+use rapier3d::math::{Real, Rotation, Vector};
+
+/// What the player or the AI wants this tick.
+///
+/// ```
+/// use surefoot::Intent;
+///
+/// let player = Intent::camera_relative([0.0, 1.0], 0.3).jump(true);
+/// let guard = Intent::velocity([1.5, 0.0, 0.0]).face(0.0);
+/// # assert_ne!(player, guard);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[must_use]
+pub struct Intent {
+    drive: Drive,
+    speed_factor: Real,
+    pub(super) face: Option<Real>,
+    pub(super) jump: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Drive {
+    Stick { stick: [Real; 2], yaw: Real },
+    Velocity(Vector),
+}
+
+impl Default for Intent {
+    fn default() -> Self {
+        Self::idle()
+    }
+}
+
+impl Intent {
+    fn new(drive: Drive) -> Self {
+        Self { drive, speed_factor: 1.0, face: None, jump: false }
+    }
+
+    /// Stands still.
+    pub fn idle() -> Self {
+        Self::velocity(Vector::ZERO)
+    }
+
+    /// Follows a stick, `[right, forward]`, as seen by a camera at `camera_yaw` in the character's
+    /// [frame](crate::Character::frame).
+    ///
+    /// A stick pushed half way gives half speed. One longer than 1, as two keys give, is no faster.
+    pub fn camera_relative(stick: impl Into<[Real; 2]>, camera_yaw: Real) -> Self {
+        Self::new(Drive::Stick { stick: stick.into(), yaw: camera_yaw })
+    }
+
+    /// Goes at a velocity in world space, whatever the config's speed: for AI and root motion. The
+    /// part along up is ignored.
+    pub fn velocity(velocity: impl Into<Vector>) -> Self {
+        Self::new(Drive::Velocity(velocity.into()))
+    }
+
+    /// Whether the jump button is held. A press jumps once, and an early release cuts it short.
+    pub fn jump(mut self, held: bool) -> Self {
+        self.jump = held;
+        self
+    }
+
+    /// Multiplies the speed, to sprint or to sneak.
+    pub fn speed_factor(mut self, factor: Real) -> Self {
+        self.speed_factor = factor;
+        self
+    }
+
+    /// Turns toward this yaw rather than toward the way it goes.
+    pub fn face(mut self, yaw: Real) -> Self {
+        self.face = Some(yaw);
+        self
+    }
+
+    /// The velocity wanted, in the character's frame.
+    pub(super) fn wish(&self, frame: Rotation, speed: Real) -> Result<Vector, Error> {
+        error::input(self.face.is_none_or(Real::is_finite), "face", "finite")?;
+        let factor = (0.0..=error::LARGEST).contains(&self.speed_factor);
+        error::input(factor, "speed_factor", "finite and not negative")?;
+        let velocity = match self.drive {
+            Drive::Stick { stick: [x, y], yaw } => {
+                error::finite(Vector::new(x, y, 0.0), "stick")?;
+                error::input(yaw.is_finite(), "camera_yaw", "finite")?;
+                let forward = yaw::forward(yaw);
+                (yaw::right_of(forward) * x + forward * y).clamp_length_max(1.0) * speed
+            }
+            Drive::Velocity(velocity) => frame.inverse() * error::finite(velocity, "velocity")?,
+        };
+        Ok(velocity * self.speed_factor)
+    }
+}

@@ -1,0 +1,227 @@
+//! A whole character: body, gravity, jumping and turning, over the mover.
+
+mod body;
+mod config;
+mod intent;
+mod locomotion;
+mod options;
+mod state;
+mod update;
+mod world;
+
+pub use config::CharacterConfig;
+pub use intent::Intent;
+pub use options::UpdateOptions;
+pub use update::Report;
+pub use world::{AsWorldView, WorldView};
+
+use crate::error::{self, Error};
+use crate::math::wrap;
+use crate::mover::{Rules, Support};
+use crate::yaw;
+use body::{Body, Build};
+use rapier3d::dynamics::RigidBodyHandle;
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Pose, Real, Rotation, Vector};
+use rapier3d::pipeline::PhysicsWorld;
+use state::{CharacterState, Jump};
+
+/// A character that lives in a rapier world as a kinematic body, and runs, jumps and falls.
+///
+/// Each tick, step the world and then [`update`](Self::update) the character. Its position is its
+/// feet, and so is its body's. Move it with [`teleport`](Self::teleport), not through the body.
+///
+/// ```
+/// use surefoot::rapier3d::prelude::*;
+/// use surefoot::{Character, CharacterConfig, Intent};
+///
+/// let mut world = PhysicsWorld::new();
+/// world.insert_collider(ColliderBuilder::cuboid(50.0, 1.0, 50.0), None);
+/// let mut hero = Character::spawn(&mut world, CharacterConfig::default(), [0.0, 1.0, 0.0])?;
+/// for _ in 0..60 {
+///     world.step();
+///     hero.update(&mut world, Intent::camera_relative([0.0, 1.0], 0.0))?;
+/// }
+/// assert!(hero.is_grounded());
+/// assert!((hero.feet().z + 5.0).abs() < 1e-3);
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Debug)]
+pub struct Character {
+    config: CharacterConfig,
+    rules: Rules,
+    body: Body,
+    state: CharacterState,
+}
+
+impl Character {
+    /// Adds the character's body to the world, with its lowest point at `feet`. If it overlaps
+    /// something there, the first update pushes it out.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range; [`Error::InvalidInput`] means
+    /// that `feet` is not finite.
+    pub fn spawn(
+        world: &mut impl AsWorldView,
+        config: CharacterConfig,
+        feet: impl Into<Vector>,
+    ) -> Result<Self, Error> {
+        let rules = rules(&config)?;
+        let state = CharacterState::new(error::finite(feet.into(), "feet")?, rules.up);
+        let body = Body::spawn(&mut world.as_world_view(), build(&config, &rules), state.pose());
+        Ok(Self { config, rules, body, state })
+    }
+
+    /// Removes the body. A game with loose sets removes [`body`](Self::body) itself, and drops the
+    /// character.
+    ///
+    /// # Errors
+    /// [`Error::MissingBody`] if it is gone already.
+    pub fn despawn(self, world: &mut PhysicsWorld) -> Result<(), Error> {
+        self.body.check(&world.as_world_view())?;
+        world.remove_body(self.body.handle);
+        Ok(())
+    }
+
+    /// Puts the character and its body at `feet` at once, at rest.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `feet` is not finite, or [`Error::MissingBody`].
+    pub fn teleport(
+        &mut self,
+        world: &mut impl AsWorldView,
+        feet: impl Into<Vector>,
+    ) -> Result<(), Error> {
+        let mut world = world.as_world_view();
+        let feet = error::finite(feet.into(), "feet")?;
+        self.body.check(&world)?;
+        let state = &mut self.state;
+        (state.feet, state.walk, state.drift, state.support) =
+            (feet, Vector::ZERO, Vector::ZERO, Support::Air);
+        state.jump = Jump { held: state.jump.held, ..Jump::default() };
+        self.place(&mut world);
+        Ok(())
+    }
+
+    /// Adds to its velocity, on top of its own running. An upward part leaves the ground; the level
+    /// part lasts until the ground has [braked](CharacterConfig::skid_deceleration) it.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `velocity` is not finite, or would take the character past
+    /// 200,000 radii a second.
+    pub fn knock_back(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
+        let drift = self.state.drift + error::finite(velocity.into(), "velocity")?;
+        let slow_enough = drift.length() <= 2e5 * self.rules.radius;
+        error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
+        self.state.drift = drift;
+        self.state.jump.rising = false;
+        if self.state.is_rising() {
+            self.state.jump.since_ground = None;
+        }
+        Ok(())
+    }
+
+    /// Its present config.
+    pub fn config(&self) -> &CharacterConfig {
+        &self.config
+    }
+
+    /// Changes the config. The body follows at the next update.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range.
+    pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
+        self.rules = rules(&config)?;
+        self.config = config;
+        self.state.turn_up(self.rules.up, &config.mover);
+        Ok(())
+    }
+
+    /// Changes which way is up, as often as every tick. The [frame](Self::frame) turns with it by
+    /// the shortest arc.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] if `up` is zero or not finite.
+    pub fn set_up(&mut self, up: impl Into<Vector>) -> Result<(), Error> {
+        self.set_config(self.config.with_mover(self.config.mover.with_up(up)))
+    }
+
+    /// Faces `yaw` at once. The body follows at the next update.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `yaw` is not finite.
+    pub fn set_yaw(&mut self, yaw: Real) -> Result<(), Error> {
+        error::input(yaw.is_finite(), "yaw", "finite")?;
+        self.state.yaw = wrap(yaw);
+        Ok(())
+    }
+
+    /// The capsule's lowest point. At rest it is one skin above the ground.
+    pub fn feet(&self) -> Vector {
+        self.state.feet
+    }
+
+    /// The feet and the facing, for drawing a model whose front is −Z.
+    pub fn pose(&self) -> Pose {
+        self.state.pose()
+    }
+
+    /// The way it faces, within ±π, in its [frame](Self::frame).
+    pub fn yaw(&self) -> Real {
+        self.state.yaw
+    }
+
+    /// The way it faces, in world space.
+    pub fn forward(&self) -> Vector {
+        self.state.frame * yaw::forward(self.state.yaw)
+    }
+
+    /// Its up, of unit length.
+    pub fn up(&self) -> Vector {
+        self.state.up
+    }
+
+    /// The rotation that turns +Y to its up, in which yaws are measured. While up is +Y and has
+    /// never changed, it is the identity.
+    pub fn frame(&self) -> Rotation {
+        self.state.frame
+    }
+
+    /// Its velocity in world space. On the ground it is level, even on a slope.
+    pub fn velocity(&self) -> Vector {
+        self.state.walk + self.state.drift
+    }
+
+    /// What was under it after the last update.
+    pub fn support(&self) -> &Support {
+        &self.state.support
+    }
+
+    /// Whether it stood on walkable ground after the last update.
+    pub fn is_grounded(&self) -> bool {
+        self.state.is_grounded()
+    }
+
+    /// Its kinematic body. The body's `user_data` is the game's.
+    pub fn body(&self) -> RigidBodyHandle {
+        self.body.handle
+    }
+
+    /// The collider of its whole capsule.
+    pub fn collider(&self) -> ColliderHandle {
+        self.body.collider
+    }
+
+    fn place(&mut self, world: &mut WorldView<'_>) {
+        self.body.place(world, build(&self.config, &self.rules), self.state.pose());
+    }
+}
+
+fn rules(config: &CharacterConfig) -> Result<Rules, Error> {
+    let rules = Rules::new(&config.mover)?;
+    config.check().map(|()| rules)
+}
+
+fn build(config: &CharacterConfig, rules: &Rules) -> Build {
+    Build { height: rules.height, radius: rules.radius, groups: config.collision_groups }
+}

@@ -1,0 +1,33 @@
+//! What the long form of an update takes.
+
+use rapier3d::math::Real;
+use rapier3d::pipeline::QueryFilter;
+
+/// What [`Character::update_with`](crate::Character::update_with) takes beyond the intent.
+#[derive(Clone, Copy, Default)]
+#[must_use]
+pub struct UpdateOptions<'a> {
+    pub(super) dt: Option<Real>,
+    pub(super) filter: QueryFilter<'a>,
+}
+
+impl<'a> UpdateOptions<'a> {
+    /// The length of the tick in seconds, in place of the world's.
+    pub fn with_dt(mut self, dt: Real) -> Self {
+        self.dt = Some(dt);
+        self
+    }
+
+    /// Only colliders that pass are met. The character's own are always left out, and its config's
+    /// groups apply unless the filter has some.
+    pub fn with_filter(mut self, filter: QueryFilter<'a>) -> Self {
+        self.filter = filter;
+        self
+    }
+}
+
+impl std::fmt::Debug for UpdateOptions<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("UpdateOptions").field("dt", &self.dt).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,88 @@
+//! The parts of a rapier world that a character needs.
+
+use rapier3d::dynamics::{IntegrationParameters, RigidBodySet};
+use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
+use rapier3d::math::Vector;
+use rapier3d::parry::query::DefaultQueryDispatcher;
+use rapier3d::pipeline::{PhysicsWorld, QueryFilter, QueryPipeline};
+
+/// A borrowed view of rapier's loose sets, for games that have no [`PhysicsWorld`].
+///
+/// ```
+/// use surefoot::rapier3d::prelude::*;
+/// use surefoot::{Character, CharacterConfig, Intent, WorldView};
+///
+/// let (gravity, parameters) = (Vector::new(0.0, -9.81, 0.0), IntegrationParameters::default());
+/// let mut broad_phase = BroadPhaseBvh::new();
+/// let (mut bodies, mut colliders) = (RigidBodySet::new(), ColliderSet::new());
+///
+/// let mut view = WorldView::new(gravity, &parameters, &mut broad_phase, &mut bodies, &mut colliders);
+/// let mut hero = Character::spawn(&mut view, CharacterConfig::default(), Vector::ZERO)?;
+/// hero.update(&mut view, Intent::idle())?;
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+pub struct WorldView<'a> {
+    pub(super) gravity: Vector,
+    pub(super) parameters: &'a IntegrationParameters,
+    pub(super) broad_phase: &'a mut BroadPhaseBvh,
+    pub(super) bodies: &'a mut RigidBodySet,
+    pub(super) colliders: &'a mut ColliderSet,
+}
+
+impl<'a> WorldView<'a> {
+    /// Takes the same values as `PhysicsPipeline::step`, in its order.
+    pub fn new(
+        gravity: impl Into<Vector>,
+        integration_parameters: &'a IntegrationParameters,
+        broad_phase: &'a mut BroadPhaseBvh,
+        bodies: &'a mut RigidBodySet,
+        colliders: &'a mut ColliderSet,
+    ) -> Self {
+        Self {
+            gravity: gravity.into(),
+            parameters: integration_parameters,
+            broad_phase,
+            bodies,
+            colliders,
+        }
+    }
+
+    pub(super) fn queries<'b>(&'b self, filter: QueryFilter<'b>) -> QueryPipeline<'b> {
+        self.broad_phase.as_query_pipeline(
+            &DefaultQueryDispatcher,
+            self.bodies,
+            self.colliders,
+            filter,
+        )
+    }
+}
+
+impl std::fmt::Debug for WorldView<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WorldView").finish_non_exhaustive()
+    }
+}
+
+/// A world that characters can live in. Implement it for a game's own bundle of rapier's sets.
+pub trait AsWorldView {
+    /// Lends the sets.
+    fn as_world_view(&mut self) -> WorldView<'_>;
+}
+
+impl AsWorldView for PhysicsWorld {
+    fn as_world_view(&mut self) -> WorldView<'_> {
+        WorldView::new(
+            self.gravity,
+            &self.integration_parameters,
+            &mut self.broad_phase,
+            &mut self.bodies,
+            &mut self.colliders,
+        )
+    }
+}
+
+impl AsWorldView for WorldView<'_> {
+    fn as_world_view(&mut self) -> WorldView<'_> {
+        WorldView::new(self.gravity, self.parameters, self.broad_phase, self.bodies, self.colliders)
+    }
+}

@@ -1,0 +1,93 @@
+//! The axis against a two-sided triangle.
+
+use super::segment::{Link, across};
+use super::{Capsule, Proximity};
+use rapier3d::math::{Real, Vector};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Triangle {
+    corners: [Vector; 3],
+    /// Zero for a triangle too thin to have a face.
+    normal: Vector,
+    /// The normal's side is known to be the outside, as on a heightfield.
+    oriented: bool,
+}
+
+impl Triangle {
+    #[inline]
+    pub fn new(corners: [Vector; 3], oriented: bool) -> Self {
+        let [a, b, c] = corners;
+        let (ab, ac) = (b - a, c - a);
+        let longest_squared = ab.length_squared().max(ac.length_squared());
+        let cross = ab.cross(ac);
+        let area = cross.length();
+        let normal = if area > longest_squared * 0.05 {
+            cross / area
+        } else if area > longest_squared * (Real::EPSILON * 500.0) {
+            // In single precision a sliver's normal leans along its length, by centimetres at
+            // its far end.
+            let [a, b, c] = corners.map(super::simplex::widen);
+            super::simplex::narrow((b - a).cross(c - a).normalize_or_zero())
+        } else {
+            Vector::ZERO
+        };
+        Self { corners, normal, oriented }
+    }
+
+    #[inline]
+    pub(super) fn proximity(&self, capsule: &Capsule) -> Proximity {
+        let [a, b, c] = self.corners.map(|corner| corner - capsule.base);
+        let edges = [(a, b - a), (b, c - b), (c, a - c)];
+        let normal = self.normal;
+
+        // The point of the axis nearest to the triangle's plane.
+        let base_gap = -normal.dot(a);
+        let top_gap = base_gap + normal.y * capsule.length;
+        let pierced = base_gap * top_gap < 0.0;
+        let height = if pierced {
+            -base_gap / normal.y
+        } else if top_gap.abs() < base_gap.abs() {
+            capsule.length
+        } else {
+            0.0
+        };
+        let nearest = Vector::new(0.0, height, 0.0);
+        let inside =
+            |&(start, edge): &(Vector, Vector)| edge.cross(nearest - start).dot(normal) >= 0.0;
+        if normal != Vector::ZERO && edges.iter().all(inside) {
+            return self.face(capsule, base_gap, top_gap);
+        }
+
+        let [mut best, second, third] =
+            edges.map(|(start, edge)| Link::new(start, edge, capsule.length));
+        for link in [second, third] {
+            if link.offset.length_squared() < best.offset.length_squared() {
+                best = link;
+            }
+        }
+        if best.offset.length_squared() <= capsule.core() * capsule.core() && normal != Vector::ZERO
+        {
+            return self.face(capsule, base_gap, top_gap);
+        }
+        let mut proximity = best.proximity(capsule, || across(if a == b { c - a } else { b - a }));
+        // Beside an upright face, an edge is as near as the face is.
+        proximity.on_face =
+            normal != Vector::ZERO && proximity.normal.cross(normal).length_squared() < 1e-10;
+        proximity
+    }
+
+    /// A triangle is a piece of a surface, so the way out of it is along its normal, never
+    /// sideways into its neighbours.
+    #[inline]
+    fn face(&self, capsule: &Capsule, base_gap: Real, top_gap: Real) -> Proximity {
+        let (front, back) = (base_gap.min(top_gap), -base_gap.max(top_gap));
+        let in_front = if front >= 0.0 || back >= 0.0 {
+            front >= back
+        } else {
+            // Half sunk in a floor, come out on top.
+            self.oriented || front + self.normal.y * capsule.radius >= back
+        };
+        let side = if in_front { 1.0 } else { -1.0 };
+        Proximity::to_plane(capsule, self.normal * side, base_gap * side)
+    }
+}

@@ -1,0 +1,259 @@
+//! A stand-in for rapier's character controller: change one `use` line.
+//!
+//! ```
+//! use surefoot::control::{CharacterAutostep, KinematicCharacterController};
+//! use surefoot::rapier3d::prelude::*;
+//!
+//! let mut world = PhysicsWorld::new();
+//! world.insert_collider(ColliderBuilder::cuboid(10.0, 1.0, 10.0), None);
+//! world.step();
+//!
+//! let controller = KinematicCharacterController {
+//!     autostep: Some(CharacterAutostep::default()),
+//!     ..Default::default()
+//! };
+//! let movement = controller.move_shape(
+//!     1.0 / 60.0,
+//!     &world.query_pipeline(),
+//!     &Capsule::new_y(0.5, 0.3),
+//!     &Pose::translation(0.0, 2.0, 0.0),
+//!     Vector::new(0.1, -0.5, 0.0),
+//!     |_collision| {},
+//! );
+//! assert!(movement.grounded);
+//! ```
+//!
+//! Balls, and capsules whose axis is along `up`, are moved by surefoot. **Any other shape is handed
+//! to rapier's controller**, and behaves and costs as it does there.
+
+mod impulses;
+mod upright;
+
+pub use rapier3d::control::{
+    CharacterAutostep, CharacterCollision, CharacterLength, EffectiveCharacterMovement,
+};
+
+use crate::error::{self, Error};
+use crate::mover::{Movement, Request, travel};
+use rapier3d::control::KinematicCharacterController as Rapier;
+use rapier3d::math::{Pose, Real, Vector};
+use rapier3d::parry::query::{ShapeCastHit, ShapeCastStatus};
+use rapier3d::parry::shape::Shape;
+use rapier3d::pipeline::{QueryPipeline, QueryPipelineMut};
+use upright::Upright;
+
+/// rapier's controller's fields, defaults and methods, on surefoot's movement.
+///
+/// A [`CharacterLength::Relative`] is a share of the shape's height, but for an autostep's
+/// `min_width`, which is a share of the level diagonal of the shape's box.
+#[derive(Copy, Clone, Debug)]
+pub struct KinematicCharacterController {
+    /// The direction against gravity.
+    pub up: Vector,
+    /// The gap kept around the shape. It is held between a ten-thousandth of the height and the
+    /// radius.
+    pub offset: CharacterLength,
+    /// Whether a move goes on along a wall, a ceiling or a steep slope that it hits. Walkable
+    /// ground is followed either way.
+    pub slide: bool,
+    /// Which ledges are climbed. With none, the round foot still rolls over an edge that it meets
+    /// at a walkable angle.
+    pub autostep: Option<CharacterAutostep>,
+    /// The steepest slope, in radians, that is climbed and that counts as ground.
+    pub max_slope_climb_angle: Real,
+    /// On a slope steeper than this, in radians, a downward move slides downhill.
+    pub min_slope_slide_angle: Real,
+    /// How far a grounded character that is not asked to rise is pulled down to stay grounded.
+    pub snap_to_ground: Option<CharacterLength>,
+    /// Ignored, but for shapes that go to rapier's controller: nothing here sticks without it.
+    pub normal_nudge_factor: Real,
+}
+
+/// Copies every field between the two controllers.
+macro_rules! convert {
+    ($from:expr => $to:ident) => {
+        $to {
+            up: $from.up,
+            offset: $from.offset,
+            slide: $from.slide,
+            autostep: $from.autostep,
+            max_slope_climb_angle: $from.max_slope_climb_angle,
+            min_slope_slide_angle: $from.min_slope_slide_angle,
+            snap_to_ground: $from.snap_to_ground,
+            normal_nudge_factor: $from.normal_nudge_factor,
+        }
+    };
+}
+
+impl From<Rapier> for KinematicCharacterController {
+    fn from(rapier: Rapier) -> Self {
+        convert!(rapier => Self)
+    }
+}
+
+impl From<KinematicCharacterController> for Rapier {
+    fn from(ours: KinematicCharacterController) -> Self {
+        convert!(ours => Self)
+    }
+}
+
+impl Default for KinematicCharacterController {
+    fn default() -> Self {
+        Rapier::default().into()
+    }
+}
+
+const NO_MOVEMENT: EffectiveCharacterMovement = EffectiveCharacterMovement {
+    translation: Vector::ZERO,
+    grounded: false,
+    is_sliding_down_slope: false,
+};
+
+impl KinematicCharacterController {
+    /// Works out how much of `desired_translation` the shape can make from `character_pos`, and
+    /// calls `events` once for each surface that the move runs into.
+    ///
+    /// `grounded` means walkable support. Sensors never block. An argument or a field that is not
+    /// finite, a negative `dt` or length, or a move of over 20,000 radii gives no movement. A `dt`
+    /// of zero is a pause: it gives no translation, but still says whether the shape is grounded.
+    pub fn move_shape(
+        &self,
+        dt: Real,
+        queries: &QueryPipeline,
+        character_shape: &dyn Shape,
+        character_pos: &Pose,
+        desired_translation: Vector,
+        mut events: impl FnMut(CharacterCollision),
+    ) -> EffectiveCharacterMovement {
+        self.try_move(dt, queries, character_shape, character_pos, desired_translation, &mut events)
+            .unwrap_or(NO_MOVEMENT)
+    }
+
+    /// Pushes the dynamic bodies that `collisions` ran into, as a body of `character_mass` would.
+    ///
+    /// Does nothing if `dt` or the mass is not finite and above zero.
+    pub fn solve_character_collision_impulses<'a>(
+        &self,
+        dt: Real,
+        queries: &mut QueryPipelineMut,
+        character_shape: &dyn Shape,
+        character_mass: Real,
+        collisions: impl IntoIterator<Item = &'a CharacterCollision>,
+    ) {
+        if error::positive(dt, "dt")
+            .and(error::positive(character_mass, "character_mass"))
+            .and(self.check())
+            .is_err()
+        {
+            return;
+        }
+        for collision in collisions {
+            let pose = &collision.character_pos;
+            if !(pose.translation.is_finite()
+                && pose.rotation.is_finite()
+                && collision.translation_remaining.is_finite())
+            {
+                continue;
+            }
+            if Upright::of(character_shape, pose, self.up.normalize()).is_some() {
+                impulses::push(dt, queries, character_mass, collision);
+            } else {
+                Rapier::from(*self).solve_character_collision_impulses(
+                    dt,
+                    queries,
+                    character_shape,
+                    character_mass,
+                    [collision],
+                );
+            }
+        }
+    }
+
+    /// Refuses what would make either controller panic or loop.
+    #[inline]
+    fn check(&self) -> Result<(), Error> {
+        let length = |(CharacterLength::Absolute(value) | CharacterLength::Relative(value)),
+                      field| error::not_negative(value, field);
+        error::config(self.up.try_normalize().is_some(), "up", "finite and not zero")?;
+        length(self.offset, "offset")?;
+        if let Some(autostep) = self.autostep {
+            length(autostep.max_height, "max_height")?;
+            length(autostep.min_width, "min_width")?;
+        }
+        self.snap_to_ground.map_or(Ok(()), |snap| length(snap, "snap_to_ground"))?;
+        let angles =
+            self.max_slope_climb_angle.is_finite() && self.min_slope_slide_angle.is_finite();
+        error::config(angles, "max_slope_climb_angle", "finite")
+    }
+
+    fn try_move(
+        &self,
+        dt: Real,
+        queries: &QueryPipeline,
+        shape: &dyn Shape,
+        pose: &Pose,
+        translation: Vector,
+        events: &mut dyn FnMut(CharacterCollision),
+    ) -> Result<EffectiveCharacterMovement, Error> {
+        self.check()?;
+        error::finite(pose.translation, "character_pos")?;
+        error::input(pose.rotation.is_finite(), "character_pos", "finite")?;
+        error::finite(translation, "desired_translation")?;
+        let paused = error::time_step(dt)? == 0.0;
+        let translation = if paused { Vector::ZERO } else { translation };
+
+        let mut movement = if let Some(upright) = Upright::of(shape, pose, self.up.normalize()) {
+            let rules = upright.rules(self)?;
+            let request = Request {
+                feet_height: -0.5 * rules.height,
+                ..Request::new(
+                    upright.centre,
+                    rules.check_move(translation, "desired_translation")?,
+                )
+            };
+            let movement = travel(&rules, queries, &request);
+            report_collisions(&movement, pose, events);
+            EffectiveCharacterMovement {
+                translation: movement.translation,
+                grounded: movement.is_grounded(),
+                is_sliding_down_slope: movement.slid,
+            }
+        } else {
+            error::finite(shape.compute_local_aabb().extents(), "character_shape")?;
+            Rapier::from(*self).move_shape(dt, queries, shape, pose, translation, events)
+        };
+        if paused {
+            movement.translation = Vector::ZERO;
+        }
+        Ok(movement)
+    }
+}
+
+fn report_collisions(movement: &Movement, pose: &Pose, events: &mut dyn FnMut(CharacterCollision)) {
+    let mut before = Vector::ZERO;
+    for touch in movement.touches().iter().filter(|touch| touch.blocked) {
+        let character_pos = Pose::from_parts(pose.translation + touch.travelled, pose.rotation);
+        events(CharacterCollision {
+            handle: touch.collider,
+            character_pos,
+            translation_applied: touch.travelled,
+            translation_remaining: touch.remaining,
+            hit: ShapeCastHit {
+                time_of_impact: touch.travelled.distance(before),
+                witness1: touch.point,
+                witness2: character_pos
+                    .inverse_transform_point(touch.point + touch.normal * touch.gap),
+                normal1: touch.normal,
+                normal2: pose.rotation.inverse() * -touch.normal,
+                status: if touch.gap < 0.0 {
+                    ShapeCastStatus::PenetratingOrWithinTargetDist
+                } else {
+                    ShapeCastStatus::Converged
+                },
+                subshape1: 0,
+                subshape2: 0,
+            },
+        });
+        before = touch.travelled;
+    }
+}

@@ -1,0 +1,72 @@
+//! Reads rapier's shape and settings as a capsule and its rules.
+
+use super::{CharacterLength, KinematicCharacterController};
+use crate::error::Error;
+use crate::math::PI;
+use crate::mover::{MoverConfig, Rules};
+use rapier3d::math::{Pose, Real, Vector};
+use rapier3d::parry::shape::{Shape, TypedShape};
+
+/// A ball, or a capsule along up.
+pub(super) struct Upright {
+    pub centre: Vector,
+    radius: Real,
+    height: Real,
+}
+
+impl Upright {
+    #[inline]
+    pub fn of(shape: &dyn Shape, pose: &Pose, up: Vector) -> Option<Self> {
+        let (middle, axis, radius) = match shape.as_typed_shape() {
+            TypedShape::Ball(ball) => (Vector::ZERO, Vector::ZERO, ball.radius),
+            TypedShape::Capsule(capsule) => {
+                (capsule.center(), capsule.segment.scaled_direction(), capsule.radius)
+            }
+            _ => return None,
+        };
+        // A lean that moves the ends by a thousandth of the radius is rounding.
+        let lean = (pose.rotation * axis).cross(up).length_squared();
+        if lean > (2e-3 * radius).powi(2) {
+            return None;
+        }
+        Some(Self {
+            centre: pose.transform_point(middle),
+            radius,
+            height: axis.length() + 2.0 * radius,
+        })
+    }
+
+    #[inline]
+    pub fn rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
+        let measure = |length: CharacterLength, whole: Real| match length {
+            CharacterLength::Absolute(length) => length,
+            CharacterLength::Relative(share) => share * whole,
+        };
+        let of_height = |length| measure(length, self.height);
+        let autostep = controller.autostep;
+        let mut rules = Rules::new(&MoverConfig {
+            height: self.height,
+            radius: self.radius,
+            up: controller.up,
+            skin: of_height(controller.offset)
+                .max(MoverConfig::least_skin(self.height))
+                .min(self.radius),
+            slope_limit: controller.max_slope_climb_angle.clamp(0.0, 0.5 * PI),
+            step_height: autostep.map_or(0.0, |step| of_height(step.max_height)),
+            snap_distance: controller.snap_to_ground.map_or(0.0, of_height),
+        })?;
+        rules.slides = controller.slide;
+        if controller.min_slope_slide_angle != controller.max_slope_climb_angle {
+            rules.slide_above(controller.min_slope_slide_angle);
+        }
+        match autostep {
+            Some(step) => {
+                let diagonal = self.radius * 2.0 * std::f64::consts::SQRT_2 as Real;
+                rules.step_room = measure(step.min_width, diagonal).min(100.0 * self.height);
+                rules.steps_on_dynamic = step.include_dynamic_bodies;
+            }
+            None => rules.lip = Real::MAX,
+        }
+        Ok(rules)
+    }
+}

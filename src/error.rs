@@ -1,0 +1,78 @@
+//! The crate's error, and the checks that raise it.
+
+use rapier3d::math::{Real, Vector};
+use std::fmt;
+
+/// Why a call was refused. A refused call changes nothing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Error {
+    /// A config field is out of range.
+    #[non_exhaustive]
+    InvalidConfig {
+        /// The field's name.
+        field: &'static str,
+        /// What it must be, in words.
+        expected: &'static str,
+    },
+    /// An argument is NaN, infinite or past a limit.
+    #[non_exhaustive]
+    InvalidInput {
+        /// The argument's name.
+        argument: &'static str,
+        /// What it must be, in words.
+        expected: &'static str,
+    },
+    /// The character's body or collider was removed, or belongs to another world.
+    MissingBody,
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::InvalidConfig { field, expected } => {
+                write!(f, "config field `{field}` must be {expected}")
+            }
+            Self::InvalidInput { argument, expected } => {
+                write!(f, "`{argument}` must be {expected}")
+            }
+            Self::MissingBody => f.write_str(
+                "the character's body or collider is not in this world: \
+                 it was removed, or belongs to another",
+            ),
+        }
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// The largest magnitude accepted for any length, speed or mass, so that its square stays finite.
+pub(crate) const LARGEST: Real = 1e15;
+
+pub(crate) fn config(ok: bool, field: &'static str, expected: &'static str) -> Result<(), Error> {
+    ok.then_some(()).ok_or(Error::InvalidConfig { field, expected })
+}
+
+pub(crate) fn positive(value: Real, field: &'static str) -> Result<(), Error> {
+    let ok = (1.0 / LARGEST..=LARGEST).contains(&value);
+    config(ok, field, "finite and above zero")
+}
+
+pub(crate) fn not_negative(value: Real, field: &'static str) -> Result<(), Error> {
+    let ok = (0.0..=LARGEST).contains(&value);
+    config(ok, field, "finite and not negative")
+}
+
+pub(crate) fn input(ok: bool, argument: &'static str, expected: &'static str) -> Result<(), Error> {
+    ok.then_some(()).ok_or(Error::InvalidInput { argument, expected })
+}
+
+pub(crate) fn finite(value: Vector, argument: &'static str) -> Result<Vector, Error> {
+    let ok = value.abs().cmple(Vector::splat(LARGEST)).all();
+    input(ok, argument, "finite").map(|()| value)
+}
+
+pub(crate) fn time_step(dt: Real) -> Result<Real, Error> {
+    let ok = (0.0..=LARGEST).contains(&dt);
+    input(ok, "dt", "finite and not negative").map(|()| dt)
+}

@@ -1,0 +1,23 @@
+//! A character controller for rapier3d.
+
+#[macro_use]
+mod setters;
+
+mod character;
+mod contact;
+pub mod control;
+mod error;
+mod math;
+mod mover;
+mod nearby;
+mod planes;
+mod rigid;
+mod yaw;
+
+pub use character::{
+    AsWorldView, Character, CharacterConfig, Intent, Report, UpdateOptions, WorldView,
+};
+pub use error::Error;
+pub use mover::{Footing, Movement, Mover, MoverConfig, Support, Touch, TouchKind};
+pub use rapier3d;
+pub use yaw::{forward, right};

@@ -1,0 +1,46 @@
+//! Small helpers on rapier's maths types.
+//!
+//! Trigonometry goes through simba, which rapier's `enhanced-determinism` feature routes to `libm`.
+
+use rapier3d::math::{ComplexField, Real, RealField, Rotation, Vector};
+
+pub(crate) const PI: Real = std::f64::consts::PI as Real;
+
+pub(crate) fn sin_cos(angle: Real) -> (Real, Real) {
+    ComplexField::sin_cos(angle)
+}
+
+pub(crate) fn atan2(y: Real, x: Real) -> Real {
+    RealField::atan2(y, x)
+}
+
+/// The same angle within ±π.
+pub(crate) fn wrap(angle: Real) -> Real {
+    if angle.abs() <= PI { angle } else { (angle + PI).rem_euclid(2.0 * PI) - PI }
+}
+
+/// `v` without its Y.
+#[inline]
+pub(crate) fn level(v: Vector) -> Vector {
+    Vector::new(v.x, 0.0, v.z)
+}
+
+/// The shortest turn from one unit vector to another.
+///
+/// glam's own rounds turns under 0.03° to none, which would let a frame lag behind a slowly
+/// changing up.
+pub(crate) fn arc(from: Vector, to: Vector) -> Rotation {
+    let halfway = from + to;
+    let axis = from.cross(halfway);
+    if halfway.length_squared() < 1e-10 {
+        let axis = from.any_orthonormal_vector();
+        return Rotation::from_xyzw(axis.x, axis.y, axis.z, 0.0);
+    }
+    Rotation::from_xyzw(axis.x, axis.y, axis.z, 0.5 * halfway.length_squared()).normalize()
+}
+
+/// `v` moved toward `goal` by at most `step`.
+pub(crate) fn approach(v: Vector, goal: Vector, step: Real) -> Vector {
+    let distance = v.distance(goal);
+    if distance <= step { goal } else { v + (goal - v) * (step / distance) }
+}

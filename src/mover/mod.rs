@@ -1,0 +1,118 @@
+//! Geometry alone: moves a capsule through a world and says what it met.
+
+mod config;
+mod escape;
+mod fly;
+mod ground;
+mod ledge;
+mod motion;
+mod push_out;
+mod report;
+mod rules;
+mod scratch;
+mod travel;
+mod walk;
+
+pub use config::MoverConfig;
+pub use report::{Footing, Movement, Support, Touch, TouchKind};
+pub(crate) use rules::Rules;
+pub(crate) use travel::{Request, travel};
+
+use crate::error::{self, Error};
+use motion::Motion;
+use rapier3d::math::Vector;
+use rapier3d::pipeline::QueryPipeline;
+
+/// Moves an upright capsule through a world: it slides along walls, walks slopes, climbs steps and
+/// keeps to the ground.
+///
+/// It has no body, no gravity and no memory, and needs only a [`QueryPipeline`], whose filter it
+/// honours. If the capsule has a collider in the world, exclude it in that filter. For a whole
+/// character, see [`Character`](crate::Character).
+///
+/// ```
+/// use surefoot::rapier3d::prelude::*;
+/// use surefoot::{Mover, MoverConfig};
+///
+/// let mut world = PhysicsWorld::new();
+/// world.insert_collider(ColliderBuilder::cuboid(10.0, 1.0, 10.0), None);
+/// world.step(); // Queries see a new collider only after a step.
+///
+/// let mover = Mover::new(MoverConfig::default())?;
+/// let mut feet = Vector::new(0.0, 1.5, 0.0);
+/// let movement = mover.move_by(&world.query_pipeline(), feet, [2.0, -1.0, 0.0])?;
+/// feet += movement.translation;
+///
+/// assert!(movement.is_grounded());
+/// assert!(feet.abs_diff_eq(Vector::new(2.0, 1.01, 0.0), 1e-4));
+/// # Ok::<(), surefoot::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Mover {
+    config: MoverConfig,
+    pub(crate) rules: Rules,
+}
+
+impl Mover {
+    /// Checks the config. This is cheap: make a new mover whenever up or the height changes.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names the first field that is out of range.
+    pub fn new(config: MoverConfig) -> Result<Self, Error> {
+        let rules = Rules::new(&config)?;
+        Ok(Self { config, rules })
+    }
+
+    /// The config that it was made with.
+    pub fn config(&self) -> &MoverConfig {
+        &self.config
+    }
+
+    /// Moves the capsule whose lowest point is at `feet` by as much of `translation` as it can.
+    ///
+    /// On the ground, the level part of the move is walked at full length, and the downward part is
+    /// ignored. An upward part leaves the ground.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if an argument is not finite, or the move is longer than 20,000
+    /// times the radius.
+    pub fn move_by(
+        &self,
+        queries: &QueryPipeline<'_>,
+        feet: impl Into<Vector>,
+        translation: impl Into<Vector>,
+    ) -> Result<Movement, Error> {
+        let feet = error::finite(feet.into(), "feet")?;
+        let translation = self.rules.check_move(translation.into(), "translation")?;
+        Ok(travel(&self.rules, queries, &Request::new(feet, translation)))
+    }
+
+    /// What the capsule would touch or overlap with its lowest point at `feet`, nearest first.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `feet` is not finite.
+    pub fn touches_at(
+        &self,
+        queries: &QueryPipeline<'_>,
+        feet: impl Into<Vector>,
+    ) -> Result<Vec<Touch>, Error> {
+        let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
+        Ok(Motion::run(&self.rules, queries, &request, |motion| motion.survey()))
+    }
+
+    /// Whether the capsule would overlap nothing with its lowest point at `feet`: a spawn check.
+    /// Feet exactly on a flat floor fit.
+    ///
+    /// Meshes are hollow, so a capsule wholly inside one fits.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `feet` is not finite.
+    pub fn fits_at(
+        &self,
+        queries: &QueryPipeline<'_>,
+        feet: impl Into<Vector>,
+    ) -> Result<bool, Error> {
+        let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
+        Ok(Motion::run(&self.rules, queries, &request, |motion| !motion.overlaps()))
+    }
+}

@@ -1,0 +1,277 @@
+//! A move in progress, and the small actions that its stages are made of.
+
+use super::report::Touches;
+use super::{Request, Rules, Touch, TouchKind, scratch};
+use crate::contact::Capsule;
+use crate::nearby::{Contact, Frame, Hit, Nearby, Sweep, drop_seams, grown};
+use crate::planes::{self, Plane, Planes};
+use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::pipeline::QueryPipeline;
+
+/// The most rounds of sweeping and solving in one slide.
+pub(super) const ROUNDS: usize = 6;
+
+/// All positions are of the capsule's base, in the frame of `nearby`.
+pub(super) struct Motion<'a> {
+    pub rules: &'a Rules,
+    pub nearby: Nearby<'a>,
+    pub capsule: Capsule,
+    pub start: Vector,
+    /// What the capsule touches where it is now, nearest first and without seams.
+    pub contacts: &'a mut Vec<Contact>,
+    /// See [`Rules::touch`].
+    pub touch: Real,
+    /// There is no room for the whole skin, so planes only keep the capsule from going deeper.
+    pub squeezed: bool,
+    pub slid: bool,
+    pub stepped: Real,
+    pub touches: Touches,
+}
+
+impl Motion<'_> {
+    /// Gathers what `request` is likely to reach, and hands the motion to `work`.
+    #[inline]
+    pub fn run<T>(
+        rules: &Rules,
+        queries: &QueryPipeline<'_>,
+        request: &Request,
+        work: impl FnOnce(&mut Motion<'_>) -> T,
+    ) -> T {
+        scratch::with(|scratch| {
+            let frame = Frame::new(request.origin, rules.up);
+            let mut capsule = rules.capsule();
+            capsule.base.y += request.feet_height;
+            let touch = rules.touch(request.origin);
+            let region = likely_region(rules, &capsule, frame.to_frame(request.translation), touch);
+            let mut motion = Motion {
+                rules,
+                nearby: Nearby::new(
+                    queries,
+                    request.own_body,
+                    frame,
+                    &mut scratch.parts,
+                    region,
+                    rules.stride(),
+                ),
+                capsule,
+                start: capsule.base,
+                contacts: &mut scratch.contacts,
+                touch,
+                squeezed: false,
+                slid: false,
+                stepped: 0.0,
+                touches: Touches::new(),
+            };
+            motion.refresh();
+            work(&mut motion)
+        })
+    }
+
+    /// Moves the frame's origin to the capsule.
+    pub fn recentre(&mut self, ahead: Vector) {
+        let old = self.nearby.frame;
+        let frame = Frame::new(old.point_to_world(self.capsule.base), self.rules.up);
+        let shift = old.to_frame(frame.origin - old.origin);
+        self.capsule.base -= shift;
+        self.start -= shift;
+        self.touch = self.rules.touch(frame.origin);
+        self.nearby.recentre(frame, likely_region(self.rules, &self.capsule, ahead, self.touch));
+        self.refresh();
+    }
+
+    fn find_contacts(&mut self) {
+        let margin = self.rules.skin + self.touch;
+        self.contacts.clear();
+        self.nearby.each_contact(&self.capsule, margin, |contact| self.contacts.push(contact));
+    }
+
+    fn refresh(&mut self) {
+        self.find_contacts();
+        let tolerance = self.rules.seam();
+        // Two colliders that make one wall are both touched.
+        drop_seams(self.contacts, tolerance, |nearer, contact| {
+            nearer.source.collider == contact.source.collider || !is_twin(nearer, contact)
+        });
+    }
+
+    /// Every collider touched here, even one that another hides.
+    pub fn survey(&mut self) -> Vec<Touch> {
+        self.find_contacts();
+        let (tolerance, touch) = (self.rules.seam(), self.touch);
+        drop_seams(self.contacts, tolerance, |nearer, contact| {
+            let apart = nearer.point.distance(contact.point) > touch;
+            nearer.source.collider == contact.source.collider
+                && !(apart && is_twin(nearer, contact))
+        });
+        self.contacts.iter().map(|contact| self.describe(contact, None)).collect()
+    }
+
+    pub fn place(&mut self, base: Vector) {
+        self.capsule.base = base;
+        self.refresh();
+    }
+
+    pub fn cast(
+        &mut self,
+        delta: Vector,
+        clearance: Real,
+        ignores: fn(&Contact) -> bool,
+    ) -> Option<Hit> {
+        self.nearby.sweep(&Sweep {
+            capsule: self.capsule,
+            delta,
+            clearance,
+            slop: self.rules.slop,
+            touching: self.contacts,
+            ignores,
+        })
+    }
+
+    /// Moves toward `goal` until something is in the way, and returns the share of the way gone.
+    pub fn advance(&mut self, goal: Vector, ignores: fn(&Contact) -> bool) -> Real {
+        let delta = goal - self.capsule.base;
+        let Some(hit) = self.cast(delta, self.rules.sweep_clearance(), ignores) else {
+            self.place(goal);
+            return 1.0;
+        };
+        self.place(self.capsule.base + delta * hit.fraction);
+        // Whatever stopped the sweep must give a plane, even if it looks like a seam.
+        if !self
+            .contacts
+            .iter()
+            .any(|contact| contact.normal.distance_squared(hit.contact.normal) < 1e-8)
+        {
+            self.contacts.push(hit.contact);
+        }
+        hit.fraction.min(1.0 - Real::EPSILON)
+    }
+
+    /// Whether the capsule keeps its skin everywhere.
+    pub fn is_clear(&self) -> bool {
+        let least = self.rules.skin - 4.0 * self.rules.slop;
+        self.squeezed || self.contacts.iter().all(|contact| contact.gap >= least)
+    }
+
+    pub fn overlaps(&self) -> bool {
+        self.contacts.iter().any(|contact| contact.gap < -self.touch)
+    }
+
+    /// The plane that keeps `gap` from a contact of the capsule's present position.
+    #[inline]
+    pub fn plane_at(&self, contact: &Contact, gap: Real) -> Plane {
+        Plane {
+            normal: contact.normal,
+            offset: contact.normal.dot(self.capsule.base) + gap - contact.gap,
+        }
+    }
+
+    #[inline]
+    pub fn plane(&self, contact: &Contact) -> Plane {
+        let skin = self.rules.skin;
+        self.plane_at(contact, if self.squeezed { skin.min(contact.gap) } else { skin })
+    }
+
+    /// The point nearest to `target` that `planes` allow. If they allow none, or only one far off
+    /// along a thin wedge, they are taken to forbid only going deeper than `from` is.
+    #[inline]
+    pub fn solve(&self, from: Vector, target: Vector, planes: &Planes, reach: Real) -> Vector {
+        let slop = self.rules.slop;
+        let reach = reach + 4.0 * self.rules.skin;
+        planes::nearest(target, planes, slop)
+            .filter(|goal| *goal == target || goal.distance_squared(from) <= reach * reach)
+            .or_else(|| planes::nearest(target, &planes.admitting(from), slop))
+            .unwrap_or(from)
+    }
+
+    /// Whether going to `goal` is a correction too small to make. A request, however small, is
+    /// carried out.
+    #[inline]
+    pub fn is_negligible(&self, goal: Vector, request: Real) -> bool {
+        let slop = self.rules.slop;
+        let least = if request > 0.0 { slop.min(0.5 * request) } else { slop };
+        goal.distance_squared(self.capsule.base) <= least * least
+    }
+
+    #[inline]
+    pub fn is_walkable(&self, contact: &Contact) -> bool {
+        contact.normal.y >= self.rules.walkable
+    }
+
+    /// `remaining` is what was left of the move, if the contact blocked it.
+    fn describe(&self, contact: &Contact, remaining: Option<Vector>) -> Touch {
+        let frame = self.nearby.frame;
+        let kind = if self.is_walkable(contact) {
+            TouchKind::Floor
+        } else if contact.normal.y < -std::f64::consts::FRAC_1_SQRT_2 as Real {
+            TouchKind::Ceiling
+        } else {
+            TouchKind::Wall
+        };
+        Touch {
+            collider: contact.source.collider,
+            point: frame.point_to_world(contact.point),
+            normal: frame.to_world(contact.normal),
+            gap: contact.gap,
+            kind,
+            blocked: remaining.is_some(),
+            travelled: frame.to_world(self.capsule.base - self.start),
+            remaining: frame.to_world(remaining.unwrap_or(Vector::ZERO)),
+        }
+    }
+
+    /// Adds a contact to the report. A collider's floor counts once, and so does each of its walls.
+    pub fn record(
+        &mut self,
+        contact: &Contact,
+        remaining: Option<Vector>,
+        kind: Option<TouchKind>,
+    ) {
+        let mut touch = self.describe(contact, remaining);
+        touch.kind = kind.unwrap_or(touch.kind);
+        let same = |old: &&mut Touch| {
+            (old.collider, old.kind) == (touch.collider, touch.kind)
+                && (touch.kind == TouchKind::Floor || old.normal.dot(touch.normal) > 0.99)
+        };
+        match self.touches.iter_mut().find(same) {
+            Some(old) if old.blocked => {
+                (old.normal, old.point, old.gap) = (touch.normal, touch.point, touch.gap)
+            }
+            Some(old) => *old = touch,
+            None => self.touches.push(touch),
+        }
+    }
+
+    /// Records the contacts that keep the capsule from `target` and hold it at `goal`.
+    pub fn record_obstacles(
+        &mut self,
+        target: Vector,
+        goal: Vector,
+        remaining: Vector,
+        is_obstacle: impl Fn(&Self, &Contact) -> bool,
+    ) {
+        let slop = self.rules.slop;
+        for i in 0..self.contacts.len() {
+            let contact = self.contacts[i];
+            let plane = self.plane(&contact);
+            let in_the_way = plane.depth(target) > slop || plane.depth(goal) > -2.0 * slop;
+            if in_the_way && is_obstacle(self, &contact) {
+                self.record(&contact, Some(remaining), None);
+            }
+        }
+    }
+}
+
+/// Two faces that lie the same way.
+fn is_twin(a: &Contact, b: &Contact) -> bool {
+    b.on_face && a.normal.distance_squared(b.normal) < 1e-8
+}
+
+/// Enough for a move that follows gentle ground or slides along a wall. A step or a long drop
+/// gathers again.
+#[inline]
+fn likely_region(rules: &Rules, capsule: &Capsule, translation: Vector, touch: Real) -> Aabb {
+    let ahead = translation.clamp(Vector::splat(-rules.height), Vector::splat(rules.height));
+    let sway = 0.6 * (ahead.x.abs().max(ahead.z.abs())).min(rules.stride());
+    grown(&capsule.axis_bounds(ahead), rules.radius + 1.5 * rules.skin + 2.0 * touch + sway)
+}

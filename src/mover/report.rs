@@ -1,0 +1,162 @@
+//! What a move reports.
+
+use crate::planes::{self, Plane, Planes};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+/// The outcome of one move. Points and directions are in world space.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Movement {
+    /// What to add to the position. It includes any push out of an overlap, so it is no velocity.
+    pub translation: Vector,
+    /// What is under the capsule after the move.
+    pub support: Support,
+    /// The height gained on steps, or lost on them if negative, beyond what following a slope
+    /// accounts for. This is what a camera should smooth.
+    pub stepped: Real,
+    /// The capsule overlaps something and has no way out.
+    pub crushed: bool,
+    pub(crate) touches: Touches,
+    /// A downward move was turned into a slide along a slope.
+    pub(crate) slid: bool,
+    pub(crate) up: Vector,
+}
+
+pub(crate) type Touches = SmallVec<[Touch; 8]>;
+
+/// What is under the capsule.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Support {
+    /// It can stand here, and jump.
+    Ground(Footing),
+    /// It leans on something too steep to stand on.
+    Steep(Footing),
+    /// Nothing.
+    Air,
+}
+
+/// The place where the capsule is supported.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Footing {
+    /// The supporting collider.
+    pub collider: ColliderHandle,
+    /// The point of contact, on the collider.
+    pub point: Vector,
+    /// From the point to the capsule. On an edge it leans, though the surface may be flat.
+    pub normal: Vector,
+    /// The normal of the surface itself: on the edge of a step, that of the tread.
+    pub surface_normal: Vector,
+    /// How fast the surface moves at the point.
+    pub velocity: Vector,
+}
+
+/// A surface that the capsule touched.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Touch {
+    /// The collider touched.
+    pub collider: ColliderHandle,
+    /// The point of contact, on the collider.
+    pub point: Vector,
+    /// From the point to the capsule.
+    pub normal: Vector,
+    /// The distance between the two: about the skin at rest, and negative in an overlap.
+    pub gap: Real,
+    /// What the surface is to the character.
+    pub kind: TouchKind,
+    /// The move ran into the surface, and did not merely pass or rest beside it.
+    pub blocked: bool,
+    /// The translation so far, and the part still to go, at the moment of the touch.
+    pub(crate) travelled: Vector,
+    pub(crate) remaining: Vector,
+}
+
+/// What a surface is to the character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum TouchKind {
+    /// It can be stood on.
+    Floor,
+    /// Too steep to stand on, upright, or overhanging by up to 45°.
+    Wall,
+    /// It faces down, within 45°.
+    Ceiling,
+}
+
+impl Support {
+    /// The footing, if the capsule stands on the ground.
+    pub fn ground(&self) -> Option<&Footing> {
+        match self {
+            Self::Ground(footing) => Some(footing),
+            Self::Steep(_) | Self::Air => None,
+        }
+    }
+}
+
+impl Movement {
+    pub(crate) fn still(support: Support, up: Vector) -> Self {
+        Self {
+            translation: Vector::ZERO,
+            support,
+            stepped: 0.0,
+            crushed: false,
+            touches: Touches::new(),
+            slid: false,
+            up,
+        }
+    }
+
+    /// Whether the capsule ends on walkable ground.
+    pub fn is_grounded(&self) -> bool {
+        self.support.ground().is_some()
+    }
+
+    /// Every surface that the move ran into or ends against, in the order met.
+    pub fn touches(&self) -> &[Touch] {
+        &self.touches
+    }
+
+    /// Whether any of [`touches`](Self::touches) is of this kind.
+    pub fn touched(&self, kind: TouchKind) -> bool {
+        self.touches.iter().any(|touch| touch.kind == kind)
+    }
+
+    /// `velocity` without the part that the walls and ceilings in the way took from it and, on the
+    /// ground, without its downward part. Running into a steep slope gives no upward speed.
+    ///
+    /// For games that keep their own velocity: call it after each move.
+    pub fn clip_velocity(&self, velocity: impl Into<Vector>) -> Vector {
+        let velocity = velocity.into();
+        let rise = velocity.dot(self.up);
+        let level = self.clip_level(velocity - self.up * rise);
+        if self.is_grounded() && rise <= 0.0 {
+            return level;
+        }
+        clip(level + self.up * rise, self.obstacles().map(|touch| touch.normal))
+    }
+
+    /// A level velocity, clipped as if every wall in the way were upright.
+    pub(crate) fn clip_level(&self, level: Vector) -> Vector {
+        let walls = self.obstacles().filter_map(|touch| {
+            Plane::scaled(touch.normal.reject_from_normalized(self.up), 0.0).map(|wall| wall.normal)
+        });
+        clip(level, walls)
+    }
+
+    fn obstacles(&self) -> impl Iterator<Item = &Touch> {
+        self.touches.iter().filter(|touch| touch.blocked && touch.kind != TouchKind::Floor)
+    }
+}
+
+fn clip(velocity: Vector, normals: impl Iterator<Item = Vector>) -> Vector {
+    let mut normals = normals.peekable();
+    if normals.peek().is_none() {
+        return velocity;
+    }
+    let mut planes = Planes::new();
+    normals.for_each(|normal| planes.add(Plane::through(Vector::ZERO, normal), Vector::ZERO));
+    planes::nearest(velocity, &planes, velocity.length() * 1e-5).unwrap_or(Vector::ZERO)
+}

@@ -1,0 +1,181 @@
+//! Flattens the colliders in a region into parts.
+
+use super::{Mobility, Nearby, Part, Source, grown};
+use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
+use rapier3d::dynamics::RigidBodySet;
+use rapier3d::geometry::{BoundingVolume, Collider};
+use rapier3d::math::{Pose, Real, Vector};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhNode};
+use rapier3d::parry::shape::{HeightField, Shape, SharedShape, TypedShape};
+
+impl Nearby<'_> {
+    pub(super) fn gather(&mut self) {
+        self.parts.clear();
+        let queries = self.queries;
+        let world = self.frame.world();
+        for_leaves(queries.bvh, &world.bounds_to_shape(&self.region), |leaf| {
+            let Some((collider, handle)) = queries.colliders.get_unknown_gen(leaf) else {
+                return;
+            };
+            if self.own_body.is_some() && collider.parent() == self.own_body {
+                return;
+            }
+            // The broad phase keeps a disabled collider until the next step.
+            if collider.is_sensor()
+                || !collider.is_enabled()
+                || !queries.filter.test(queries.bodies, handle, collider)
+            {
+                return;
+            }
+            let placement = world.child(collider.position());
+            if !placement.origin.is_finite() {
+                return;
+            }
+            let source = Source { collider: handle, mobility: mobility(queries.bodies, collider) };
+            let mut flattener = Flattener { parts: self.parts, region: self.region, source };
+            flattener.shared(collider.shared_shape(), &placement);
+        });
+    }
+}
+
+fn mobility(bodies: &RigidBodySet, collider: &Collider) -> Mobility {
+    match collider.parent().and_then(|parent| bodies.get(parent)) {
+        Some(body) if body.is_dynamic() => Mobility::Dynamic,
+        Some(body) if body.is_kinematic() && body.is_moving() => Mobility::Driven,
+        _ => Mobility::Still,
+    }
+}
+
+#[inline]
+fn for_leaves(bvh: &Bvh, bounds: &Aabb, visit: impl FnMut(u32)) {
+    let bounds = BvhNode::leaf(*bounds, 0);
+    bvh.leaves(|node| node.intersects(&bounds)).for_each(visit);
+}
+
+/// Adds the parts of one collider.
+struct Flattener<'a> {
+    parts: &'a mut Vec<Part>,
+    region: Aabb,
+    source: Source,
+}
+
+impl Flattener<'_> {
+    fn shared(&mut self, shape: &SharedShape, placement: &Placement) {
+        self.shape(&*shape.0, placement, &|| shape.clone());
+    }
+
+    /// `share` gives a handle on the shape, for the kinds whose data is too large to copy.
+    fn shape(&mut self, shape: &dyn Shape, at: &Placement, share: &dyn Fn() -> SharedShape) {
+        let placement = *at;
+        let hull = || Solid::Hull(Hull { placement, shape: share() });
+        let curved = || Solid::Curved(Curved { placement, shape: share() });
+        let bounds = || at.bounds_to_frame(&shape.compute_local_aabb());
+        let region = at.bounds_to_shape(&self.region);
+        match shape.as_typed_shape() {
+            TypedShape::Cuboid(cuboid) => self.cuboid(at, Vector::ZERO, cuboid.half_extents, 0.0),
+            TypedShape::RoundCuboid(round) => {
+                self.cuboid(at, Vector::ZERO, round.inner_shape.half_extents, round.border_radius);
+            }
+            TypedShape::Ball(ball) => self.segment(at, Vector::ZERO, Vector::ZERO, ball.radius),
+            TypedShape::Capsule(capsule) => {
+                self.segment(at, capsule.segment.a, capsule.segment.b, capsule.radius)
+            }
+            TypedShape::Segment(segment) => self.segment(at, segment.a, segment.b, 0.0),
+            TypedShape::Triangle(triangle) => self.triangle(at, *triangle.vertices(), 0.0, false),
+            TypedShape::RoundTriangle(round) => {
+                self.triangle(at, *round.inner_shape.vertices(), round.border_radius, false);
+            }
+            TypedShape::HalfSpace(half_space) => self.half_space(at, half_space.normal),
+            TypedShape::ConvexPolyhedron(_) => self.add(bounds(), 0.0, hull),
+            TypedShape::RoundConvexPolyhedron(round) => {
+                self.add(bounds(), round.border_radius, hull)
+            }
+            TypedShape::Cylinder(_) | TypedShape::Cone(_) => self.add(bounds(), 0.0, curved),
+            TypedShape::RoundCylinder(round) => self.add(bounds(), round.border_radius, curved),
+            TypedShape::RoundCone(round) => self.add(bounds(), round.border_radius, curved),
+            TypedShape::TriMesh(mesh) => for_leaves(mesh.bvh(), &region, |i| {
+                self.triangle(at, *mesh.triangle(i).vertices(), 0.0, false);
+            }),
+            TypedShape::Polyline(line) => for_leaves(line.bvh(), &region, |i| {
+                let segment = line.segment(i);
+                self.segment(at, segment.a, segment.b, 0.0);
+            }),
+            TypedShape::HeightField(field) => self.heightfield(at, field, &region),
+            TypedShape::Voxels(voxels) => {
+                // Clipped, since a far corner of the region may not fit the grid's integers.
+                let Some(region) = region.intersection(&voxels.local_aabb()) else {
+                    return;
+                };
+                let half = voxels.voxel_size() * 0.5;
+                voxels
+                    .voxels_intersecting_local_aabb(&region)
+                    .filter(|voxel| !voxel.state.is_empty())
+                    .for_each(|voxel| self.cuboid(at, voxel.center, half, 0.0));
+            }
+            TypedShape::Compound(compound) => for_leaves(compound.bvh(), &region, |i| {
+                let (pose, child) = &compound.shapes()[i as usize];
+                self.shared(child, &at.child(pose));
+            }),
+            TypedShape::Custom(_) => match shape.as_composite_shape() {
+                Some(composite) => for_leaves(composite.bvh(), &region, |i| {
+                    composite.map_part_at(i, &mut |pose, child, _| {
+                        let at = at.child(pose.unwrap_or(&Pose::IDENTITY));
+                        self.shape(child, &at, &|| SharedShape(child.clone_dyn().into()));
+                    });
+                }),
+                None if shape.as_support_map().is_some() => self.add(bounds(), 0.0, hull),
+                None => self.add(bounds(), 0.0, curved),
+            },
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, bounds: Aabb, rounding: Real, solid: impl FnOnce() -> Solid) {
+        if bounds.intersects(&self.region) {
+            self.parts.push(Part { solid: solid(), rounding, bounds, source: self.source });
+        }
+    }
+
+    #[inline]
+    fn triangle(&mut self, at: &Placement, corners: [Vector; 3], rounding: Real, oriented: bool) {
+        let [a, b, c] = corners.map(|corner| at.to_frame(corner));
+        let bounds = grown(&Aabb::new(a.min(b).min(c), a.max(b).max(c)), rounding);
+        self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], oriented)));
+    }
+
+    fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Aabb) {
+        // parry divides the region by the scale, and needs the result the right way round.
+        let mirrored = field.scale().cmplt(Vector::ZERO);
+        let region = Aabb::new(
+            Vector::select(mirrored, region.maxs, region.mins),
+            Vector::select(mirrored, region.mins, region.maxs),
+        );
+        let upright = mirrored.bitmask() == 0;
+        field.map_elements_in_local_aabb(&region, &mut |_, triangle| {
+            self.triangle(at, *triangle.vertices(), 0.0, upright);
+        });
+    }
+
+    fn segment(&mut self, at: &Placement, a: Vector, b: Vector, rounding: Real) {
+        let (a, b) = (at.to_frame(a), at.to_frame(b));
+        let bounds = grown(&Aabb::new(a.min(b), a.max(b)), rounding);
+        self.add(bounds, rounding, || Solid::Segment(Segment { a, b }));
+    }
+
+    #[inline]
+    fn cuboid(&mut self, at: &Placement, centre: Vector, half: Vector, rounding: Real) {
+        let local = Aabb::from_half_extents(centre, half.abs());
+        let bounds = grown(&at.bounds_to_frame(&local), rounding);
+        self.add(bounds, rounding, || Solid::Cuboid(Cuboid::new(at, local.mins, local.maxs)));
+    }
+
+    fn half_space(&mut self, at: &Placement, normal: Vector) {
+        let Some(normal) = normal.try_normalize() else {
+            return;
+        };
+        let half_space = HalfSpace { normal: at.basis * normal, offset: -normal.dot(at.origin) };
+        let everywhere = Aabb::new(Vector::MIN, Vector::MAX);
+        self.add(everywhere, 0.0, || Solid::HalfSpace(half_space));
+    }
+}

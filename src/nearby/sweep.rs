@@ -1,0 +1,143 @@
+//! How far the capsule can go in a straight line.
+//!
+//! Conservative advancement on the same distance that contacts use, so the two cannot disagree.
+
+use super::{Contact, Nearby, Part, grown};
+use crate::contact::Capsule;
+use rapier3d::math::{Real, Vector};
+
+/// A face is reached in one advance, and a grazed edge halves its distance in each.
+const ADVANCES: usize = 32;
+
+pub(crate) struct Sweep<'a> {
+    pub capsule: Capsule,
+    pub delta: Vector,
+    /// The gap at which to stop. A part that starts nearer may not be approached at all.
+    pub clearance: Real,
+    pub slop: Real,
+    /// What the capsule touches at the start. Seams in those surfaces do not stop it.
+    pub touching: &'a [Contact],
+    /// Chooses, from how they stand at the start, the parts that the sweep passes through.
+    pub ignores: fn(&Contact) -> bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Hit {
+    /// The share of the move that is free.
+    pub fraction: Real,
+    pub contact: Contact,
+}
+
+impl Nearby<'_> {
+    /// A sweep that stops among the parts at hand needs no others, however far it was to go.
+    pub fn sweep(&mut self, sweep: &Sweep<'_>) -> Option<Hit> {
+        let hit = self.first_hit(sweep);
+        let travel = sweep.delta * hit.map_or(1.0, |hit| hit.fraction);
+        let swept =
+            grown(&sweep.capsule.axis_bounds(travel), sweep.capsule.radius + sweep.clearance);
+        if self.covers(&swept) {
+            return hit;
+        }
+        self.cover(&swept);
+        self.first_hit(sweep)
+    }
+
+    fn first_hit(&self, sweep: &Sweep<'_>) -> Option<Hit> {
+        let mut bounds = sweep.capsule.axis_bounds(sweep.delta);
+        let reach = sweep.capsule.radius + sweep.clearance;
+        let mut first: Option<Hit> = None;
+        for part in self.parts.iter() {
+            if !part.may_reach(&bounds, reach) {
+                continue;
+            }
+            if let Some(hit) = sweep.against(part, first.map_or(1.0, |hit| hit.fraction)) {
+                bounds = sweep.capsule.axis_bounds(sweep.delta * hit.fraction);
+                first = Some(hit);
+            }
+        }
+        first
+    }
+}
+
+impl Sweep<'_> {
+    /// The hit on one part, unless it comes after `limit`.
+    #[inline]
+    fn against(&self, part: &Part, limit: Real) -> Option<Hit> {
+        let at = |fraction: Real| {
+            let near = part.proximity(&self.capsule.at(self.capsule.base + self.delta * fraction));
+            let contact = Contact { near, source: part.source };
+            Hit { fraction, contact }
+        };
+        let start = at(0.0);
+        if (self.ignores)(&start.contact) {
+            return None;
+        }
+        let mut stop = self.clearance.min(start.contact.gap);
+        if !part.solid.is_convex() {
+            return self.creep(start, stop, limit, at);
+        }
+        let mut now = start;
+        for _ in 0..ADVANCES {
+            // A convex part lies wholly behind its contact plane, so it is safe to go that far.
+            let Hit { fraction, contact } = now;
+            let closing = -contact.normal.dot(self.delta);
+            let reached = contact.gap - closing * (1.0 - fraction) < stop - self.slop;
+            if !reached {
+                return None;
+            }
+            if contact.gap > stop + self.slop {
+                let next = fraction + (contact.gap - stop) / closing;
+                if next > limit {
+                    return None;
+                }
+                now = at(next);
+            } else if let Some(gap) = self.seam_gap(&contact).filter(|gap| *gap < stop - self.slop)
+            {
+                stop = gap;
+            } else {
+                break;
+            }
+        }
+        Some(now)
+    }
+
+    /// If `contact` is a seam in a surface that the capsule already slides along, the gap down to
+    /// which it is harmless.
+    fn seam_gap(&self, contact: &Contact) -> Option<Real> {
+        let tolerance = 4.0 * self.slop;
+        self.touching
+            .iter()
+            .find(|surface| {
+                surface.normal.dot(self.delta) > -self.slop
+                    && surface.hides(contact.point, tolerance)
+            })
+            .map(|surface| surface.gap - tolerance)
+    }
+
+    /// A concave part has no safe plane: go in hops too short to cross it, then close in by halves.
+    #[cold]
+    fn creep(&self, start: Hit, stop: Real, limit: Real, at: impl Fn(Real) -> Hit) -> Option<Hit> {
+        let blocked = |hit: &Hit| hit.contact.gap < stop - self.slop;
+        let length = self.delta.length();
+        let mut free = start;
+        let mut wall = loop {
+            let hop = free.contact.gap.max(0.25 * self.capsule.radius) / length;
+            let next = at((free.fraction + hop.max(1e-4)).min(limit));
+            if blocked(&next) {
+                break next.fraction;
+            } else if next.fraction >= limit {
+                return None;
+            }
+            free = next;
+        };
+        for _ in 0..16 {
+            let middle = at(0.5 * (free.fraction + wall));
+            if blocked(&middle) {
+                wall = middle.fraction;
+            } else {
+                free = middle;
+            }
+        }
+        Some(free)
+    }
+}
