@@ -1,0 +1,12 @@
+//! The tests that go through the public API. One binary, since each takes seconds to link.
+
+mod bad_input;
+mod box3d;
+mod character;
+mod control;
+mod harness;
+mod jolt;
+mod oracles;
+mod shapes;
+mod walking;
+mod wandering;

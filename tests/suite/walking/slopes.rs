@@ -1,0 +1,149 @@
+use crate::harness::*;
+use arena::level::{height_mesh, heightfield};
+
+#[test]
+fn steep_v() {
+    let side = |yaw: Real| Block::slope(60.0, 20.0).turned(Vector::Y, yaw);
+    for case in cases() {
+        for sides in [vec![side(0.0), side(180.0)], vec![side(0.0), side(120.0), side(240.0)]] {
+            let mut run = case.among(sides.clone(), v(0.2, 2.0, 0.1)).noting(sides.len());
+            run.wait(2.0);
+            assert_every(&run.wait(2.0), "held still", |tick| {
+                tick.grounded && tick.moved().length() < 1e-4
+            });
+            let bottom = run.feet().y;
+            assert_near(bottom, case.rest_height(60.0), 2e-3);
+            if sides.len() == 2 {
+                for heading in [90.0, 250.0] {
+                    assert_every(
+                        &run.walk(toward(heading) * 4.0, 1.0),
+                        "along the trough",
+                        |tick| tick.grounded && tick.moved().z / tick.asked.z > 0.95,
+                    );
+                }
+            }
+            // A fall speed that had piled up would eat into the jump.
+            assert_near(highest(&run.jump(Vector::ZERO, 1.5)) - bottom, case.jump_height(), 0.01);
+        }
+    }
+}
+
+#[test]
+fn downhill_ground_info() {
+    for case in cases() {
+        for speed in [4.0, 10.0] {
+            let slopes = [1.0, 20.0, 40.0].map(|degrees| (case.on_slope(degrees, []), degrees));
+            let stairs = case.among(Block::stairs(40, 0.2, 0.3, 9.0), v(12.0, 8.01, 0.0));
+            for (run, degrees) in slopes.into_iter().chain([(stairs, 0.0)]) {
+                let mut run = run.noting((speed, degrees));
+                let face = Rotation::from_rotation_z(Real::to_radians(degrees)) * Vector::Y;
+                for _ in 0..case.spec.ticks(1.0) {
+                    assert!(run.tick(Command::go(Vector::NEG_X * speed)).grounded);
+                    let footing = *run.probe(Vector::ZERO).support.ground().unwrap();
+                    assert!(run.stage.colliders.contains(&footing.collider));
+                    assert!(degrees_between(footing.surface_normal, face) < 0.1, "{footing:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn slope_limit() {
+    for case in cases() {
+        for (limit, step) in [(0.0, 0.0), (0.0, 0.3), (45.0, 0.0), (45.0, 0.3)] {
+            for degrees in [10.0, 44.0, 45.0, 46.0, 60.0, 85.0] {
+                let case = case.with(|mover| {
+                    mover.with_slope_limit(Real::to_radians(limit)).with_step_height(step)
+                });
+                let mut run =
+                    case.on_floor([Block::slope(degrees, 40.0)], -1.0, 0.0).noting(degrees);
+                let gain = highest(&run.walk(Vector::X * 4.0, 5.0)) - 0.01;
+                assert!(if degrees <= limit { gain > 3.0 } else { gain < 0.01 }, "gained {gain}");
+            }
+        }
+    }
+}
+
+#[test]
+fn jump_up_steep() {
+    for case in cases() {
+        let slope = Block::slope(60.0, 20.0);
+        let gully = [60.0, -60.0].map(|yaw| slope.turned(Vector::Y, yaw));
+        for blocks in [vec![slope], gully.to_vec()] {
+            let ticks = case
+                .on_floor(blocks, -2.0, 0.0)
+                .follow(20.0, |_| Command::go([6.0, 0.0, 0.0]).jumping(true));
+            assert_near(highest(&ticks) - 0.01, case.jump_height(), 0.01);
+            assert!(
+                ticks.iter().filter(|tick| tick.was_grounded && !tick.grounded).count() > 8,
+                "it comes down again"
+            );
+        }
+    }
+}
+
+#[test]
+fn uphill_speed() {
+    for case in cases() {
+        for (degrees, way) in
+            [10.0, 30.0, 44.0].into_iter().flat_map(|degrees| [4.0, -4.0].map(|way| (degrees, way)))
+        {
+            let ticks = case.on_slope(degrees, []).walk(Vector::X * way, 2.0);
+            assert_every(&ticks, "level speed", |tick| {
+                tick.grounded && (tick.progress() - 1.0).abs() < 0.01
+            });
+        }
+        // A lap of 4.5 s at this speed is 3 m in radius.
+        let mut run = case.on_slope(20.0, []);
+        let start = run.feet();
+        run.follow(45.0, |time| Command::go(toward(time * 80.0) * 4.189));
+        assert_at(run.feet(), start, 0.01);
+    }
+}
+
+#[test]
+fn diagonal_on_slope() {
+    for case in cases() {
+        let mut run = case.on_slope(30.0, []);
+        let start = run.feet();
+        let ticks =
+            [run.walk(toward(45.0) * 4.0, 3.0), run.walk(toward(45.0) * -4.0, 3.0)].concat();
+        assert_every(&ticks, "on its heading", |tick| {
+            degrees_between(level_part(tick.moved()), tick.asked) < 0.1
+        });
+        assert_at(run.feet(), start, 0.01);
+    }
+}
+
+#[test]
+fn stand_on_slope() {
+    for case in cases() {
+        for degrees in [5.0, 20.0, 44.0, 50.0] {
+            let height = move |x: Real, _| x * Real::to_radians(degrees).tan();
+            let feet = v(0.0, case.rest_height(degrees), 0.0);
+            let mut runs = vec![case.on_slope(degrees, [])];
+            if case.build == Build::Mesh {
+                // The contact is a little uphill of the axis: on the edge between two triangles.
+                runs.extend(
+                    [heightfield(40.0, 40, height), height_mesh(40.0, 40, height)]
+                        .map(|ground| case.within(Level::default().with(ground), feet)),
+                );
+            }
+            for run in runs {
+                let mut run = run.noting(degrees);
+                if degrees < 45.0 {
+                    assert_every(&run.wait(3600.0 * case.spec.dt), "stands", |tick| {
+                        tick.grounded && !tick.sliding
+                    });
+                    assert_at(run.feet(), feet, 1e-4);
+                } else {
+                    assert_every(&run.wait(1.0)[2..], "slides", |tick| {
+                        !tick.grounded && tick.sliding
+                    });
+                    assert!(run.feet().y < -2.0);
+                }
+            }
+        }
+    }
+}
