@@ -46,8 +46,8 @@ pub struct CharacterConfig {
     pub coyote_time: Real,
     /// For how long before landing a press is remembered, in seconds. Default 0.1.
     pub jump_buffer: Real,
-    /// How fast the ground brakes speed that the character did not ask for: a knock-back, a slide,
-    /// or a platform's. Default 20.
+    /// How fast the ground brakes speed that the character did not ask for: a knock-back's, or a
+    /// platform's. Default 20.
     pub skid_deceleration: Real,
     /// The groups of its colliders, and of its queries unless a filter names others. Default all.
     pub collision_groups: InteractionGroups,

@@ -35,12 +35,9 @@ impl CharacterState {
             if self.is_grounded() { config.ground_acceleration } else { config.air_acceleration };
         self.walk = acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
 
-        let rise = self.up * self.drift.dot(self.up);
-        let mut skid = self.drift - rise;
         match self.support {
             Support::Ground(_) if !self.is_rising() => {
-                skid = approach(skid, Vector::ZERO, config.skid_deceleration * dt);
-                self.drift = skid + rise;
+                self.skid = approach(self.skid, Vector::ZERO, config.skid_deceleration * dt);
             }
             // Pushing into a steep slope must not cancel the slide down it.
             Support::Steep(slope) => {
@@ -49,16 +46,11 @@ impl CharacterState {
             }
             _ => {}
         }
-        (self.walk + skid) * dt
+        (self.walk + self.skid + self.slide) * dt
     }
 
-    /// Asked to go up, by more than the rounding of a level drift.
     pub(super) fn is_rising(&self) -> bool {
-        self.drift.dot(self.up) > 1e-4 * self.drift.length()
-    }
-
-    fn set_rise(&mut self, speed: Real) {
-        self.drift += self.up * (speed - self.drift.dot(self.up));
+        self.rise > 0.0
     }
 
     /// Starts a jump or cuts one short. Returns whether one started.
@@ -74,13 +66,13 @@ impl CharacterState {
             if standing { Some(0.0) } else { within(self.jump.since_ground, config.coyote_time) };
 
         if since_press.is_some() && since_ground.is_some() && config.jump_speed() > 0.0 {
-            self.set_rise(config.jump_speed().max(self.drift.dot(self.up)));
+            self.rise = self.rise.max(config.jump_speed());
             self.jump = Jump { held, rising: true, ..Jump::default() };
             return true;
         }
         let rising = self.jump.rising && self.is_rising();
         if rising && !held {
-            self.set_rise(self.drift.dot(self.up) * config.jump_release_factor);
+            self.rise *= config.jump_release_factor;
         }
         self.jump = Jump {
             held,
@@ -93,7 +85,7 @@ impl CharacterState {
 
     /// Applies gravity, and returns the upright part of the move.
     pub(super) fn fall(&mut self, config: &CharacterConfig, dt: Real) -> Vector {
-        let before = self.drift.dot(self.up);
+        let before = self.rise;
         let after = (before - config.gravity * dt).max(-config.max_fall_speed);
         // The mean speed is exact under constant gravity. The tick that holds the top of a jump
         // goes to the top, so that the height does not depend on where the ticks fall.
@@ -102,7 +94,7 @@ impl CharacterState {
         } else {
             0.5 * (before + after) * dt
         };
-        self.set_rise(after);
+        self.rise = after;
         self.up * height
     }
 
@@ -110,6 +102,13 @@ impl CharacterState {
         self.feet += movement.translation;
         self.support = movement.support;
         self.walk = movement.clip_level(self.walk);
-        self.drift = movement.clip_velocity(self.drift);
+        let flight = movement.clip_velocity(self.velocity() - self.walk);
+        self.skid = movement.clip_level(self.skid);
+        if self.is_grounded() && !self.is_rising() {
+            (self.rise, self.slide) = (0.0, Vector::ZERO);
+        } else {
+            self.rise = flight.dot(self.up);
+            self.slide = flight - self.up * self.rise - self.skid;
+        }
     }
 }

@@ -95,10 +95,9 @@ impl Character {
         let mut world = world.as_world_view();
         let feet = error::finite(feet.into(), "feet")?;
         self.body.check(&world)?;
-        let state = &mut self.state;
-        (state.feet, state.walk, state.drift, state.support) =
-            (feet, Vector::ZERO, Vector::ZERO, Support::Air);
-        state.jump = Jump { held: state.jump.held, ..Jump::default() };
+        let CharacterState { up, frame, yaw, jump, .. } = self.state;
+        let jump = Jump { held: jump.held, ..Jump::default() };
+        self.state = CharacterState { frame, yaw, jump, ..CharacterState::new(feet, up) };
         self.place(&mut world);
         Ok(())
     }
@@ -110,10 +109,10 @@ impl Character {
     /// [`Error::InvalidInput`] if `velocity` is not finite, or would take the character past
     /// 200,000 radii a second.
     pub fn knock_back(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
-        let drift = self.state.drift + error::finite(velocity.into(), "velocity")?;
-        let slow_enough = drift.length() <= 2e5 * self.rules.radius;
+        let velocity = error::finite(velocity.into(), "velocity")?;
+        let slow_enough = (self.state.velocity() + velocity).length() <= 2e5 * self.rules.radius;
         error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
-        self.state.drift = drift;
+        self.state.add_velocity(velocity);
         self.state.jump.rising = false;
         if self.state.is_rising() {
             self.state.jump.since_ground = None;
@@ -189,7 +188,7 @@ impl Character {
 
     /// Its velocity in world space. On the ground it is level, even on a slope.
     pub fn velocity(&self) -> Vector {
-        self.state.walk + self.state.drift
+        self.state.velocity()
     }
 
     /// What was under it after the last update.

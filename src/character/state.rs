@@ -14,8 +14,12 @@ pub(super) struct CharacterState {
     pub yaw: Real,
     /// The velocity that the character makes itself, in world space.
     pub walk: Vector,
-    /// The velocity that it is given, in world space: by gravity, a jump, a slide or a knock.
-    pub drift: Vector,
+    /// The level velocity that it is given, by a knock or a platform that it left.
+    pub skid: Vector,
+    /// Its speed along up.
+    pub rise: Real,
+    /// The level velocity that steep slopes have made of its fall. Landing ends it.
+    pub slide: Vector,
     pub support: Support,
     pub jump: Jump,
 }
@@ -39,7 +43,9 @@ impl CharacterState {
             frame: arc(Vector::Y, up),
             yaw: 0.0,
             walk: Vector::ZERO,
-            drift: Vector::ZERO,
+            skid: Vector::ZERO,
+            rise: 0.0,
+            slide: Vector::ZERO,
             support: Support::Air,
             jump: Jump::default(),
         }
@@ -47,6 +53,20 @@ impl CharacterState {
 
     pub fn pose(&self) -> Pose {
         Pose::from_parts(self.feet, self.frame * yaw::rotation(self.yaw))
+    }
+
+    pub fn velocity(&self) -> Vector {
+        self.walk + self.skid + self.slide + self.up * self.rise
+    }
+
+    /// Adds a velocity that is not the character's own doing.
+    pub fn add_velocity(&mut self, velocity: Vector) {
+        let rise = velocity.dot(self.up);
+        self.skid += velocity - self.up * rise;
+        // A level velocity has a trace of rise when up is not along an axis.
+        if rise.abs() > 1e-4 * velocity.length() {
+            self.rise += rise;
+        }
     }
 
     pub fn is_grounded(&self) -> bool {
@@ -63,13 +83,16 @@ impl CharacterState {
         let lowest_centre = (capsule.radius * cos).min((capsule.height - capsule.radius) * cos);
         self.feet += self.up * (capsule.radius - lowest_centre);
 
-        let turn = arc(self.up, up);
         // From the frame's own up, so that rounding does not pile up over many turns.
         self.frame = (arc(self.frame * Vector::Y, up) * self.frame).normalize();
+        let (turn, flight) = (arc(self.up, up), self.velocity() - self.walk);
+        self.up = up;
         self.walk = turn * self.walk;
         if self.is_grounded() {
-            self.drift = turn * self.drift;
+            self.skid = turn * self.skid;
+        } else {
+            (self.skid, self.slide, self.rise) = (Vector::ZERO, Vector::ZERO, 0.0);
+            self.add_velocity(flight);
         }
-        self.up = up;
     }
 }

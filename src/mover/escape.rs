@@ -79,7 +79,7 @@ impl Motion<'_> {
 
     fn axis_can_pass(&mut self, delta: Vector) -> bool {
         let sweep = Sweep {
-            capsule: Capsule { radius: 0.5 * self.rules.radius, ..self.capsule },
+            capsule: Capsule { radius: 0.02 * self.rules.radius, ..self.capsule },
             delta,
             clearance: 0.0,
             slop: self.rules.slop,

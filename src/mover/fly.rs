@@ -1,5 +1,6 @@
 //! A piece of a move through the air.
 
+use super::TouchKind;
 use super::ground::{Ground, UPRIGHT};
 use super::motion::{Motion, ROUNDS};
 use crate::math::level;
@@ -26,7 +27,9 @@ impl Motion<'_> {
         if rising && self.capsule.base.y - from.y > self.touch {
             return None;
         }
-        self.ground(piece)
+        let ground = self.ground(piece)?;
+        self.record(&ground.contact, Some(Vector::ZERO), Some(TouchKind::Floor));
+        Some(ground)
     }
 
     /// Falls by `fall` at the end of a walk along `heading`.

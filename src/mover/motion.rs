@@ -24,6 +24,8 @@ pub(super) struct Motion<'a> {
     pub touch: Real,
     /// There is no room for the whole skin, so planes only keep the capsule from going deeper.
     pub squeezed: bool,
+    /// The pieces of the move that come after the present one.
+    pub ahead: Vector,
     pub slid: bool,
     pub stepped: Real,
     pub touches: Touches,
@@ -59,35 +61,47 @@ impl Motion<'_> {
                 contacts: &mut scratch.contacts,
                 touch,
                 squeezed: false,
+                ahead: Vector::ZERO,
                 slid: false,
                 stepped: 0.0,
                 touches: Touches::new(),
             };
-            motion.refresh();
+            motion.refresh_within(touch.max(rules.cling()));
             work(&mut motion)
         })
     }
 
     /// Moves the frame's origin to the capsule.
-    pub fn recentre(&mut self, ahead: Vector) {
+    pub fn recentre(&mut self) {
         let old = self.nearby.frame;
         let frame = Frame::new(old.point_to_world(self.capsule.base), self.rules.up);
         let shift = old.to_frame(frame.origin - old.origin);
         self.capsule.base -= shift;
         self.start -= shift;
         self.touch = self.rules.touch(frame.origin);
-        self.nearby.recentre(frame, likely_region(self.rules, &self.capsule, ahead, self.touch));
+        self.nearby
+            .recentre(frame, likely_region(self.rules, &self.capsule, self.ahead, self.touch));
         self.refresh();
     }
 
-    fn find_contacts(&mut self) {
-        let margin = self.rules.skin + self.touch;
+    fn find_contacts(&mut self, past_skin: Real) {
+        let margin = self.rules.skin + past_skin;
         self.contacts.clear();
         self.nearby.each_contact(&self.capsule, margin, |contact| self.contacts.push(contact));
     }
 
     fn refresh(&mut self) {
-        self.find_contacts();
+        self.refresh_within(self.touch);
+    }
+
+    /// The first contacts reach as far as [`Rules::cling`]. This drops those that do not touch.
+    pub fn forget_distant(&mut self) {
+        let margin = self.rules.skin + self.touch;
+        self.contacts.retain(|contact| contact.gap <= margin);
+    }
+
+    fn refresh_within(&mut self, past_skin: Real) {
+        self.find_contacts(past_skin);
         let tolerance = self.rules.seam();
         // Two colliders that make one wall are both touched.
         drop_seams(self.contacts, tolerance, |nearer, contact| {
@@ -97,7 +111,7 @@ impl Motion<'_> {
 
     /// Every collider touched here, even one that another hides.
     pub fn survey(&mut self) -> Vec<Touch> {
-        self.find_contacts();
+        self.find_contacts(self.touch);
         let (tolerance, touch) = (self.rules.seam(), self.touch);
         drop_seams(self.contacts, tolerance, |nearer, contact| {
             let apart = nearer.point.distance(contact.point) > touch;
@@ -216,7 +230,7 @@ impl Motion<'_> {
             kind,
             blocked: remaining.is_some(),
             travelled: frame.to_world(self.capsule.base - self.start),
-            remaining: frame.to_world(remaining.unwrap_or(Vector::ZERO)),
+            remaining: frame.to_world(remaining.map_or(Vector::ZERO, |rest| rest + self.ahead)),
         }
     }
 
@@ -273,5 +287,8 @@ fn is_twin(a: &Contact, b: &Contact) -> bool {
 fn likely_region(rules: &Rules, capsule: &Capsule, translation: Vector, touch: Real) -> Aabb {
     let ahead = translation.clamp(Vector::splat(-rules.height), Vector::splat(rules.height));
     let sway = 0.6 * (ahead.x.abs().max(ahead.z.abs())).min(rules.stride());
-    grown(&capsule.axis_bounds(ahead), rules.radius + 1.5 * rules.skin + 2.0 * touch + sway)
+    grown(
+        &capsule.axis_bounds(ahead),
+        rules.radius + rules.skin + rules.cling() + 2.0 * touch + sway,
+    )
 }

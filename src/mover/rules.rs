@@ -84,6 +84,13 @@ impl Rules {
         100.0 * self.slop + (position.abs().max_element() * Real::EPSILON).min(self.radius)
     }
 
+    /// How far past the skin the ground may be at the start of a move, for the capsule to have been
+    /// on it. Between moves, a game may turn up or nudge the position.
+    #[inline]
+    pub fn cling(&self) -> Real {
+        self.skin.min(self.snap).min(self.radius / 30.0)
+    }
+
     /// How far in front of a surface a point may lie and still be a seam in it.
     #[inline]
     pub fn seam(&self) -> Real {

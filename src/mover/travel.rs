@@ -48,12 +48,14 @@ impl Motion<'_> {
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > 1e-3 * run;
         let mut ground = if rising { None } else { self.ground(translation) };
+        self.forget_distant();
 
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
         let pieces = (run / rules.stride()).max(fall / rules.height) as u32 + 1;
         let piece = translation / pieces as Real;
         for left in (0..pieces).rev() {
             let before = self.capsule.base;
+            self.ahead = piece * left as Real;
             ground = match ground {
                 Some(ground) if !rising => self.stride(&ground, piece),
                 _ => self.fly(piece, rising),
@@ -63,10 +65,11 @@ impl Motion<'_> {
                 break;
             }
             if self.capsule.base.abs().max_element() > rules.height {
-                self.recentre(piece * left as Real);
+                self.recentre();
                 ground = ground.and_then(|_| self.ground(piece));
             }
         }
+        self.ahead = Vector::ZERO;
         ground
     }
 

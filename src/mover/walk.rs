@@ -237,15 +237,16 @@ impl Motion<'_> {
             return Some(ground);
         }
 
-        // A leaning wall may stand between the capsule and the ground. Go round it, unless that
-        // would carry the capsule further than it was asked to go.
+        // A leaning wall may stand between the capsule and the ground. Go round it, if the capsule
+        // then ends where a slide along a wall could have taken it: no further, and not back.
         let (recorded, slid) = (self.touches.len(), self.slid);
         let ground = self.slip_down(fall * (1.0 - hit.fraction), step);
         self.touches.truncate(recorded);
         self.slid = slid;
-        if ground.is_some()
-            && level(self.capsule.base - from).length() <= step.length() + 4.0 * rules.slop
-        {
+        let moved = level(self.capsule.base - from);
+        let is_slide = moved.length() <= step.length() + 4.0 * rules.slop
+            && moved.dot(moved - step) <= rules.skin * rules.skin;
+        if ground.is_some() && is_slide {
             return ground;
         }
         self.place(hover);

@@ -1,1 +1,181 @@
+//! Bad input gets a clear error and changes nothing.
 
+use crate::harness::*;
+use surefoot::control::{CharacterAutostep, CharacterLength, KinematicCharacterController};
+use surefoot::{Error, UpdateOptions};
+
+pub const NOT_FINITE: [Real; 3] = [Real::NAN, Real::INFINITY, Real::NEG_INFINITY];
+
+type Set = fn(&mut CharacterConfig, Real);
+
+const FIELDS: &[(&str, Set)] = &[
+    ("height", |config, value| config.mover.height = value),
+    ("radius", |config, value| config.mover.radius = value),
+    ("skin", |config, value| config.mover.skin = value),
+    ("up", |config, value| config.mover.up = Vector::Y * (value + 1.0)),
+    ("slope_limit", |config, value| config.mover.slope_limit = value),
+    ("step_height", |config, value| config.mover.step_height = value),
+    ("snap_distance", |config, value| config.mover.snap_distance = value),
+    ("speed", |config, value| config.speed = value),
+    ("ground_acceleration", |config, value| config.ground_acceleration = Some(value)),
+    ("air_acceleration", |config, value| config.air_acceleration = Some(value)),
+    ("turn_rate", |config, value| config.turn_rate = value),
+    ("gravity", |config, value| config.gravity = value),
+    ("max_fall_speed", |config, value| config.max_fall_speed = value),
+    ("jump_height", |config, value| config.jump_height = value),
+    ("jump_release_factor", |config, value| config.jump_release_factor = value),
+    ("coyote_time", |config, value| config.coyote_time = value),
+    ("jump_buffer", |config, value| config.jump_buffer = value),
+    ("skid_deceleration", |config, value| config.skid_deceleration = value),
+];
+
+#[test]
+fn a_bad_config_is_refused_by_the_name_of_its_field() {
+    let Game { mut stage, mut hero } = Game::standing(&Level::floor(), CharacterConfig::default());
+    let each = FIELDS
+        .iter()
+        .flat_map(|field| NOT_FINITE.into_iter().chain([-1.0]).map(move |value| (field, value)));
+    let no_capsule = [(&FIELDS[0], 0.5), (&FIELDS[1], 0.0), (&FIELDS[2], 0.0), (&FIELDS[4], 45.0)];
+    for ((name, set), value) in each.chain(no_capsule) {
+        let mut config = CharacterConfig::default();
+        set(&mut config, value);
+        let error = Character::spawn(&mut stage.world, config, Vector::ZERO).unwrap_err();
+        assert!(
+            matches!(error, Error::InvalidConfig { field, .. } if field == *name),
+            "{name} = {value}: {error}"
+        );
+        assert!(error.to_string().contains(name));
+        assert_eq!(hero.set_config(config), Err(error));
+    }
+    assert_eq!((stage.world.bodies.len(), hero.config()), (1, &CharacterConfig::default()));
+}
+
+#[test]
+fn a_value_that_is_not_finite_changes_nothing() {
+    let Game { mut stage, mut hero } = Game::standing(&Level::floor(), CharacterConfig::default());
+    let world = &mut stage.world;
+    let mover = Mover::new(MoverConfig::default()).unwrap();
+    let before = format!("{hero:?} {:?}", world.bodies[hero.body()].position());
+    let going = Intent::velocity(Vector::X).jump(true);
+    for bad in NOT_FINITE {
+        let vector = v(0.0, 1.0, bad);
+        let errors = [
+            mover.move_by(&world.query_pipeline(), vector, Vector::X).err(),
+            mover.move_by(&world.query_pipeline(), Vector::X, vector).err(),
+            mover.touches_at(&world.query_pipeline(), vector).err(),
+            mover.fits_at(&world.query_pipeline(), vector).err(),
+            Character::spawn(world, CharacterConfig::default(), vector).err(),
+            hero.teleport(world, vector).err(),
+            hero.knock_back(vector).err(),
+            hero.set_yaw(bad).err(),
+            hero.update(world, Intent::velocity(vector).jump(true)).err(),
+            hero.update(world, Intent::camera_relative([bad, 0.0], 0.0)).err(),
+            hero.update(world, Intent::camera_relative([1.0, 0.0], bad)).err(),
+            hero.update(world, going.face(bad)).err(),
+            hero.update(world, going.speed_factor(bad)).err(),
+            hero.update_with(world, going, UpdateOptions::default().with_dt(bad)).err(),
+            hero.update_with(world, going, UpdateOptions::default().with_dt(-DT)).err(),
+        ];
+        for (number, error) in errors.into_iter().enumerate() {
+            assert!(
+                matches!(error, Some(Error::InvalidInput { .. })),
+                "call {number} with {bad} gave {error:?}"
+            );
+        }
+    }
+    assert_eq!(format!("{hero:?} {:?}", world.bodies[hero.body()].position()), before);
+}
+
+#[test]
+fn a_dt_of_zero_is_a_pause() {
+    let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let going = Intent::velocity(Vector::X).jump(true);
+    game.play(going, 10);
+    let before = format!("{:?}", game.hero);
+    game.stage.world.integration_parameters.dt = 0.0;
+    assert_eq!(game.tick(going.jump(false)).movement.translation, Vector::ZERO);
+    assert_eq!(format!("{:?}", game.hero), before);
+    game.stage.world.integration_parameters.dt = DT;
+    assert_near(top(&game.play(going, 60)), 1.21, 1e-3);
+    assert!(game.hero.is_grounded());
+}
+
+#[test]
+fn a_body_removed_behind_its_back_is_an_error() {
+    for whole_body in [true, false] {
+        let Game { mut stage, mut hero } =
+            Game::standing(&Level::floor(), CharacterConfig::default());
+        let world = &mut stage.world;
+        if whole_body {
+            world.remove_body(hero.body());
+        } else {
+            world.remove_collider(hero.collider());
+        }
+        world.insert(RigidBodyBuilder::kinematic_position_based(), ColliderBuilder::ball(1.0));
+        assert_eq!(hero.update(world, Intent::idle()), Err(Error::MissingBody));
+        assert_eq!(hero.teleport(world, Vector::Y), Err(Error::MissingBody));
+        assert_eq!(hero.despawn(world), Err(Error::MissingBody));
+    }
+}
+
+#[test]
+fn control_makes_no_move_on_bad_input() {
+    let stage = Stage::ready(&Level::floor());
+    let (good, pose) = (KinematicCharacterController::default(), Pose::translation(0.0, 2.0, 0.0));
+    for shape in [SharedShape::capsule_y(0.5, 0.3), SharedShape::cuboid(0.3, 0.8, 0.3)] {
+        let moved = |controller: KinematicCharacterController, dt, pose: Pose, request| {
+            controller
+                .move_shape(dt, &stage.world.query_pipeline(), &*shape.0, &pose, request, |_| {})
+                .translation
+        };
+        assert_at(moved(good, DT, pose, Vector::X), Vector::X, 1e-6);
+        for bad in NOT_FINITE {
+            let length = CharacterLength::Absolute(bad);
+            let moves = [
+                moved(good, bad, pose, Vector::X),
+                moved(good, -DT, pose, Vector::X),
+                moved(good, 0.0, pose, Vector::X),
+                moved(good, DT, Pose::translation(bad, 2.0, 0.0), Vector::X),
+                moved(
+                    good,
+                    DT,
+                    Pose::from_rotation(Rotation::from_xyzw(bad, 0.0, 0.0, 1.0)),
+                    Vector::X,
+                ),
+                moved(good, DT, pose, v(1.0, bad, 0.0)),
+                moved(
+                    KinematicCharacterController { up: Vector::ZERO, ..good },
+                    DT,
+                    pose,
+                    Vector::X,
+                ),
+                moved(KinematicCharacterController { offset: length, ..good }, DT, pose, Vector::X),
+                moved(
+                    KinematicCharacterController { snap_to_ground: Some(length), ..good },
+                    DT,
+                    pose,
+                    Vector::X,
+                ),
+                moved(
+                    KinematicCharacterController { min_slope_slide_angle: bad, ..good },
+                    DT,
+                    pose,
+                    Vector::X,
+                ),
+                moved(
+                    KinematicCharacterController {
+                        autostep: Some(CharacterAutostep {
+                            min_width: length,
+                            ..Default::default()
+                        }),
+                        ..good
+                    },
+                    DT,
+                    pose,
+                    Vector::X,
+                ),
+            ];
+            assert_eq!(moves, [Vector::ZERO; 11]);
+        }
+    }
+}

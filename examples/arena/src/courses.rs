@@ -219,7 +219,7 @@ fn obstacles() -> Vec<Course> {
         Block::between([-5.0, 2.1, -5.0], [20.0, 3.0, 5.0]),
     ];
     let thin = Block::new([0.0, 2.0, 0.0], [0.02, 4.0, 190.0]);
-    let notches = Block::stairs(8, 0.12, 0.05, 10.0);
+    let notches = Block::stairs(8, 0.12, 0.1, 10.0);
     vec![
         Course::timed(
             "along a wall",
@@ -268,7 +268,7 @@ fn obstacles() -> Vec<Course> {
         // surefoot takes treads this narrow for a steep slope.
         Course::timed(
             "ladder stairs",
-            "climb eight 0.12 m steps with 5 cm treads",
+            "climb eight 0.12 m steps with 0.1 m treads",
             yard(notches, start),
             4.0,
             east::<40>,

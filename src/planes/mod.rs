@@ -133,3 +133,6 @@ impl std::ops::Deref for Planes {
         &self.planes[..self.added.min(Self::CAPACITY)]
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,78 @@
+//! A move allocates nothing once warm. This is a binary of its own, as it replaces the allocator.
+
+use arena::levels::{self, USUAL_SIZE};
+use arena::wander::{Keeper, Wanderer};
+use arena::{Driver, Level, Spec, Stage, Tick};
+use surefoot::rapier3d::prelude::*;
+use surefoot::{Character, Intent};
+
+fn assert_control_allocates_nothing(name: &str, level: &Level) {
+    let spec = Spec::default();
+    let ticks: Vec<Tick> =
+        arena::wander::wander(level, Driver::Control, spec, 1).take(20_000).collect();
+    let (stage, shape, controller) =
+        (Stage::ready(level), spec.shape(), Driver::Control.controller(&spec));
+    let queries = stage.world.query_pipeline();
+    let replay = || {
+        for tick in &ticks {
+            controller.move_shape(
+                spec.dt,
+                &queries,
+                &*shape.0,
+                &spec.pose(tick.from),
+                tick.request,
+                |_| {},
+            );
+        }
+    };
+    replay();
+    assert_eq!(allocation_counter::measure(replay).count_total, 0, "{name}");
+}
+
+#[test]
+fn control_on_built_in_levels() {
+    for build in [
+        levels::boxes,
+        levels::tilted_boxes,
+        levels::hulls,
+        levels::terrain,
+        levels::voxels,
+        levels::building,
+    ] {
+        assert_control_allocates_nothing("a built-in level", &build(USUAL_SIZE));
+    }
+}
+
+#[test]
+#[ignore = "needs a folder of level files in SUREFOOT_LEVELS"]
+fn control_on_level_files() {
+    let levels = arena::file::from_environment().unwrap();
+    assert!(!levels.is_empty(), "SUREFOOT_LEVELS is not set");
+    levels.iter().for_each(|(name, level)| assert_control_allocates_nothing(name, level));
+}
+
+#[test]
+fn character_updates() {
+    let (spec, level) = (Spec::default(), levels::building(USUAL_SIZE));
+    let mut stage = Stage::new(&level, spec.dt);
+    let start: Vector = Keeper::new(&level).spawn(&spec);
+    let mut hero = Character::spawn(&mut stage.world, spec.character(), start).unwrap();
+    let mut lap = || {
+        hero.teleport(&mut stage.world, start).unwrap();
+        let mut wanderer = Wanderer::new(1, spec.dt);
+        let tick = |_| {
+            stage.step();
+            let command = wanderer.command();
+            let intent = Intent::velocity(command.velocity).jump(command.jump);
+            // rapier starts each step's list of changed bodies empty, so whoever changes one first
+            // allocates it.
+            stage.world.bodies.get_mut(hero.body());
+            stage.world.colliders.get_mut(hero.collider());
+            allocation_counter::measure(|| drop(hero.update(&mut stage.world, intent).unwrap()))
+                .count_total
+        };
+        (0..10_000).map(tick).sum::<u64>()
+    };
+    lap();
+    assert_eq!(lap(), 0);
+}
