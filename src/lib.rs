@@ -11,13 +11,16 @@ mod math;
 mod mover;
 mod nearby;
 mod planes;
+mod response;
 mod rigid;
 mod yaw;
 
 pub use character::{
-    AsWorldView, Character, CharacterConfig, Intent, Report, UpdateOptions, WorldView,
+    AsWorldView, Character, CharacterConfig, CharacterState, Event, Intent, Report, RidingConfig,
+    UpdateOptions, VelocityMode, WorldView,
 };
 pub use error::Error;
-pub use mover::{Footing, Movement, Mover, MoverConfig, Support, Touch, TouchKind};
+pub use mover::{Footing, MoveOptions, Movement, Mover, MoverConfig, Support, Touch, TouchKind};
 pub use rapier3d;
+pub use response::{Hooks, Response, Solidity};
 pub use yaw::{forward, right};

@@ -1,6 +1,8 @@
 //! Questions about rapier's bodies that several modules ask.
 
-use rapier3d::dynamics::RigidBody;
+use crate::math::sin_cos;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier3d::geometry::{Collider, ColliderHandle, ColliderSet, InteractionGroups};
 use rapier3d::math::{Real, Vector};
 
 /// The speed along `direction` that a unit impulse that way gives the body's `point`. Locked axes
@@ -10,4 +12,54 @@ pub(crate) fn inverse_mass_at(body: &RigidBody, point: Vector, direction: Vector
     let torque = (point - mass.world_com).cross(direction);
     direction.dot(mass.effective_inv_mass * direction)
         + torque.dot(mass.effective_world_inv_inertia.mul_vec(torque))
+}
+
+/// The body of a collider.
+#[inline]
+pub(crate) fn parent<'a>(
+    bodies: &'a RigidBodySet,
+    collider: &Collider,
+) -> Option<(RigidBodyHandle, &'a RigidBody)> {
+    let handle = collider.parent()?;
+    Some((handle, bodies.get(handle)?))
+}
+
+/// Whether impulses move it. A soft body's frame is dynamic, but only follows its particles.
+pub(crate) fn is_loose(body: &RigidBody) -> bool {
+    body.is_dynamic() && !body.is_soft_frame()
+}
+
+/// The impulse that stops two things from closing at `speed`, given their inverse masses.
+pub(crate) fn inelastic_impulse(speed: Real, inverse_masses: Real) -> Real {
+    if speed > 0.0 { speed / inverse_masses } else { 0.0 }
+}
+
+/// How far the last step carried the point of the body that was at `point` before it. A step turns
+/// a body about its centre of mass, so this follows the arc and not its tangent.
+pub(crate) fn step_displacement(body: &RigidBody, point: Vector, dt: Real) -> Vector {
+    let shift = body.linvel() * dt;
+    let (axis, rate) = body.angvel().normalize_and_length();
+    if rate == 0.0 {
+        return shift;
+    }
+    let arm = point - (body.center_of_mass() - shift);
+    let (sin, cos) = sin_cos(0.5 * rate * dt);
+    let across = axis.cross(arm);
+    shift + (across * cos + axis.cross(across) * sin) * (2.0 * sin)
+}
+
+/// A character's body is known by its first collider: a capsule that the solver ignores. Its second
+/// collider stands in for it in the solver. This leaves `user_data` to the game.
+#[inline]
+pub(crate) fn character_colliders(
+    body: &RigidBody,
+    colliders: &ColliderSet,
+) -> Option<[ColliderHandle; 2]> {
+    let &[whole, core, ..] = body.colliders() else {
+        return None;
+    };
+    let first = colliders.get(whole)?;
+    let marked =
+        first.solver_groups() == InteractionGroups::none() && first.shape().as_capsule().is_some();
+    (marked && body.is_kinematic()).then_some([whole, core])
 }

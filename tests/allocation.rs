@@ -67,7 +67,9 @@ fn character_updates() {
             // rapier starts each step's list of changed bodies empty, so whoever changes one first
             // allocates it.
             stage.world.bodies.get_mut(hero.body());
-            stage.world.colliders.get_mut(hero.collider());
+            for collider in stage.world.bodies[hero.body()].colliders() {
+                stage.world.colliders.get_mut(*collider);
+            }
             allocation_counter::measure(|| drop(hero.update(&mut stage.world, intent).unwrap()))
                 .count_total
         };

@@ -2,70 +2,122 @@
 //!
 //! It is placed, never given a velocity: a kinematic body with a velocity pushes with unlimited
 //! force, and moves only at the next step, so that two characters could enter one gap.
+//!
+//! A placed body brakes a dynamic lift under it to a halt. So the whole capsule is a collider that
+//! the solver ignores, and a core that stops short of the feet is what things bounce off.
 
 use super::WorldView;
 use crate::error::Error;
+use crate::rigid;
 use rapier3d::dynamics::{RigidBodyBuilder, RigidBodyHandle};
-use rapier3d::geometry::{ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape};
+use rapier3d::geometry::{
+    Capsule, ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape,
+};
 use rapier3d::math::{Pose, Real, Vector};
 
 /// What the body's colliders are made from.
-#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Build {
     pub height: Real,
     pub radius: Real,
+    pub skin: Real,
     pub groups: InteractionGroups,
 }
 
 impl Build {
-    fn shape(&self) -> SharedShape {
-        let [low, high] = [self.radius, self.height - self.radius].map(|y| Vector::Y * y);
-        SharedShape::capsule(low, high, self.radius)
+    fn capsule(bottom: Real, top: Real, radius: Real) -> Capsule {
+        Capsule::new(Vector::Y * (bottom + radius), Vector::Y * (top - radius), radius)
+    }
+
+    fn whole(&self) -> Capsule {
+        Self::capsule(0.0, self.height, self.radius)
+    }
+
+    /// A little inside the whole capsule, so that a ray always meets that first.
+    fn core(&self) -> Capsule {
+        let (bottom, top) = (0.6 * self.radius, self.height - 0.1 * self.skin);
+        Self::capsule(bottom, top, (self.radius - 0.1 * self.skin).min(0.5 * (top - bottom)))
+    }
+
+    /// The solver holds bodies outside the whole capsule, but nearer than the character ever comes
+    /// to them. Any further out, walking up to a body would push it with unlimited force.
+    fn contact_skin(&self) -> Real {
+        0.5 * self.skin
     }
 }
 
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
     pub collider: ColliderHandle,
-    build: Build,
+    core: ColliderHandle,
 }
 
 impl Body {
-    pub fn spawn(world: &mut WorldView<'_>, build: Build, pose: Pose) -> Self {
+    pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
         let handle = world.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(pose));
-        let collider = ColliderBuilder::new(build.shape()).collision_groups(build.groups);
-        let collider = world.colliders.insert_with_parent(collider, handle, world.bodies);
-        let body = Self { handle, collider, build };
+        let whole = ColliderBuilder::new(SharedShape::new(build.whole()))
+            .solver_groups(InteractionGroups::none());
+        let core =
+            ColliderBuilder::new(SharedShape::new(build.core())).contact_skin(build.contact_skin());
+        let [collider, core] = [whole, core].map(|collider| {
+            world.colliders.insert_with_parent(
+                collider.collision_groups(build.groups),
+                handle,
+                world.bodies,
+            )
+        });
+        let body = Self { handle, collider, core };
         body.publish(world, pose);
         body
     }
 
+    pub fn find(world: &WorldView<'_>, handle: RigidBodyHandle) -> Result<Self, Error> {
+        let colliders = world
+            .bodies
+            .get(handle)
+            .and_then(|body| rigid::character_colliders(body, world.colliders));
+        let [collider, core] = colliders
+            .filter(|[_, core]| world.colliders.contains(*core))
+            .ok_or(Error::MissingBody)?;
+        Ok(Self { handle, collider, core })
+    }
+
+    #[inline]
     pub fn check(&self, world: &WorldView<'_>) -> Result<(), Error> {
-        let body = world.bodies.get(self.handle).is_some_and(|body| body.is_kinematic());
-        let collider = world
-            .colliders
-            .get(self.collider)
-            .is_some_and(|collider| collider.parent() == Some(self.handle));
-        (body && collider).then_some(()).ok_or(Error::MissingBody)
+        let found = Self::find(world, self.handle)?;
+        ((found.collider, found.core) == (self.collider, self.core))
+            .then_some(())
+            .ok_or(Error::MissingBody)
     }
 
     /// The body must have passed [`check`](Self::check).
-    pub fn place(&mut self, world: &mut WorldView<'_>, build: Build, pose: Pose) {
-        if build != self.build {
-            self.build = build;
-            let collider = &mut world.colliders[self.collider];
-            collider.set_shape(build.shape());
-            collider.set_collision_groups(build.groups);
-        } else if *world.bodies[self.handle].position() == pose {
+    pub fn place(&self, world: &mut WorldView<'_>, build: &Build, pose: Pose) {
+        // Read from the world and not remembered, since a rollback may have replaced the world.
+        let (whole, core) = (&world.colliders[self.collider], &world.colliders[self.core]);
+        let wanted = build.whole();
+        let same_shape = whole
+            .shape()
+            .as_capsule()
+            .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
+        if !same_shape
+            || whole.collision_groups() != build.groups
+            || core.contact_skin() != build.contact_skin()
+        {
+            for (handle, shape) in [(self.collider, wanted), (self.core, build.core())] {
+                world.colliders[handle].set_shape(SharedShape::new(shape));
+                world.colliders[handle].set_collision_groups(build.groups);
+            }
+            world.colliders[self.core].set_contact_skin(build.contact_skin());
+        } else if *whole.position() == pose && *world.bodies[self.handle].next_position() == pose {
             return;
         }
         world.bodies[self.handle].set_position(pose, true);
         self.publish(world, pose);
     }
 
-    /// Moves the collider and its broad-phase entry, so that queries see it before the next step.
+    /// Moves the colliders and the broad-phase entry, so that queries see it before the next step.
     fn publish(&self, world: &mut WorldView<'_>, pose: Pose) {
+        world.colliders[self.core].set_position(pose);
         let collider = &mut world.colliders[self.collider];
         collider.set_position(pose);
         let bounds = collider.compute_collision_aabb(0.5 * world.parameters.prediction_distance());

@@ -49,8 +49,59 @@ pub struct CharacterConfig {
     /// How fast the ground brakes speed that the character did not ask for: a knock-back's, or a
     /// platform's. Default 20.
     pub skid_deceleration: Real,
+    /// Whether the velocity that it keeps is clipped, or taken from the move. Default clipped.
+    pub velocity_mode: VelocityMode,
+    /// Its height while crouched, held between twice the radius and the full height. Default 1.1.
+    pub crouch_height: Real,
+    /// Its mass, when it hits, is hit by or stands on a dynamic body. Default 80.
+    pub mass: Real,
+    /// The most force with which it pushes dynamic bodies, beyond its momentum. A crate moves if
+    /// this beats its friction: at rapier's default of 0.5, the default of 400 moves up to 80 kg.
+    pub push_force: Real,
+    /// How it rides what it stands on.
+    pub riding: RidingConfig,
     /// The groups of its colliders, and of its queries unless a filter names others. Default all.
     pub collision_groups: InteractionGroups,
+}
+
+/// What becomes of a character's velocity in a move.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum VelocityMode {
+    /// It loses the part that goes into what it ran into. It is steady over steps and bumps, and
+    /// level on the ground.
+    #[default]
+    Clipped,
+    /// It is the move made over `dt`, less any ride and push-out. It rises and falls with the
+    /// ground, and is partly lost in the tick of a hit.
+    FromMove,
+}
+
+/// How a character rides what it stands on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct RidingConfig {
+    /// It turns as the platform turns. Default on.
+    pub turn: bool,
+    /// It keeps the platform's or conveyor's velocity on leaving, until it lands. Without this, a
+    /// jump on a train lands further back. Default on.
+    pub keep_velocity: bool,
+    /// It is thrown off a lift that slows on the way up, or drops, faster than gravity. Default off.
+    pub inertia: bool,
+}
+
+impl Default for RidingConfig {
+    fn default() -> Self {
+        Self { turn: true, keep_velocity: true, inertia: false }
+    }
+}
+
+impl RidingConfig {
+    setters! {
+        with_turn => turn: bool,
+        with_keep_velocity => keep_velocity: bool,
+        with_inertia => inertia: bool,
+    }
 }
 
 impl Default for CharacterConfig {
@@ -68,6 +119,11 @@ impl Default for CharacterConfig {
             coyote_time: 0.1,
             jump_buffer: 0.1,
             skid_deceleration: 20.0,
+            velocity_mode: VelocityMode::Clipped,
+            crouch_height: 1.1,
+            mass: 80.0,
+            push_force: 400.0,
+            riding: RidingConfig::default(),
             collision_groups: InteractionGroups::all(),
         }
     }
@@ -87,6 +143,11 @@ impl CharacterConfig {
         with_coyote_time => coyote_time: Real,
         with_jump_buffer => jump_buffer: Real,
         with_skid_deceleration => skid_deceleration: Real,
+        with_velocity_mode => velocity_mode: VelocityMode,
+        with_crouch_height => crouch_height: Real,
+        with_mass => mass: Real,
+        with_push_force => push_force: Real,
+        with_riding => riding: RidingConfig,
         with_collision_groups => collision_groups: InteractionGroups,
     }
 
@@ -99,7 +160,8 @@ impl CharacterConfig {
         self
     }
 
-    /// Multiplies every length, speed and acceleration by `factor`: 100 for a game in centimetres.
+    /// Multiplies every length, speed, acceleration and force by `factor`: 100 for a game in
+    /// centimetres.
     #[must_use]
     pub fn scaled(mut self, factor: Real) -> Self {
         self.mover = self.mover.scaled(factor);
@@ -110,6 +172,8 @@ impl CharacterConfig {
         self.max_fall_speed *= factor;
         self.jump_height *= factor;
         self.skid_deceleration *= factor;
+        self.crouch_height *= factor;
+        self.push_force *= factor;
         self
     }
 
@@ -130,7 +194,10 @@ impl CharacterConfig {
             (self.coyote_time, "coyote_time"),
             (self.jump_buffer, "jump_buffer"),
             (self.skid_deceleration, "skid_deceleration"),
+            (self.crouch_height, "crouch_height"),
+            (self.push_force, "push_force"),
         ];
+        error::positive(self.mass, "mass")?;
         fields.into_iter().try_for_each(|(value, field)| error::not_negative(value, field))?;
         error::config(
             (0.0..=1.0).contains(&self.jump_release_factor),

@@ -20,6 +20,10 @@ pub struct Intent {
     speed_factor: Real,
     pub(super) face: Option<Real>,
     pub(super) jump: bool,
+    pub(super) crouch: bool,
+    pub(super) drop_through: bool,
+    /// In free movement, the share of the speed that goes up.
+    pub(super) free: Option<Real>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +40,15 @@ impl Default for Intent {
 
 impl Intent {
     fn new(drive: Drive) -> Self {
-        Self { drive, speed_factor: 1.0, face: None, jump: false }
+        Self {
+            drive,
+            speed_factor: 1.0,
+            face: None,
+            jump: false,
+            crouch: false,
+            drop_through: false,
+            free: None,
+        }
     }
 
     /// Stands still.
@@ -53,7 +65,7 @@ impl Intent {
     }
 
     /// Goes at a velocity in world space, whatever the config's speed: for AI and root motion. The
-    /// part along up is ignored.
+    /// part along up counts only in [free](Self::free) movement.
     pub fn velocity(velocity: impl Into<Vector>) -> Self {
         Self::new(Drive::Velocity(velocity.into()))
     }
@@ -61,6 +73,27 @@ impl Intent {
     /// Whether the jump button is held. A press jumps once, and an early release cuts it short.
     pub fn jump(mut self, held: bool) -> Self {
         self.jump = held;
+        self
+    }
+
+    /// Whether it wants to crouch. It stands up again only where there is room.
+    pub fn crouch(mut self, held: bool) -> Self {
+        self.crouch = held;
+        self
+    }
+
+    /// Drops through the [one-way](crate::Response::ONE_WAY) platform underfoot. One tick is enough;
+    /// while it is held, the character falls through all of them.
+    pub fn drop_through(mut self, held: bool) -> Self {
+        self.drop_through = held;
+        self
+    }
+
+    /// Moves freely this tick, with no gravity, jump, step or snap: for flying, swimming and
+    /// ladders. `up`, from −1 to 1, is the share of the speed that goes up, and lasts only while it
+    /// is given. A [`velocity`](Self::velocity) is followed whole.
+    pub fn free(mut self, up: Real) -> Self {
+        self.free = Some(up);
         self
     }
 
@@ -81,15 +114,20 @@ impl Intent {
         error::input(self.face.is_none_or(Real::is_finite), "face", "finite")?;
         let factor = (0.0..=error::LARGEST).contains(&self.speed_factor);
         error::input(factor, "speed_factor", "finite and not negative")?;
+        let up = error::finite(Vector::Y * self.free.unwrap_or(0.0), "up")?.clamp_length_max(1.0);
         let velocity = match self.drive {
             Drive::Stick { stick: [x, y], yaw } => {
                 error::finite(Vector::new(x, y, 0.0), "stick")?;
                 error::input(yaw.is_finite(), "camera_yaw", "finite")?;
                 let forward = yaw::forward(yaw);
-                (yaw::right_of(forward) * x + forward * y).clamp_length_max(1.0) * speed
+                ((yaw::right_of(forward) * x + forward * y).clamp_length_max(1.0) + up)
+                    .clamp_length_max(1.0)
+                    * speed
             }
-            Drive::Velocity(velocity) => frame.inverse() * error::finite(velocity, "velocity")?,
+            Drive::Velocity(velocity) => {
+                frame.inverse() * error::finite(velocity, "velocity")? + up * speed
+            }
         };
-        Ok(velocity * self.speed_factor)
+        error::finite(velocity * self.speed_factor, "velocity")
     }
 }

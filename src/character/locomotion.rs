@@ -2,10 +2,11 @@
 //! next tick's velocity.
 
 use super::state::{CharacterState, Jump};
-use super::{CharacterConfig, Intent};
+use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
 use crate::mover::{Movement, Support};
 use crate::yaw;
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
 /// Keeps a window of a whole number of ticks from losing its last one to rounding.
@@ -28,11 +29,24 @@ impl CharacterState {
         }
     }
 
-    /// Returns the level part of the move.
-    pub(super) fn run(&mut self, config: &CharacterConfig, wish: Vector, dt: Real) -> Vector {
-        let wish = self.frame * level(wish);
-        let acceleration =
+    /// Sets the level velocity. `wish` is in world space, and `traction` is the ground's.
+    pub(super) fn run(
+        &mut self,
+        config: &CharacterConfig,
+        wish: Vector,
+        traction: Option<Real>,
+        dt: Real,
+    ) {
+        let mut acceleration =
             if self.is_grounded() { config.ground_acceleration } else { config.air_acceleration };
+        if let (Some(traction), Support::Ground(ground)) = (traction, self.support) {
+            acceleration = Some(acceleration.map_or(traction, |rate| rate.min(traction)));
+            // With so little grip, a knock and a slope act on the same velocity that it steers.
+            let normal = ground.surface_normal;
+            self.walk += normal.reject_from_normalized(self.up)
+                * (normal.dot(self.up) * config.gravity * dt);
+            self.walk += std::mem::take(&mut self.skid);
+        }
         self.walk = acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
 
         match self.support {
@@ -46,7 +60,29 @@ impl CharacterState {
             }
             _ => {}
         }
-        (self.walk + self.skid + self.slide) * dt
+    }
+
+    /// Switches between free and ordinary movement. Neither inherits the other's speed along up.
+    pub(super) fn set_free(&mut self, free: bool) {
+        if free != self.free {
+            (self.free, self.rise, self.slide) = (free, 0.0, Vector::ZERO);
+            self.walk = self.walk.reject_from_normalized(self.up);
+        }
+    }
+
+    /// Sets the velocity in free movement, where a knock fades as it does on the ground.
+    pub(super) fn glide(
+        &mut self,
+        config: &CharacterConfig,
+        wish: Vector,
+        jump_held: bool,
+        dt: Real,
+    ) {
+        self.walk =
+            config.air_acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
+        let knock = approach(self.velocity_given(), Vector::ZERO, config.skid_deceleration * dt);
+        self.set_velocity_given(knock);
+        self.jump = Jump { held: jump_held, ..Jump::default() };
     }
 
     pub(super) fn is_rising(&self) -> bool {
@@ -83,32 +119,54 @@ impl CharacterState {
         false
     }
 
-    /// Applies gravity, and returns the upright part of the move.
-    pub(super) fn fall(&mut self, config: &CharacterConfig, dt: Real) -> Vector {
+    /// Applies gravity, and returns the mean speed along up over the tick.
+    pub(super) fn fall(&mut self, config: &CharacterConfig, dt: Real) -> Real {
         let before = self.rise;
         let after = (before - config.gravity * dt).max(-config.max_fall_speed);
         // The mean speed is exact under constant gravity. The tick that holds the top of a jump
         // goes to the top, so that the height does not depend on where the ticks fall.
-        let height = if self.is_rising() && after < 0.0 {
-            before * before / (2.0 * config.gravity)
-        } else {
-            0.5 * (before + after) * dt
-        };
+        let tops_out = self.is_rising() && after < 0.0 && config.gravity * dt > 0.0;
         self.rise = after;
-        self.up * height
+        if tops_out {
+            before * before / (2.0 * config.gravity * dt)
+        } else {
+            0.5 * (before + after)
+        }
     }
 
-    pub(super) fn follow(&mut self, movement: &Movement) {
+    /// Takes on the outcome of a move. `belt` is the velocity that a conveyor added to it.
+    /// Colliders that have `yielded` take no velocity.
+    pub(super) fn follow(
+        &mut self,
+        config: &CharacterConfig,
+        movement: &Movement,
+        belt: Vector,
+        dt: Real,
+        yielded: impl Fn(ColliderHandle) -> bool,
+    ) {
+        let obstacles = movement.obstacles(yielded);
         self.feet += movement.translation;
         self.support = movement.support;
-        self.walk = movement.clip_level(self.walk);
-        let flight = movement.clip_velocity(self.velocity() - self.walk);
-        self.skid = movement.clip_level(self.skid);
+        self.made = (movement.translation - movement.carried - movement.pushed_out) / dt - belt;
+        let given = obstacles.clip(self.velocity_given());
+        let own = self.made - self.skid - self.slide;
+        self.walk = match (config.velocity_mode, self.free) {
+            (VelocityMode::Clipped, true) => obstacles.clip(self.walk),
+            (VelocityMode::Clipped, false) => obstacles.clip_level(self.walk),
+            (VelocityMode::FromMove, true) => self.made - given,
+            (VelocityMode::FromMove, false) => {
+                own.reject_from_normalized(self.up).clamp_length_max(self.walk.length())
+            }
+        };
+        if self.free {
+            return self.set_velocity_given(given);
+        }
+        self.skid = obstacles.clip_level(self.skid);
         if self.is_grounded() && !self.is_rising() {
             (self.rise, self.slide) = (0.0, Vector::ZERO);
         } else {
-            self.rise = flight.dot(self.up);
-            self.slide = flight - self.up * self.rise - self.skid;
+            self.rise = given.dot(self.up);
+            self.slide = given - self.up * self.rise - self.skid;
         }
     }
 }

@@ -2,17 +2,24 @@
 
 mod body;
 mod config;
+mod events;
 mod intent;
 mod locomotion;
 mod options;
+mod plan;
+mod pushing;
+mod riding;
 mod state;
+#[cfg(feature = "serde-serialize")]
+mod stored;
 mod update;
 mod world;
 
-pub use config::CharacterConfig;
+pub use config::{CharacterConfig, RidingConfig, VelocityMode};
+pub use events::{Event, Report};
 pub use intent::Intent;
 pub use options::UpdateOptions;
-pub use update::Report;
+pub use state::CharacterState;
 pub use world::{AsWorldView, WorldView};
 
 use crate::error::{self, Error};
@@ -24,7 +31,6 @@ use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::PhysicsWorld;
-use state::{CharacterState, Jump};
 
 /// A character that lives in a rapier world as a kinematic body, and runs, jumps and falls.
 ///
@@ -46,7 +52,9 @@ use state::{CharacterState, Jump};
 /// assert!((hero.feet().z + 5.0).abs() < 1e-3);
 /// # Ok::<(), surefoot::Error>(())
 /// ```
-#[derive(Debug)]
+///
+/// A clone drives the same body, which suits a snapshot taken together with the world's.
+#[derive(Clone, Debug)]
 pub struct Character {
     config: CharacterConfig,
     rules: Rules,
@@ -68,8 +76,25 @@ impl Character {
     ) -> Result<Self, Error> {
         let rules = rules(&config)?;
         let state = CharacterState::new(error::finite(feet.into(), "feet")?, rules.up);
-        let body = Body::spawn(&mut world.as_world_view(), build(&config, &rules), state.pose());
+        let body = Body::spawn(&mut world.as_world_view(), &build(&config, &rules), state.pose());
         Ok(Self { config, rules, body, state })
+    }
+
+    /// Takes over the body of an earlier character, as in a world loaded from a saved game. Follow it
+    /// with [`restore`](Self::restore).
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range; [`Error::MissingBody`] means
+    /// that `body` is no character's body in this world.
+    pub fn from_body(
+        world: &mut impl AsWorldView,
+        config: CharacterConfig,
+        body: RigidBodyHandle,
+    ) -> Result<Self, Error> {
+        let (world, rules) = (world.as_world_view(), rules(&config)?);
+        let body = Body::find(&world, body)?;
+        let feet = error::finite(world.bodies[body.handle].translation(), "body")?;
+        Ok(Self { config, rules, body, state: CharacterState::new(feet, rules.up) })
     }
 
     /// Removes the body. A game with loose sets removes [`body`](Self::body) itself, and drops the
@@ -95,9 +120,34 @@ impl Character {
         let mut world = world.as_world_view();
         let feet = error::finite(feet.into(), "feet")?;
         self.body.check(&world)?;
-        let CharacterState { up, frame, yaw, jump, .. } = self.state;
-        let jump = Jump { held: jump.held, ..Jump::default() };
-        self.state = CharacterState { frame, yaw, jump, ..CharacterState::new(feet, up) };
+        self.state.teleport(feet);
+        self.place(&mut world);
+        Ok(())
+    }
+
+    /// All that it carries from one tick to the next.
+    pub fn state(&self) -> &CharacterState {
+        &self.state
+    }
+
+    /// Goes back to a state, and puts its body there at once. The config's up follows the state's.
+    ///
+    /// # Errors
+    /// [`Error::MissingBody`], or [`Error::InvalidConfig`] if the state's up lies along the config's
+    /// plane lock.
+    pub fn restore(
+        &mut self,
+        world: &mut impl AsWorldView,
+        state: &CharacterState,
+    ) -> Result<(), Error> {
+        let mut world = world.as_world_view();
+        self.body.check(&world)?;
+        if state.up != self.rules.up {
+            self.set_up(state.up)?;
+            // Making a unit vector unit again may change its last bit.
+            self.rules.up = state.up;
+        }
+        self.state.clone_from(state);
         self.place(&mut world);
         Ok(())
     }
@@ -112,7 +162,7 @@ impl Character {
         let velocity = error::finite(velocity.into(), "velocity")?;
         let slow_enough = (self.state.velocity() + velocity).length() <= 2e5 * self.rules.radius;
         error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
-        self.state.add_velocity(velocity);
+        self.state.add_velocity(self.rules.in_plane(velocity));
         self.state.jump.rising = false;
         if self.state.is_rising() {
             self.state.jump.since_ground = None;
@@ -130,9 +180,12 @@ impl Character {
     /// # Errors
     /// [`Error::InvalidConfig`] names a field that is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
-        self.rules = rules(&config)?;
-        self.config = config;
-        self.state.turn_up(self.rules.up, &config.mover);
+        let mut rules = rules(&config)?;
+        if config.mover.up == self.config.mover.up {
+            rules.up = self.rules.up;
+        }
+        (self.rules, self.config) = (rules, config);
+        self.state.turn_up(rules.up, &self.shaped(self.state.crouched));
         Ok(())
     }
 
@@ -186,9 +239,28 @@ impl Character {
         self.state.frame
     }
 
-    /// Its velocity in world space. On the ground it is level, even on a slope.
+    /// Its velocity in world space, as the config's [`VelocityMode`] says. On the ground it leaves
+    /// out the [ground's own](crate::Footing::velocity), and so suits a walk animation.
     pub fn velocity(&self) -> Vector {
-        self.state.velocity()
+        match self.config.velocity_mode {
+            VelocityMode::Clipped => self.state.velocity(),
+            VelocityMode::FromMove => self.state.made,
+        }
+    }
+
+    /// Whether it is crouched, by choice or for lack of room.
+    pub fn is_crouched(&self) -> bool {
+        self.state.crouched
+    }
+
+    /// Its present height.
+    pub fn height(&self) -> Real {
+        self.shaped(self.state.crouched).height
+    }
+
+    /// The sensors that it was in after the last update.
+    pub fn sensors(&self) -> &[ColliderHandle] {
+        &self.state.sensors
     }
 
     /// What was under it after the last update.
@@ -206,13 +278,29 @@ impl Character {
         self.body.handle
     }
 
-    /// The collider of its whole capsule.
+    /// The collider of its whole capsule, which queries, sensors and other characters meet. The body
+    /// has a second one just inside it, for the solver alone.
     pub fn collider(&self) -> ColliderHandle {
         self.body.collider
     }
 
-    fn place(&mut self, world: &mut WorldView<'_>) {
-        self.body.place(world, build(&self.config, &self.rules), self.state.pose());
+    /// The rules for its capsule, standing or crouched.
+    #[inline]
+    fn shaped(&self, crouched: bool) -> Rules {
+        let Rules { height, radius, .. } = self.rules;
+        Rules {
+            height: if crouched {
+                self.config.crouch_height.clamp(2.0 * radius, height)
+            } else {
+                height
+            },
+            ..self.rules
+        }
+    }
+
+    fn place(&self, world: &mut WorldView<'_>) {
+        let build = build(&self.config, &self.shaped(self.state.crouched));
+        self.body.place(world, &build, self.state.pose());
     }
 }
 
@@ -222,5 +310,10 @@ fn rules(config: &CharacterConfig) -> Result<Rules, Error> {
 }
 
 fn build(config: &CharacterConfig, rules: &Rules) -> Build {
-    Build { height: rules.height, radius: rules.radius, groups: config.collision_groups }
+    Build {
+        height: rules.height,
+        radius: rules.radius,
+        skin: rules.skin,
+        groups: config.collision_groups,
+    }
 }

@@ -1,5 +1,6 @@
 //! What the long form of an update takes.
 
+use crate::response::Hooks;
 use rapier3d::math::Real;
 use rapier3d::pipeline::QueryFilter;
 
@@ -9,6 +10,7 @@ use rapier3d::pipeline::QueryFilter;
 pub struct UpdateOptions<'a> {
     pub(super) dt: Option<Real>,
     pub(super) filter: QueryFilter<'a>,
+    pub(super) hooks: Option<&'a dyn Hooks>,
 }
 
 impl<'a> UpdateOptions<'a> {
@@ -18,7 +20,13 @@ impl<'a> UpdateOptions<'a> {
         self
     }
 
-    /// Only colliders that pass are met. The character's own are always left out, and its config's
+    /// Chooses the response to each collider. Without hooks, all are solid.
+    pub fn with_hooks(mut self, hooks: &'a dyn Hooks) -> Self {
+        self.hooks = Some(hooks);
+        self
+    }
+
+    /// Only colliders that pass are met, sensors included. The character's own are always left out, and its config's
     /// groups apply unless the filter has some.
     pub fn with_filter(mut self, filter: QueryFilter<'a>) -> Self {
         self.filter = filter;

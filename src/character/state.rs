@@ -1,27 +1,98 @@
 //! All that a character carries from one tick to the next.
 
 use crate::math::arc;
-use crate::mover::{MoverConfig, Support};
+use crate::mover::survey::Colliders;
+use crate::mover::{Rules, Support};
 use crate::yaw;
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 
+/// All that a [`Character`](crate::Character) carries from one tick to the next, for rollback and
+/// saved games. Its config and its body's handles are not part of it.
+///
+/// With the world as it was, a character [restored](crate::Character::restore) to a state replays
+/// bit for bit. With the `serde-serialize` feature it can be stored, in any serde format; a stored
+/// state has a format version, and opens in every later release.
+///
+/// ```
+/// # use surefoot::{rapier3d::prelude::*, *};
+/// # let mut world = PhysicsWorld::new();
+/// let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+/// let saved = hero.state().clone();
+/// hero.update(&mut world, Intent::velocity(Vector::X))?;
+/// assert_ne!(hero.state(), &saved);
+/// hero.restore(&mut world, &saved)?;
+/// assert_eq!(hero.feet(), Vector::ZERO);
+/// # Ok::<(), Error>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct CharacterState {
-    pub feet: Vector,
-    pub up: Vector,
+pub struct CharacterState {
+    pub(super) feet: Vector,
+    pub(super) up: Vector,
     /// Turns +Y to `up`. Yaw is measured in it.
-    pub frame: Rotation,
-    pub yaw: Real,
-    /// The velocity that the character makes itself, in world space.
-    pub walk: Vector,
-    /// The level velocity that it is given, by a knock or a platform that it left.
-    pub skid: Vector,
+    pub(super) frame: Rotation,
+    pub(super) yaw: Real,
+    /// The velocity that the character makes itself. Like the others, it is in world space, and on
+    /// the ground it is relative to the ground.
+    pub(super) walk: Vector,
+    /// The level velocity that knocks have given it.
+    pub(super) skid: Vector,
+    /// The level velocity that it has from a platform that it left, or from sliding down a steep
+    /// slope. Landing ends it.
+    pub(super) slide: Vector,
     /// Its speed along up.
-    pub rise: Real,
-    /// The level velocity that steep slopes have made of its fall. Landing ends it.
-    pub slide: Vector,
-    pub support: Support,
-    pub jump: Jump,
+    pub(super) rise: Real,
+    /// The velocity of its last move, less the ride and push-out.
+    pub(super) made: Vector,
+    pub(super) support: Support,
+    pub(super) jump: Jump,
+    pub(super) ride: Ride,
+    /// For how long it has pushed a body that does not move.
+    pub(super) strain: Real,
+    pub(super) crouched: bool,
+    pub(super) free: bool,
+    pub(super) crushed: bool,
+    /// How much further it falls before one-way platforms hold it again.
+    pub(super) drop_left: Real,
+    pub(super) touching: Colliders,
+    pub(super) sensors: Colliders,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Ride {
+    pub anchor: Option<Anchor>,
+    /// How fast the platform carried it in the last tick.
+    pub velocity: Vector,
+    /// On a dynamic body, the speed along up at which its mass would go on without that body.
+    pub sink: Real,
+    pub burden: Burden,
+}
+
+/// What its weight does to the dynamic body under it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Burden {
+    /// The body has not moved under it for this long.
+    Settling(Real),
+    /// Nothing: the body is held up by something else.
+    Borne,
+    /// It holds the body down.
+    Needed,
+}
+
+impl Default for Burden {
+    fn default() -> Self {
+        Self::Settling(0.0)
+    }
+}
+
+/// Where the capsule is on a platform. Kept in the platform's own frame, it cannot drift.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Anchor {
+    pub collider: ColliderHandle,
+    /// The centre of the lower sphere, which keeps its gap however the platform tilts.
+    pub local: Vector,
+    /// The collider's rotation at the last update.
+    pub rotation: Rotation,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,7 +107,7 @@ pub(super) struct Jump {
 }
 
 impl CharacterState {
-    pub fn new(feet: Vector, up: Vector) -> Self {
+    pub(super) fn new(feet: Vector, up: Vector) -> Self {
         Self {
             feet,
             up,
@@ -44,55 +115,92 @@ impl CharacterState {
             yaw: 0.0,
             walk: Vector::ZERO,
             skid: Vector::ZERO,
-            rise: 0.0,
             slide: Vector::ZERO,
+            rise: 0.0,
+            made: Vector::ZERO,
             support: Support::Air,
             jump: Jump::default(),
+            ride: Ride::default(),
+            strain: 0.0,
+            crouched: false,
+            free: false,
+            crushed: false,
+            drop_left: 0.0,
+            touching: Colliders::new(),
+            sensors: Colliders::new(),
         }
     }
 
-    pub fn pose(&self) -> Pose {
+    /// At rest in the air at `feet`. What it touched is kept, so that the next update reports its end.
+    pub(super) fn teleport(&mut self, feet: Vector) {
+        let Self { up, frame, yaw, jump, crouched, .. } = *self;
+        let jump = Jump { held: jump.held, ..Jump::default() };
+        let (touching, sensors) =
+            (std::mem::take(&mut self.touching), std::mem::take(&mut self.sensors));
+        *self = Self { frame, yaw, jump, crouched, touching, sensors, ..Self::new(feet, up) };
+    }
+
+    pub(super) fn pose(&self) -> Pose {
         Pose::from_parts(self.feet, self.frame * yaw::rotation(self.yaw))
     }
 
-    pub fn velocity(&self) -> Vector {
-        self.walk + self.skid + self.slide + self.up * self.rise
+    pub(super) fn velocity(&self) -> Vector {
+        self.walk + self.velocity_given()
+    }
+
+    /// All of its velocity that is not its own doing.
+    pub(super) fn velocity_given(&self) -> Vector {
+        self.skid + self.slide + self.up * self.rise
+    }
+
+    pub(super) fn set_velocity_given(&mut self, velocity: Vector) {
+        (self.skid, self.slide, self.rise) = (Vector::ZERO, Vector::ZERO, 0.0);
+        self.add_velocity(velocity);
     }
 
     /// Adds a velocity that is not the character's own doing.
-    pub fn add_velocity(&mut self, velocity: Vector) {
+    pub(super) fn add_velocity(&mut self, velocity: Vector) {
         let rise = velocity.dot(self.up);
         self.skid += velocity - self.up * rise;
-        // A level velocity has a trace of rise when up is not along an axis.
-        if rise.abs() > 1e-4 * velocity.length() {
-            self.rise += rise;
-        }
+        self.rise += self.rise_of(velocity);
     }
 
-    pub fn is_grounded(&self) -> bool {
+    /// The part along up, without the trace that a level velocity has when up is not along an axis.
+    pub(super) fn rise_of(&self, velocity: Vector) -> Real {
+        Some(velocity.dot(self.up))
+            .filter(|rise| rise.abs() > 1e-4 * velocity.length())
+            .unwrap_or(0.0)
+    }
+
+    pub(super) fn is_grounded(&self) -> bool {
         self.support.ground().is_some()
     }
 
     /// Turns the capsule about its feet, and lifts it by what would otherwise swing below them. A
     /// small turn lifts by next to nothing, and a half turn leaves the capsule where it was.
-    pub fn turn_up(&mut self, up: Vector, capsule: &MoverConfig) {
+    pub(super) fn turn_up(&mut self, up: Vector, capsule: &Rules) {
         if up == self.up {
             return;
         }
         let cos = self.up.dot(up);
         let lowest_centre = (capsule.radius * cos).min((capsule.height - capsule.radius) * cos);
-        self.feet += self.up * (capsule.radius - lowest_centre);
+        let (old_up, lift) = (self.up, self.up * (capsule.radius - lowest_centre));
+        self.feet += lift;
 
         // From the frame's own up, so that rounding does not pile up over many turns.
         self.frame = (arc(self.frame * Vector::Y, up) * self.frame).normalize();
-        let (turn, flight) = (arc(self.up, up), self.velocity() - self.walk);
+        let (turn, flight) = (arc(self.up, up), self.velocity_given());
         self.up = up;
+        // The next ride would undo the turn.
+        self.shift_anchor(up * capsule.radius + lift - old_up * capsule.radius);
         self.walk = turn * self.walk;
         if self.is_grounded() {
             self.skid = turn * self.skid;
         } else {
-            (self.skid, self.slide, self.rise) = (Vector::ZERO, Vector::ZERO, 0.0);
-            self.add_velocity(flight);
+            // What was level before keeps apart, since only the slide ends on landing.
+            self.skid = self.skid.reject_from_normalized(up);
+            self.rise = flight.dot(up);
+            self.slide = flight - up * self.rise - self.skid;
         }
     }
 }

@@ -1,17 +1,8 @@
-//! One tick of a character.
+//! One tick of a character: a plan, and then its changes to the world.
 
-use super::{AsWorldView, Character, Intent, UpdateOptions, WorldView};
-use crate::error::{self, Error};
-use crate::mover::{Movement, Request, travel};
-use rapier3d::pipeline::QueryFilter;
-
-/// What happened in one update.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Report {
-    /// The move made, and what it met.
-    pub movement: Movement,
-}
+use super::plan::Plan;
+use super::{AsWorldView, Character, Intent, Report, UpdateOptions, WorldView};
+use crate::error::Error;
 
 impl Character {
     /// Moves the character and its body by one tick of the world's `dt`. Call it after each step:
@@ -30,7 +21,7 @@ impl Character {
         self.tick(&mut world.as_world_view(), &intent, &UpdateOptions::default())
     }
 
-    /// [`update`](Self::update), with a `dt` or a filter of the caller's.
+    /// [`update`](Self::update), with a `dt`, a filter or hooks of the caller's.
     ///
     /// # Errors
     /// As for [`update`](Self::update).
@@ -49,30 +40,12 @@ impl Character {
         intent: &Intent,
         options: &UpdateOptions<'_>,
     ) -> Result<Report, Error> {
-        self.body.check(world)?;
-        let (config, rules) = (&self.config, &self.rules);
-        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
-        let wish = intent.wish(self.state.frame, config.speed)?;
-        if dt == 0.0 {
-            let movement = Movement::still(self.state.support, rules.up);
-            return Ok(Report { movement });
-        }
-
-        let mut state = self.state.clone();
-        state.turn(config, intent, wish, dt);
-        state.jump(config, intent.jump, dt);
-        let translation = state.run(config, wish, dt) + state.fall(config, dt);
-        let request = Request::new(state.feet, rules.check_move(translation, "velocity × dt")?);
-
-        let filter = QueryFilter {
-            groups: options.filter.groups.or(Some(config.collision_groups)),
-            ..options.filter
-        };
-        let request = Request { own_body: Some(self.body.handle), ..request };
-        let movement = travel(rules, &world.queries(filter), &request);
-        state.follow(&movement);
+        let Plan { state, report, impulses } = self.plan(world, intent, options)?;
         self.state = state;
+        for given in &impulses {
+            world.bodies[given.body].apply_impulse_at_point(given.impulse, given.point, true);
+        }
         self.place(world);
-        Ok(Report { movement })
+        Ok(report)
     }
 }

@@ -1,7 +1,7 @@
 //! Pushes what a move ran into.
 
 use super::CharacterCollision;
-use crate::rigid::inverse_mass_at;
+use crate::rigid::{self, inelastic_impulse, inverse_mass_at};
 use rapier3d::math::Real;
 use rapier3d::pipeline::QueryPipelineMut;
 
@@ -15,18 +15,17 @@ pub(super) fn push(
     let Some(collider) = queries.colliders.get(collision.handle) else {
         return;
     };
-    let Some((handle, body)) =
-        collider.parent().and_then(|handle| Some((handle, queries.bodies.get(handle)?)))
-    else {
+    let Some((handle, body)) = rigid::parent(queries.bodies, collider) else {
         return;
     };
-    if !body.is_dynamic() || !queries.filter.test(queries.bodies, collision.handle, collider) {
+    if !rigid::is_loose(body) || !queries.filter.test(queries.bodies, collision.handle, collider) {
         return;
     }
     let (point, inward) = (collision.hit.witness1, -collision.hit.normal1);
     let closing =
         (collision.translation_remaining / dt - body.velocity_at_point(point)).dot(inward);
-    let impulse = inward * (closing / (1.0 / mass + inverse_mass_at(body, point, inward)));
+    let impulse =
+        inward * inelastic_impulse(closing, 1.0 / mass + inverse_mass_at(body, point, inward));
     if closing > 0.0
         && impulse.is_finite()
         && let Some(body) = queries.bodies.get_mut(handle)

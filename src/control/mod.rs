@@ -34,7 +34,8 @@ pub use rapier3d::control::{
 };
 
 use crate::error::{self, Error};
-use crate::mover::{Movement, Request, travel};
+use crate::mover::{Carry, Movement, Request, travel};
+use crate::nearby::Scope;
 use rapier3d::control::KinematicCharacterController as Rapier;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::{ShapeCastHit, ShapeCastStatus};
@@ -46,6 +47,7 @@ use upright::Upright;
 ///
 /// A [`CharacterLength::Relative`] is a share of the shape's height, but for an autostep's
 /// `min_width`, which is a share of the level diagonal of the shape's box.
+#[cfg_attr(feature = "serde-serialize", derive(serde::Serialize, serde::Deserialize))]
 #[derive(Copy, Clone, Debug)]
 pub struct KinematicCharacterController {
     /// The direction against gravity.
@@ -112,6 +114,9 @@ const NO_MOVEMENT: EffectiveCharacterMovement = EffectiveCharacterMovement {
 impl KinematicCharacterController {
     /// Works out how much of `desired_translation` the shape can make from `character_pos`, and
     /// calls `events` once for each surface that the move runs into.
+    ///
+    /// Call it once after each step: a moving body that the shape stood on during the step carries
+    /// it.
     ///
     /// `grounded` means walkable support. Sensors never block. An argument or a field that is not
     /// finite, a negative `dt` or length, or a move of over 20,000 radii gives no movement. A `dt`
@@ -206,12 +211,13 @@ impl KinematicCharacterController {
             let rules = upright.rules(self)?;
             let request = Request {
                 feet_height: -0.5 * rules.height,
+                carry: Carry::Inferred,
                 ..Request::new(
                     upright.centre,
                     rules.check_move(translation, "desired_translation")?,
                 )
             };
-            let movement = travel(&rules, queries, &request);
+            let movement = travel(&rules, Scope::new(queries, dt), &request);
             report_collisions(&movement, pose, events);
             EffectiveCharacterMovement {
                 translation: movement.translation,

@@ -53,6 +53,7 @@ impl Upright {
                 .min(self.radius),
             slope_limit: controller.max_slope_climb_angle.clamp(0.0, 0.5 * PI),
             step_height: autostep.map_or(0.0, |step| of_height(step.max_height)),
+            plane_lock: None,
             snap_distance: controller.snap_to_ground.map_or(0.0, of_height),
         })?;
         rules.slides = controller.slide;

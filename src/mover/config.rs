@@ -37,6 +37,9 @@ pub struct MoverConfig {
     /// How far the character is pulled down to stay on the ground. Below the step height, it hops
     /// down stairs; far above, it is plucked off ledges. Default 0.4.
     pub snap_distance: Real,
+    /// For side-scrollers: the capsule never moves along this direction, and so keeps to the plane
+    /// that it starts in. Only its level part counts. Default none.
+    pub plane_lock: Option<Vector>,
 }
 
 impl Default for MoverConfig {
@@ -49,6 +52,7 @@ impl Default for MoverConfig {
             slope_limit: 46.0 * PI / 180.0,
             step_height: 0.4,
             snap_distance: 0.4,
+            plane_lock: None,
         }
     }
 }
@@ -70,6 +74,13 @@ impl MoverConfig {
         self
     }
 
+    /// Sets [`plane_lock`](Self::plane_lock) to the plane with this normal.
+    #[must_use]
+    pub fn with_plane_lock(mut self, normal: impl Into<Vector>) -> Self {
+        self.plane_lock = Some(normal.into());
+        self
+    }
+
     /// Multiplies every length by `factor`: 100 for a game in centimetres.
     #[must_use]
     pub fn scaled(mut self, factor: Real) -> Self {
@@ -86,6 +97,13 @@ impl MoverConfig {
         height * 1e-4
     }
 
+    #[inline]
+    pub(super) fn lock_normal(&self) -> Option<Vector> {
+        let level = self.plane_lock?.try_normalize()?.reject_from(self.up);
+        (level.length() > 1e-3).then(|| level.normalize())
+    }
+
+    #[inline]
     pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.radius, "radius")?;
         error::positive(self.height, "height")?;
@@ -105,6 +123,8 @@ impl MoverConfig {
             "slope_limit",
             "from 0 to π/2 radians",
         )?;
+        let lock = self.plane_lock.is_none() || self.lock_normal().is_some();
+        error::config(lock, "plane_lock", "finite, not zero and not along up")?;
         error::not_negative(self.step_height, "step_height")?;
         error::not_negative(self.snap_distance, "snap_distance")
     }

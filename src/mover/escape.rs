@@ -32,7 +32,7 @@ impl Motion<'_> {
     /// a crush, and has no escape.
     #[cold]
     pub fn escape(&mut self) -> bool {
-        let overlapped = || self.contacts.iter().filter(|contact| contact.gap < 0.0);
+        let overlapped = || self.contacts.iter().filter(|contact| self.is_crushing(contact));
         if overlapped().any(|contact| contact.source.mobility != Mobility::Still) {
             return false;
         }
@@ -58,7 +58,7 @@ impl Motion<'_> {
         let mut distance = 0.5 * rules.radius;
         while distance <= range {
             for direction in DIRECTIONS {
-                let delta = Vector::from_array(direction).normalize() * distance;
+                let delta = self.in_plane(Vector::from_array(direction).normalize() * distance);
                 let place = self.capsule.base + delta;
                 if self.nearby.nearest(&self.capsule.at(place), 0.0, 0.0).is_some() {
                     continue;
@@ -78,13 +78,10 @@ impl Motion<'_> {
     }
 
     fn axis_can_pass(&mut self, delta: Vector) -> bool {
+        let axis = Capsule { radius: 0.02 * self.rules.radius, ..self.capsule };
         let sweep = Sweep {
-            capsule: Capsule { radius: 0.02 * self.rules.radius, ..self.capsule },
-            delta,
-            clearance: 0.0,
-            slop: self.rules.slop,
-            touching: &[],
             ignores: |contact| contact.gap < 0.0,
+            ..Sweep::bare(axis, delta, self.rules.slop)
         };
         self.nearby.sweep(&sweep).is_none()
     }

@@ -21,11 +21,18 @@ impl Motion<'_> {
         let from = self.capsule.base;
         if let Some(landing) = self.slide(piece) {
             let ground = self.land(&landing, piece);
-            return self.stride(&ground, level(piece) * landing.left);
+            // A landing ends with the rest of the skin being restored, which is no step.
+            let stepped = self.stepped;
+            let ground = self.stride(&ground, level(piece) * landing.left);
+            self.stepped = stepped;
+            return ground;
         }
         // What is brushed on the way up is not stood on.
         if rising && self.capsule.base.y - from.y > self.touch {
             return None;
+        }
+        if self.free {
+            return self.ground(piece);
         }
         let ground = self.ground(piece)?;
         self.record(&ground.contact, Some(Vector::ZERO), Some(TouchKind::Floor));
@@ -65,19 +72,21 @@ impl Motion<'_> {
                 for contact in self.contacts.iter() {
                     let plane = self.plane(contact);
                     planes.add(plane, from);
-                    if self.is_walkable(contact) {
+                    if self.free || self.is_walkable(contact) {
                         continue;
                     }
                     if let Some(fence) = fence(&plane, from) {
                         fences.add(fence, from);
                     }
-                    if contact.normal.y >= rules.grip {
+                    if contact.normal.y >= rules.grip && contact.source.walkable {
                         target.y = target.y.max(plane.lift(target).y.min(from.y));
                     }
                 }
                 let aim = self.solve(from, target, &fences, length);
                 let lands = |contact: &&Contact| {
-                    self.is_walkable(contact) && self.plane(contact).depth(aim) > rules.slop
+                    !self.free
+                        && self.is_walkable(contact)
+                        && self.plane(contact).depth(aim) > rules.slop
                 };
                 if let Some(&contact) = self.contacts.iter().find(lands) {
                     return Some(Landing { contact, left });
@@ -85,7 +94,7 @@ impl Motion<'_> {
                 goal = self.solve(from, aim, &planes, length);
                 if goal != target && length > 0.0 {
                     self.record_obstacles(target, goal, piece * left, |motion, contact| {
-                        !motion.is_walkable(contact)
+                        motion.free || !motion.is_walkable(contact)
                     });
                     if !rules.slides {
                         target = from;

@@ -25,23 +25,23 @@ impl Motion<'_> {
     /// step that the round foot rolls over. `heading` is the way that it is going.
     #[inline]
     pub fn ground(&mut self, heading: Vector) -> Option<Ground> {
-        let flattest = self.flattest()?;
-        if self.is_walkable(&flattest) {
-            return Some(self.standing_on(flattest));
+        match self.flattest(|contact| self.is_walkable(contact)) {
+            Some(floor) => Some(self.standing_on(floor)),
+            None if self.contacts.is_empty() => None,
+            None => self.trough().or_else(|| self.step_edge(heading)),
         }
-        self.trough(flattest).or_else(|| self.step_edge(heading))
     }
 
-    /// The steep contact that the capsule leans on.
+    /// The contact, not fit to stand on, that the capsule leans on.
     pub fn leaning_on(&self) -> Option<Contact> {
-        self.flattest().filter(|contact| !self.is_walkable(contact))
+        self.flattest(|contact| !self.is_walkable(contact))
     }
 
     #[inline]
-    fn flattest(&self) -> Option<Contact> {
+    fn flattest(&self, counts: impl Fn(&Contact) -> bool) -> Option<Contact> {
         self.contacts
             .iter()
-            .filter(|contact| contact.normal.y > UPRIGHT)
+            .filter(|contact| contact.normal.y > UPRIGHT && counts(contact))
             .reduce(|best, next| if next.normal.y > best.normal.y { next } else { best })
             .copied()
     }
@@ -72,13 +72,12 @@ impl Motion<'_> {
 
     /// Steep faces are ground when together they stop a fall. A trough that runs downhill at more
     /// than a quarter of the walkable steepness is a slide, or gullies would be ladders.
-    fn trough(&self, contact: Contact) -> Option<Ground> {
-        if self.contacts.len() < 2 {
-            return None;
-        }
+    fn trough(&self) -> Option<Ground> {
+        let is_steep = |contact: &Contact| contact.normal.y < self.rules.walkable;
+        let contact = self.flattest(is_steep)?;
         let mut planes = Planes::new();
-        for contact in self.contacts.iter() {
-            planes.add(Plane::through(Vector::ZERO, contact.normal), Vector::ZERO);
+        for contact in self.contacts.iter().filter(|contact| is_steep(contact)) {
+            planes.add(Plane::through(Vector::ZERO, self.plane(contact).normal), Vector::ZERO);
         }
         let reaction = planes::nearest(Vector::NEG_Y, &planes, 1e-5)? + Vector::Y;
         let holds = reaction.y > UPRIGHT

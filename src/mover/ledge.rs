@@ -33,7 +33,7 @@ struct Landing {
 impl Motion<'_> {
     pub fn step_limit(&self, contact: &Contact) -> Real {
         let barred = contact.source.mobility == Mobility::Dynamic && !self.rules.steps_on_dynamic;
-        if barred { 0.0 } else { self.rules.step }
+        if barred || !contact.source.walkable { 0.0 } else { self.rules.step }
     }
 
     /// Rules out, at no cost, a contact that is too high to be part of a ledge of at most `limit`.
@@ -152,13 +152,10 @@ impl Motion<'_> {
     }
 
     fn probe(&mut self, from: Vector, delta: Vector) -> Option<Hit> {
-        self.nearby.sweep(&Sweep {
-            capsule: Capsule::ball(from, self.probe_radius()),
+        self.nearby.sweep(&Sweep::bare(
+            Capsule::ball(from, self.probe_radius()),
             delta,
-            clearance: 0.0,
-            slop: self.rules.slop,
-            touching: &[],
-            ignores: |_| false,
-        })
+            self.rules.slop,
+        ))
     }
 }

@@ -1,27 +1,38 @@
 //! Geometry alone: moves a capsule through a world and says what it met.
 
+mod carry;
+mod clip;
 mod config;
 mod escape;
 mod fly;
 mod ground;
 mod ledge;
 mod motion;
+mod options;
 mod push_out;
 mod report;
 mod rules;
 mod scratch;
+mod soft;
+pub(crate) mod survey;
 mod travel;
 mod walk;
 
+pub(crate) use carry::Carry;
 pub use config::MoverConfig;
+pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
 pub(crate) use rules::Rules;
 pub(crate) use travel::{Request, travel};
 
 use crate::error::{self, Error};
+use crate::nearby::Scope;
 use motion::Motion;
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryPipeline;
+
+/// The short form has no `dt`. Only the parting of overlapping characters needs one.
+const USUAL_DT: Real = 1.0 / 60.0;
 
 /// Moves an upright capsule through a world: it slides along walls, walks slopes, climbs steps and
 /// keeps to the ground.
@@ -50,7 +61,7 @@ use rapier3d::pipeline::QueryPipeline;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Mover {
     config: MoverConfig,
-    pub(crate) rules: Rules,
+    rules: Rules,
 }
 
 impl Mover {
@@ -71,7 +82,8 @@ impl Mover {
     /// Moves the capsule whose lowest point is at `feet` by as much of `translation` as it can.
     ///
     /// On the ground, the level part of the move is walked at full length, and the downward part is
-    /// ignored. An upward part leaves the ground.
+    /// ignored. An upward part leaves the ground. Platforms do not carry it: for that, see
+    /// [`move_with`](Self::move_with).
     ///
     /// # Errors
     /// [`Error::InvalidInput`] if an argument is not finite, or the move is longer than 20,000
@@ -82,9 +94,48 @@ impl Mover {
         feet: impl Into<Vector>,
         translation: impl Into<Vector>,
     ) -> Result<Movement, Error> {
-        let feet = error::finite(feet.into(), "feet")?;
-        let translation = self.rules.check_move(translation.into(), "translation")?;
-        Ok(travel(&self.rules, queries, &Request::new(feet, translation)))
+        self.move_with(queries, feet, translation, MoveOptions::new(USUAL_DT).with_riding(false))
+    }
+
+    /// [`move_by`](Self::move_by), with rides on platforms, hooks, and the other [`MoveOptions`].
+    ///
+    /// # Errors
+    /// As for [`move_by`](Self::move_by), and if `dt` is negative or not finite.
+    pub fn move_with(
+        &self,
+        queries: &QueryPipeline<'_>,
+        feet: impl Into<Vector>,
+        translation: impl Into<Vector>,
+        options: MoveOptions<'_>,
+    ) -> Result<Movement, Error> {
+        self.try_move(queries, feet.into(), translation.into(), &options)
+    }
+
+    fn try_move(
+        &self,
+        queries: &QueryPipeline<'_>,
+        feet: Vector,
+        translation: Vector,
+        options: &MoveOptions<'_>,
+    ) -> Result<Movement, Error> {
+        let mut request = Request::new(
+            error::finite(feet, "feet")?,
+            self.rules.check_move(translation, "translation")?,
+        );
+        let scope = Scope {
+            hooks: options.hooks,
+            dropping: options.drop_through,
+            ..Scope::new(queries, error::time_step(options.dt)?)
+        };
+        if scope.dt == 0.0 {
+            let support = travel(&self.rules, scope, &Request::new(feet, Vector::ZERO)).support;
+            return Ok(Movement::still(support, self.rules.up));
+        }
+        request.free = options.free;
+        if options.riding {
+            request.carry = Carry::Inferred;
+        }
+        Ok(travel(&self.rules, scope, &request))
     }
 
     /// What the capsule would touch or overlap with its lowest point at `feet`, nearest first.
@@ -97,7 +148,7 @@ impl Mover {
         feet: impl Into<Vector>,
     ) -> Result<Vec<Touch>, Error> {
         let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
-        Ok(Motion::run(&self.rules, queries, &request, |motion| motion.survey()))
+        Ok(Motion::run(&self.rules, Scope::new(queries, 0.0), &request, |motion| motion.survey()))
     }
 
     /// Whether the capsule would overlap nothing with its lowest point at `feet`: a spawn check.
@@ -112,7 +163,7 @@ impl Mover {
         queries: &QueryPipeline<'_>,
         feet: impl Into<Vector>,
     ) -> Result<bool, Error> {
-        let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
-        Ok(Motion::run(&self.rules, queries, &request, |motion| !motion.overlaps()))
+        let feet = feet.into();
+        Ok(self.touches_at(queries, feet)?.iter().all(|touch| touch.gap >= -self.rules.touch(feet)))
     }
 }

@@ -1,13 +1,15 @@
 //! A move in progress, and the small actions that its stages are made of.
 
 use super::report::Touches;
-use super::{Request, Rules, Touch, TouchKind, scratch};
+use super::{Carry, Request, Rules, Touch, TouchKind, scratch};
 use crate::contact::Capsule;
-use crate::nearby::{Contact, Frame, Hit, Nearby, Sweep, drop_seams, grown};
+use crate::math::level;
+use crate::nearby::{
+    Contact, Frame, Hit, Layer, Mobility, Nearby, Scope, Sweep, drop_seams, grown,
+};
 use crate::planes::{self, Plane, Planes};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::pipeline::QueryPipeline;
 
 /// The most rounds of sweeping and solving in one slide.
 pub(super) const ROUNDS: usize = 6;
@@ -22,6 +24,12 @@ pub(super) struct Motion<'a> {
     pub contacts: &'a mut Vec<Contact>,
     /// See [`Rules::touch`].
     pub touch: Real,
+    /// [`Rules::lock`], in the frame.
+    lock: Option<Vector>,
+    /// Nothing is walked on, climbed or snapped to.
+    pub free: bool,
+    /// How deep an overlap with another character is left alone.
+    pub slack: Real,
     /// There is no room for the whole skin, so planes only keep the capsule from going deeper.
     pub squeezed: bool,
     /// The pieces of the move that come after the present one.
@@ -36,7 +44,7 @@ impl Motion<'_> {
     #[inline]
     pub fn run<T>(
         rules: &Rules,
-        queries: &QueryPipeline<'_>,
+        scope: Scope<'_>,
         request: &Request,
         work: impl FnOnce(&mut Motion<'_>) -> T,
     ) -> T {
@@ -46,16 +54,17 @@ impl Motion<'_> {
             capsule.base.y += request.feet_height;
             let touch = rules.touch(request.origin);
             let region = likely_region(rules, &capsule, frame.to_frame(request.translation), touch);
+            let mut sight = rules.sight(Layer::Solid);
+            if request.carry == Carry::Inferred {
+                // A lift may have dropped away during the step.
+                sight.below = 0.5 * rules.height;
+            }
             let mut motion = Motion {
                 rules,
-                nearby: Nearby::new(
-                    queries,
-                    request.own_body,
-                    frame,
-                    &mut scratch.parts,
-                    region,
-                    rules.stride(),
-                ),
+                nearby: Nearby::new(scope, sight, frame, &mut scratch.parts, region),
+                lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
+                free: request.free,
+                slack: 0.0,
                 capsule,
                 start: capsule.base,
                 contacts: &mut scratch.contacts,
@@ -66,7 +75,7 @@ impl Motion<'_> {
                 stepped: 0.0,
                 touches: Touches::new(),
             };
-            motion.refresh_within(touch.max(rules.cling()));
+            motion.look_around();
             work(&mut motion)
         })
     }
@@ -94,7 +103,12 @@ impl Motion<'_> {
         self.refresh_within(self.touch);
     }
 
-    /// The first contacts reach as far as [`Rules::cling`]. This drops those that do not touch.
+    /// Finds the contacts that a move starts from, which reach as far as [`Rules::cling`].
+    pub fn look_around(&mut self) {
+        self.refresh_within(self.touch.max(self.rules.cling()));
+    }
+
+    /// Drops the contacts that do not touch.
     pub fn forget_distant(&mut self) {
         let margin = self.rules.skin + self.touch;
         self.contacts.retain(|contact| contact.gap <= margin);
@@ -103,10 +117,31 @@ impl Motion<'_> {
     fn refresh_within(&mut self, past_skin: Real) {
         self.find_contacts(past_skin);
         let tolerance = self.rules.seam();
-        // Two colliders that make one wall are both touched.
         drop_seams(self.contacts, tolerance, |nearer, contact| {
-            nearer.source.collider == contact.source.collider || !is_twin(nearer, contact)
+            // Two colliders that make one wall are both touched. And what has moved into the
+            // capsule must not hide the floor.
+            let intruder = nearer.gap < 0.0 && nearer.source.mobility != Mobility::Still;
+            nearer.source.collider == contact.source.collider
+                || !(intruder || is_twin(nearer, contact))
         });
+        self.ease();
+    }
+
+    /// rapier's solver lets a loose body rest inside the skin. Restoring the skin would then let
+    /// the lightest of them shove the character along.
+    #[inline]
+    pub fn ease(&mut self) {
+        let Rules { skin, walkable, .. } = *self.rules;
+        for contact in self.contacts.iter_mut().filter(|contact| contact.source.gives_way()) {
+            let slack = match contact.source.mobility {
+                Mobility::Character => self.slack,
+                _ if contact.normal.y >= walkable => 0.0,
+                _ => skin,
+            };
+            let more = (slack - contact.eased).min(skin - contact.gap).max(0.0);
+            contact.near.gap += more;
+            contact.eased += more;
+        }
     }
 
     /// Every collider touched here, even one that another hides.
@@ -167,17 +202,37 @@ impl Motion<'_> {
         self.squeezed || self.contacts.iter().all(|contact| contact.gap >= least)
     }
 
-    pub fn overlaps(&self) -> bool {
-        self.contacts.iter().any(|contact| contact.gap < -self.touch)
+    pub fn is_crushed(&self) -> bool {
+        self.contacts.iter().any(|contact| self.is_crushing(contact))
     }
 
-    /// The plane that keeps `gap` from a contact of the capsule's present position.
+    /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
+    #[inline]
+    pub fn is_crushing(&self, contact: &Contact) -> bool {
+        match contact.source.mobility {
+            Mobility::Still | Mobility::Driven => contact.gap < -self.touch,
+            Mobility::Dynamic => contact.gap < -0.5 * self.rules.radius,
+            Mobility::Character => false,
+        }
+    }
+
+    /// `direction` without what would leave the locked plane.
+    #[inline]
+    pub fn in_plane(&self, direction: Vector) -> Vector {
+        self.lock.map_or(direction, |normal| direction.reject_from_normalized(normal))
+    }
+
+    /// The plane that keeps `gap` from a contact of the capsule's present position. Under a lock,
+    /// the contact pushes only within the locked plane, if at all.
     #[inline]
     pub fn plane_at(&self, contact: &Contact, gap: Real) -> Plane {
-        Plane {
-            normal: contact.normal,
-            offset: contact.normal.dot(self.capsule.base) + gap - contact.gap,
+        let normal = self.in_plane(contact.normal);
+        let plane = Plane { normal, offset: normal.dot(self.capsule.base) + gap - contact.gap };
+        if self.lock.is_none() {
+            return plane;
         }
+        Plane::scaled(plane.normal, plane.offset)
+            .unwrap_or(Plane { normal: Vector::ZERO, offset: -self.rules.height })
     }
 
     #[inline]
@@ -209,7 +264,7 @@ impl Motion<'_> {
 
     #[inline]
     pub fn is_walkable(&self, contact: &Contact) -> bool {
-        contact.normal.y >= self.rules.walkable
+        contact.normal.y >= self.rules.walkable && contact.source.walkable
     }
 
     /// `remaining` is what was left of the move, if the contact blocked it.
@@ -226,7 +281,7 @@ impl Motion<'_> {
             collider: contact.source.collider,
             point: frame.point_to_world(contact.point),
             normal: frame.to_world(contact.normal),
-            gap: contact.gap,
+            gap: contact.gap - contact.eased,
             kind,
             blocked: remaining.is_some(),
             travelled: frame.to_world(self.capsule.base - self.start),

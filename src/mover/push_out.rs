@@ -3,6 +3,7 @@
 use super::motion::Motion;
 use crate::nearby::{Contact, Mobility};
 use crate::planes::{self, Plane, Planes};
+use crate::yaw;
 use rapier3d::math::{Real, Vector};
 
 const PASSES: usize = 8;
@@ -13,16 +14,26 @@ enum Claim {
     StillFloor,
     Still,
     Driven,
-    Dynamic,
+    GivesWay,
 }
 
 impl Motion<'_> {
     /// Anything shallower than the touch tolerance is left to the move itself.
     #[inline]
-    pub fn push_out(&mut self) {
+    pub fn push_out(&mut self, carried: Vector) {
         if self.is_cramped() {
+            // Characters that overlap part calmly. And a fellow rider may not have been carried yet.
+            let parting = self.rules.parting_speed() * self.nearby.scope.dt;
+            let characters = self
+                .contacts
+                .iter()
+                .filter(|contact| contact.source.mobility == Mobility::Character);
+            self.slack = characters
+                .map(|contact| self.rules.skin - contact.gap - parting)
+                .fold(carried.length(), Real::max);
+            self.ease();
             self.push();
-            if self.overlaps() && self.escape() {
+            if self.is_crushed() && self.escape() {
                 self.push();
             }
             self.squeezed = self.is_cramped();
@@ -35,6 +46,12 @@ impl Motion<'_> {
         self.contacts.iter().any(|contact| contact.gap < least)
     }
 
+    /// Whether something that does not give way is inside the skin.
+    fn is_pressed(&self) -> bool {
+        let least = self.rules.skin - 4.0 * self.rules.slop;
+        self.contacts.iter().any(|contact| contact.gap < least && !contact.source.gives_way())
+    }
+
     fn push(&mut self) {
         for _ in 0..PASSES {
             let goal = self.way_out();
@@ -42,13 +59,25 @@ impl Motion<'_> {
                 break;
             }
             // The planes speak for what is overlapped already, and loose things can give way.
-            self.advance(goal, |contact| {
-                contact.gap < 0.0 || contact.source.mobility == Mobility::Dynamic
-            });
-            if self.is_clear() {
+            self.advance(goal, |contact| contact.gap < 0.0 || contact.source.gives_way());
+            if !self.is_pressed() {
                 break;
             }
         }
+    }
+
+    /// Characters spawned in one place would part along one line, and jam in it. Each leans its own
+    /// way, by the golden angle.
+    fn scatter(&self) -> Vector {
+        let (rules, scope) = (self.rules, &self.nearby.scope);
+        let deep = |contact: &Contact| {
+            contact.source.mobility == Mobility::Character && contact.eased > rules.radius
+        };
+        let Some(body) = scope.own_body.filter(|_| self.contacts.iter().any(deep)) else {
+            return Vector::ZERO;
+        };
+        let way = yaw::forward(2.4 * (body.into_raw_parts().0 % 1024) as Real);
+        self.in_plane(way * (0.5 * rules.parting_speed() * scope.dt).min(rules.radius))
     }
 
     fn claim(&self, contact: &Contact) -> Claim {
@@ -56,7 +85,7 @@ impl Motion<'_> {
             Mobility::Still if self.is_walkable(contact) => Claim::StillFloor,
             Mobility::Still => Claim::Still,
             Mobility::Driven => Claim::Driven,
-            Mobility::Dynamic => Claim::Dynamic,
+            Mobility::Dynamic | Mobility::Character => Claim::GivesWay,
         }
     }
 
@@ -69,10 +98,12 @@ impl Motion<'_> {
         let floors = contacts.iter().filter(|contact| self.is_walkable(contact));
         let lift =
             floors.map(|floor| (rules.skin - floor.gap) / floor.normal.y).fold(0.0, Real::max);
-        let target = base + Vector::Y * lift;
+        let target = base + Vector::Y * lift + self.scatter();
 
-        // Between nearly parallel surfaces the way out may lie further than they reach.
-        let reach = lift + 4.0 * deepest + rules.radius;
+        // Between nearly parallel surfaces the way out may lie further than they reach. And
+        // what gives way must not squirt the capsule out from under it.
+        let reach =
+            lift + if self.is_pressed() { 4.0 * deepest + rules.radius } else { 2.0 * deepest };
         let solve = |gaps: &[Real; Planes::CAPACITY]| {
             let mut planes = [Plane::through(base, Vector::ZERO); Planes::CAPACITY];
             for ((plane, contact), gap) in planes.iter_mut().zip(contacts).zip(gaps) {
@@ -89,12 +120,12 @@ impl Motion<'_> {
         let mut gaps = [0.0; Planes::CAPACITY];
         for (gap, contact) in gaps.iter_mut().zip(contacts) {
             *gap = match self.claim(contact) {
-                Claim::Dynamic => -deepest - rules.height,
+                Claim::GivesWay => -deepest - rules.height,
                 _ => contact.gap.min(0.25 * rules.skin),
             };
         }
         let mut goal = base;
-        for claim in [Claim::StillFloor, Claim::Still, Claim::Driven, Claim::Dynamic] {
+        for claim in [Claim::StillFloor, Claim::Still, Claim::Driven, Claim::GivesWay] {
             let granting = |gaps: &[Real; Planes::CAPACITY], gap: Real| {
                 std::array::from_fn(|i| match contacts.get(i) {
                     Some(contact) if self.claim(contact) == claim => gaps[i].max(gap),

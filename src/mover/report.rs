@@ -1,6 +1,5 @@
 //! What a move reports.
 
-use crate::planes::{self, Plane, Planes};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -9,8 +8,12 @@ use smallvec::SmallVec;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Movement {
-    /// What to add to the position. It includes any push out of an overlap, so it is no velocity.
+    /// What to add to the position. It includes the next two, so it is no velocity.
     pub translation: Vector,
+    /// The part of the translation by which a platform carried the capsule.
+    pub carried: Vector,
+    /// The part by which it was pushed out of what it overlapped at the start.
+    pub pushed_out: Vector,
     /// What is under the capsule after the move.
     pub support: Support,
     /// The height gained on steps, or lost on them if negative, beyond what following a slope
@@ -21,6 +24,8 @@ pub struct Movement {
     pub(crate) touches: Touches,
     /// A downward move was turned into a slide along a slope.
     pub(crate) slid: bool,
+    pub(crate) free: bool,
+    pub(crate) lock: Option<Vector>,
     pub(crate) up: Vector,
 }
 
@@ -31,7 +36,7 @@ pub(crate) type Touches = SmallVec<[Touch; 8]>;
 pub enum Support {
     /// It can stand here, and jump.
     Ground(Footing),
-    /// It leans on something too steep to stand on.
+    /// It leans on something too steep, or not allowed, to be stood on.
     Steep(Footing),
     /// Nothing.
     Air,
@@ -49,7 +54,7 @@ pub struct Footing {
     pub normal: Vector,
     /// The normal of the surface itself: on the edge of a step, that of the tread.
     pub surface_normal: Vector,
-    /// How fast the surface moves at the point.
+    /// How fast the surface moves at the point, a conveyor's included.
     pub velocity: Vector,
 }
 
@@ -80,7 +85,7 @@ pub struct Touch {
 pub enum TouchKind {
     /// It can be stood on.
     Floor,
-    /// Too steep to stand on, upright, or overhanging by up to 45°.
+    /// Too steep or not allowed to be stood on, upright, or overhanging by up to 45°.
     Wall,
     /// It faces down, within 45°.
     Ceiling,
@@ -100,6 +105,10 @@ impl Movement {
     pub(crate) fn still(support: Support, up: Vector) -> Self {
         Self {
             translation: Vector::ZERO,
+            carried: Vector::ZERO,
+            pushed_out: Vector::ZERO,
+            free: false,
+            lock: None,
             support,
             stepped: 0.0,
             crushed: false,
@@ -129,34 +138,6 @@ impl Movement {
     ///
     /// For games that keep their own velocity: call it after each move.
     pub fn clip_velocity(&self, velocity: impl Into<Vector>) -> Vector {
-        let velocity = velocity.into();
-        let rise = velocity.dot(self.up);
-        let level = self.clip_level(velocity - self.up * rise);
-        if self.is_grounded() && rise <= 0.0 {
-            return level;
-        }
-        clip(level + self.up * rise, self.obstacles().map(|touch| touch.normal))
+        self.obstacles(|_| false).clip(velocity.into())
     }
-
-    /// A level velocity, clipped as if every wall in the way were upright.
-    pub(crate) fn clip_level(&self, level: Vector) -> Vector {
-        let walls = self.obstacles().filter_map(|touch| {
-            Plane::scaled(touch.normal.reject_from_normalized(self.up), 0.0).map(|wall| wall.normal)
-        });
-        clip(level, walls)
-    }
-
-    fn obstacles(&self) -> impl Iterator<Item = &Touch> {
-        self.touches.iter().filter(|touch| touch.blocked && touch.kind != TouchKind::Floor)
-    }
-}
-
-fn clip(velocity: Vector, normals: impl Iterator<Item = Vector>) -> Vector {
-    let mut normals = normals.peekable();
-    if normals.peek().is_none() {
-        return velocity;
-    }
-    let mut planes = Planes::new();
-    normals.for_each(|normal| planes.add(Plane::through(Vector::ZERO, normal), Vector::ZERO));
-    planes::nearest(velocity, &planes, velocity.length() * 1e-5).unwrap_or(Vector::ZERO)
 }

@@ -4,6 +4,7 @@ use super::MoverConfig;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::math::{PI, sin_cos};
+use crate::nearby::{Layer, Sight};
 use rapier3d::math::{Real, Vector};
 
 /// The longest move, in radii. A move is cut into pieces of half a radius, so this bounds its time.
@@ -15,6 +16,8 @@ const SLOPE_TOLERANCE: Real = 0.002;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
     pub up: Vector,
+    /// The unit normal, square to up, of the plane that moves keep to.
+    pub lock: Option<Vector>,
     pub radius: Real,
     pub height: Real,
     pub skin: Real,
@@ -46,6 +49,7 @@ impl Rules {
         let reach = 100.0 * config.height;
         Ok(Self {
             up: config.up.normalize(),
+            lock: config.lock_normal(),
             radius: config.radius,
             height: config.height,
             skin: config.skin,
@@ -114,6 +118,28 @@ impl Rules {
     #[inline]
     pub fn tread(&self) -> Real {
         (self.step / 3.0).clamp(self.radius / 8.0, self.radius / 2.0)
+    }
+
+    /// How fast overlapping characters each move apart.
+    pub fn parting_speed(&self) -> Real {
+        6.0 * self.radius
+    }
+
+    #[inline]
+    pub fn sight(&self, layer: Layer) -> Sight {
+        Sight {
+            layer,
+            room: self.stride(),
+            below: 0.0,
+            one_way_normal: self.walkable,
+            one_way_depth: self.skin,
+        }
+    }
+
+    /// A direction in world space, without what would leave the locked plane.
+    #[inline]
+    pub fn in_plane(&self, direction: Vector) -> Vector {
+        self.lock.map_or(direction, |normal| direction.reject_from_normalized(normal))
     }
 
     pub fn check_move(&self, translation: Vector, argument: &'static str) -> Result<Vector, Error> {

@@ -7,18 +7,28 @@ use std::cell::Cell;
 pub(super) struct Scratch {
     pub parts: Parts,
     pub contacts: Vec<Contact>,
+    /// For a question asked while this one is in use.
+    next: Option<Box<Scratch>>,
 }
 
 thread_local! {
     static SPARE: Cell<Option<Box<Scratch>>> = const { Cell::new(None) };
 }
 
-/// The memory is taken out while in use, so a filter that starts a move of its own is safe.
+/// The memory is taken out while in use, so a hook that starts a move of its own is safe.
 #[inline]
 pub(super) fn with<T>(work: impl FnOnce(&mut Scratch) -> T) -> T {
-    let mut scratch = SPARE.try_with(Cell::take).ok().flatten().unwrap_or_default();
+    // `try_with` fails only while the thread shuts down.
+    let pop = |spare: &Cell<Option<Box<Scratch>>>| {
+        let mut first = spare.take()?;
+        spare.set(first.next.take());
+        Some(first)
+    };
+    let mut scratch = SPARE.try_with(pop).ok().flatten().unwrap_or_default();
     let result = work(&mut scratch);
-    // Fails only while the thread shuts down.
-    let _ = SPARE.try_with(|spare| spare.set(Some(scratch)));
+    let _ = SPARE.try_with(|spare| {
+        scratch.next = spare.take();
+        spare.set(Some(scratch));
+    });
     result
 }

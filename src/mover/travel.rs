@@ -1,19 +1,19 @@
 //! One whole move.
 //!
 //! 1. Gather the parts that the move is likely to reach.
-//! 2. Push out of whatever is nearer than the skin.
-//! 3. Cut the move into short pieces. Walk each one if the capsule is on the ground and was not
+//! 2. Ride the platform, if there is one.
+//! 3. Push out of whatever is nearer than the skin.
+//! 4. Let soft colliders bend the request.
+//! 5. Cut the move into short pieces. Walk each one if the capsule is on the ground and was not
 //!    asked to rise, with steps and the snap; otherwise slide it through the air.
-//! 4. Classify what the capsule ends on.
+//! 6. Classify what the capsule ends on.
 
 use super::ground::Ground;
 use super::motion::Motion;
-use super::{Footing, Movement, Rules, Support, TouchKind};
+use super::{Carry, Footing, Movement, Rules, Support, TouchKind};
 use crate::math::level;
-use crate::nearby::{Contact, Mobility};
-use rapier3d::dynamics::RigidBodyHandle;
+use crate::nearby::{Contact, Mobility, Scope};
 use rapier3d::math::{Real, Vector};
-use rapier3d::pipeline::QueryPipeline;
 
 /// A move whose values have been checked.
 pub(crate) struct Request {
@@ -22,22 +22,47 @@ pub(crate) struct Request {
     /// How far the feet are above `origin`.
     pub feet_height: Real,
     pub translation: Vector,
-    /// Left out, beside whatever the filter leaves out.
-    pub own_body: Option<RigidBodyHandle>,
+    pub carry: Carry,
+    pub free: bool,
 }
 
 impl Request {
     pub fn new(feet: Vector, translation: Vector) -> Self {
-        Self { origin: feet, feet_height: 0.0, translation, own_body: None }
+        Self {
+            origin: feet,
+            feet_height: 0.0,
+            translation,
+            carry: Carry::By(Vector::ZERO),
+            free: false,
+        }
     }
 }
 
-pub(crate) fn travel(rules: &Rules, queries: &QueryPipeline<'_>, request: &Request) -> Movement {
-    Motion::run(rules, queries, request, |motion| {
-        let translation = motion.nearby.frame.to_frame(request.translation);
-        motion.push_out();
+pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Movement {
+    Motion::run(rules, scope, request, |motion| {
+        let frame = motion.nearby.frame;
+        let carried = motion.carry(request.carry);
+        motion.push_out(carried);
+        let pushed_out = motion.capsule.base - motion.start - carried;
+        let mut translation = motion.in_plane(frame.to_frame(request.translation));
+        if motion.nearby.saw_soft {
+            translation = motion.soften(translation);
+        }
         let ground = motion.go(translation);
-        motion.report(ground, translation)
+        let support = motion.classify(ground, translation);
+        Movement {
+            translation: frame.to_world(motion.capsule.base - motion.start),
+            carried: frame.to_world(carried),
+            pushed_out: frame.to_world(pushed_out),
+            support,
+            stepped: motion.stepped,
+            crushed: motion.is_crushed(),
+            touches: std::mem::take(&mut motion.touches),
+            slid: motion.slid,
+            free: request.free,
+            lock: rules.lock,
+            up: rules.up,
+        }
     })
 }
 
@@ -47,7 +72,7 @@ impl Motion<'_> {
         let run = level(translation).length();
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > 1e-3 * run;
-        let mut ground = if rising { None } else { self.ground(translation) };
+        let mut ground = if rising || self.free { None } else { self.ground(translation) };
         self.forget_distant();
 
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
@@ -57,7 +82,7 @@ impl Motion<'_> {
             let before = self.capsule.base;
             self.ahead = piece * left as Real;
             ground = match ground {
-                Some(ground) if !rising => self.stride(&ground, piece),
+                Some(ground) if !rising && !self.free => self.stride(&ground, piece),
                 _ => self.fly(piece, rising),
             };
             // Every later piece would be stopped in the same way.
@@ -73,7 +98,7 @@ impl Motion<'_> {
         ground
     }
 
-    fn report(&mut self, ground: Option<Ground>, translation: Vector) -> Movement {
+    fn classify(&mut self, ground: Option<Ground>, translation: Vector) -> Support {
         let support = if let Some(ground) = ground {
             let pressing = (translation.y < 0.0).then_some(Vector::Y * translation.y);
             self.record(&ground.contact, pressing, Some(TouchKind::Floor));
@@ -89,30 +114,23 @@ impl Motion<'_> {
                 self.record(&contact, None, None);
             }
         }
-        let frame = self.nearby.frame;
-        Movement {
-            translation: frame.to_world(self.capsule.base - self.start),
-            support,
-            stepped: self.stepped,
-            crushed: self.overlaps(),
-            touches: std::mem::take(&mut self.touches),
-            slid: self.slid,
-            up: self.rules.up,
-        }
+        support
     }
 
+    #[inline]
     fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
-        let (frame, queries) = (self.nearby.frame, self.nearby.queries);
+        let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
         let point = frame.point_to_world(contact.point);
-        let body = (contact.source.mobility != Mobility::Still)
-            .then(|| queries.bodies.get(queries.colliders.get(contact.source.collider)?.parent()?))
-            .flatten();
+        let mut velocity = scope.response_to(contact.source.collider).surface_velocity;
+        if contact.source.mobility != Mobility::Still {
+            velocity += scope.velocity_at(contact.source.collider, point);
+        }
         Footing {
             collider: contact.source.collider,
             point,
             normal: frame.to_world(contact.normal),
             surface_normal: frame.to_world(surface),
-            velocity: body.map_or(Vector::ZERO, |body| body.velocity_at_point(point)),
+            velocity,
         }
     }
 }

@@ -69,8 +69,7 @@ impl Motion<'_> {
         let [a, b] = [from, to].map(|ground| -level(ground.surface).dot(moved) / ground.surface.y);
         let extra = moved.y - moved.y.max(a.min(b)).min(a.max(b));
         let on_edge = from.guide.is_some() || to.guide.is_some();
-        // A landing ends with the rest of the skin being restored.
-        if extra.abs() > if on_edge { self.rules.slop } else { self.rules.skin + self.touch } {
+        if extra.abs() > if on_edge { self.rules.slop } else { self.touch } {
             self.stepped += extra;
         }
     }
@@ -98,8 +97,8 @@ impl Motion<'_> {
                     continue;
                 }
                 if course.length > 0.0 {
-                    let is_wall = |_: &Self, contact: &Contact| {
-                        course.walls.iter().any(|wall| is_along(wall, contact))
+                    let is_wall = |motion: &Self, contact: &Contact| {
+                        course.walls.iter().any(|wall| is_along(wall, &motion.plane(contact)))
                     };
                     let lifted = course.floor_at(target).lift(target);
                     self.record_obstacles(lifted, goal, level(target - self.capsule.base), is_wall);
@@ -205,12 +204,11 @@ impl Motion<'_> {
 
     /// Whether the capsule would go into this wall if only the others were there.
     fn holds_back(&self, contact: &Contact, course: &Course, target: Vector) -> bool {
-        let mut others = Planes::new();
-        for wall in course.walls.iter().filter(|wall| !is_along(wall, contact)) {
+        let (own, mut others) = (self.plane(contact), Planes::new());
+        for wall in course.walls.iter().filter(|wall| !is_along(wall, &own)) {
             others.add(*wall, target);
         }
-        others.len() < course.walls.len()
-            && self.plane(contact).depth(self.goal(course, &others, target)) > 0.0
+        others.len() < course.walls.len() && own.depth(self.goal(course, &others, target)) > 0.0
     }
 
     /// Brings the capsule down to the ground after a walk that began at `from`: back from any rise,
@@ -255,6 +253,6 @@ impl Motion<'_> {
 }
 
 #[inline]
-fn is_along(wall: &Plane, contact: &Contact) -> bool {
-    wall.normal.distance_squared(contact.normal) < 1e-6
+fn is_along(wall: &Plane, other: &Plane) -> bool {
+    wall.normal.distance_squared(other.normal) < 1e-6
 }

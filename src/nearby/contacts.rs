@@ -3,12 +3,15 @@
 use super::{Nearby, Source, grown};
 use crate::contact::{Capsule, Proximity};
 use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
 
 /// A part within reach of the capsule.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contact {
     pub near: Proximity,
     pub source: Source,
+    /// How much of the gap is pretended, so that push-out leaves that much of an overlap alone.
+    pub eased: Real,
 }
 
 impl std::ops::Deref for Contact {
@@ -21,6 +24,11 @@ impl std::ops::Deref for Contact {
 }
 
 impl Contact {
+    #[inline]
+    pub(super) fn new(near: Proximity, source: Source) -> Self {
+        Self { near, source, eased: 0.0 }
+    }
+
     /// Whether `point` lies on or behind this contact's plane.
     #[inline]
     pub fn hides(&self, point: Vector, tolerance: Real) -> bool {
@@ -41,11 +49,26 @@ impl Nearby<'_> {
         let reach = capsule.radius + margin;
         self.cover(&grown(&axis, reach));
         for part in self.parts.iter().filter(|part| part.may_reach(&axis, reach)) {
-            let (near, source) = (part.proximity(capsule), part.source);
-            if near.gap <= margin {
-                visit(Contact { near, source });
+            let contact = Contact::new(part.proximity(capsule), part.source);
+            if contact.gap <= margin && self.holds(&contact) {
+                visit(contact);
             }
         }
+    }
+
+    /// The nearest contact with each collider within `margin`.
+    pub fn nearest_of_each(&mut self, capsule: &Capsule, margin: Real) -> SmallVec<[Contact; 16]> {
+        let mut nearest = SmallVec::<[Contact; 16]>::new();
+        // A collider's parts come in a row.
+        self.each_contact(capsule, margin, |contact| match nearest.last_mut() {
+            Some(last) if last.source.collider == contact.source.collider => {
+                if contact.gap < last.gap {
+                    *last = contact;
+                }
+            }
+            _ => nearest.push(contact),
+        });
+        nearest
     }
 
     /// The contact with the least gap, if that is at most `margin`. A face wins a tie within `slop`.

@@ -1,56 +1,48 @@
 //! Flattens the colliders in a region into parts.
 
-use super::{Mobility, Nearby, Part, Source, grown};
+use super::scope::for_leaves;
+use super::{Layer, Mobility, Nearby, Part, Source, grown};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
-use rapier3d::dynamics::RigidBodySet;
-use rapier3d::geometry::{BoundingVolume, Collider};
+use rapier3d::geometry::BoundingVolume;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::parry::shape::{HeightField, Shape, SharedShape, TypedShape};
 
 impl Nearby<'_> {
     pub(super) fn gather(&mut self) {
-        self.parts.clear();
-        let queries = self.queries;
         let world = self.frame.world();
-        for_leaves(queries.bvh, &world.bounds_to_shape(&self.region), |leaf| {
-            let Some((collider, handle)) = queries.colliders.get_unknown_gen(leaf) else {
-                return;
-            };
-            if self.own_body.is_some() && collider.parent() == self.own_body {
-                return;
-            }
-            // The broad phase keeps a disabled collider until the next step.
-            if collider.is_sensor()
-                || !collider.is_enabled()
-                || !queries.filter.test(queries.bodies, handle, collider)
-            {
-                return;
-            }
+        let mut searched = self.region;
+        searched.mins.y -= self.sight.below;
+        self.leaves.clear();
+        for_leaves(self.scope.queries.bvh, &world.bounds_to_shape(&searched), |leaf| {
+            self.leaves.push(leaf)
+        });
+        // The tree's order depends on its history, and a replay must not.
+        self.leaves.sort_unstable();
+
+        self.parts.clear();
+        for (source, collider) in self.leaves.iter().filter_map(|leaf| self.scope.source(*leaf)) {
+            self.saw_soft |= source.layer == Layer::Soft;
             let placement = world.child(collider.position());
-            if !placement.origin.is_finite() {
-                return;
+            if !source.is_in(self.sight.layer) || !placement.origin.is_finite() {
+                continue;
             }
-            let source = Source { collider: handle, mobility: mobility(queries.bodies, collider) };
+            if self.sight.below > 0.0
+                && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
+                && let Some(body) = collider.parent().filter(|body| !self.movers.contains(body))
+                && self
+                    .scope
+                    .queries
+                    .bodies
+                    .get(body)
+                    .is_some_and(|body| body.is_moving() && !body.is_soft_frame())
+            {
+                self.movers.push(body);
+            }
             let mut flattener = Flattener { parts: self.parts, region: self.region, source };
             flattener.shared(collider.shared_shape(), &placement);
-        });
+        }
     }
-}
-
-fn mobility(bodies: &RigidBodySet, collider: &Collider) -> Mobility {
-    match collider.parent().and_then(|parent| bodies.get(parent)) {
-        Some(body) if body.is_dynamic() => Mobility::Dynamic,
-        Some(body) if body.is_kinematic() && body.is_moving() => Mobility::Driven,
-        _ => Mobility::Still,
-    }
-}
-
-#[inline]
-fn for_leaves(bvh: &Bvh, bounds: &Aabb, visit: impl FnMut(u32)) {
-    let bounds = BvhNode::leaf(*bounds, 0);
-    bvh.leaves(|node| node.intersects(&bounds)).for_each(visit);
 }
 
 /// Adds the parts of one collider.

@@ -7,33 +7,33 @@
 mod contacts;
 mod frame;
 mod gather;
+mod scope;
 mod sweep;
 
 pub(crate) use contacts::{Contact, drop_seams};
 pub(crate) use frame::Frame;
+pub(crate) use scope::{Layer, Mobility, Scope, Source};
 pub(crate) use sweep::{Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};
 use rapier3d::dynamics::RigidBodyHandle;
-use rapier3d::geometry::{BoundingVolume, ColliderHandle};
+use rapier3d::geometry::BoundingVolume;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::pipeline::QueryPipeline;
+use smallvec::SmallVec;
 
-/// The collider that a part came from.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Source {
-    pub collider: ColliderHandle,
-    pub mobility: Mobility,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mobility {
-    /// Fixed, or kinematic and at rest.
-    Still,
-    /// Kinematic and moving.
-    Driven,
-    Dynamic,
+/// What a query looks for, and how.
+#[derive(Clone, Copy)]
+pub(crate) struct Sight {
+    pub layer: Layer,
+    /// How much more than is asked for a later region takes in.
+    pub room: Real,
+    /// How far below the first region to look for moving bodies.
+    pub below: Real,
+    /// The least upward part of a normal at which a one-way collider holds.
+    pub one_way_normal: Real,
+    /// How deep the capsule may be in a one-way collider at rest, and still be held.
+    pub one_way_depth: Real,
 }
 
 #[derive(Clone, Debug)]
@@ -60,34 +60,68 @@ impl Part {
 
 /// The list of parts, kept between moves only for its memory.
 #[derive(Default)]
-pub(crate) struct Parts(Vec<Part>);
+pub(crate) struct Parts {
+    parts: Vec<Part>,
+    leaves: Vec<u32>,
+}
 
 pub(crate) struct Nearby<'a> {
-    pub queries: &'a QueryPipeline<'a>,
-    own_body: Option<RigidBodyHandle>,
+    pub scope: Scope<'a>,
     pub frame: Frame,
+    /// The moving bodies in and below the region.
+    pub movers: SmallVec<[RigidBodyHandle; 8]>,
+    /// Whether a soft collider was passed over.
+    pub saw_soft: bool,
+    sight: Sight,
     parts: &'a mut Vec<Part>,
+    leaves: &'a mut Vec<u32>,
     /// Every part that reaches into this box is in `parts`.
     region: Aabb,
     /// The first region, which later ones keep.
     home: Aabb,
-    /// How much more than is asked for a later region takes in.
-    room: Real,
 }
 
 impl<'a> Nearby<'a> {
+    #[inline]
     pub fn new(
-        queries: &'a QueryPipeline<'a>,
-        own_body: Option<RigidBodyHandle>,
+        scope: Scope<'a>,
+        sight: Sight,
         frame: Frame,
-        parts: &'a mut Parts,
+        memory: &'a mut Parts,
         region: Aabb,
-        room: Real,
     ) -> Self {
-        let mut nearby =
-            Self { queries, own_body, frame, parts: &mut parts.0, region, home: region, room };
+        let (Parts { parts, leaves }, movers) = (memory, SmallVec::new());
+        let mut nearby = Self {
+            scope,
+            frame,
+            movers,
+            saw_soft: false,
+            sight,
+            parts,
+            leaves,
+            region,
+            home: region,
+        };
         nearby.gather();
+        nearby.sight.below = 0.0;
         nearby
+    }
+
+    /// Whether a contact counts. A one-way collider holds only what is on top of it.
+    #[inline]
+    fn holds(&self, contact: &Contact) -> bool {
+        !contact.source.one_way
+            || (contact.normal.y >= self.sight.one_way_normal && !self.is_through(contact))
+    }
+
+    /// Whether the capsule is too deep in a one-way collider to be held, even if that has just risen
+    /// into it.
+    fn is_through(&self, contact: &Contact) -> bool {
+        let velocity = self
+            .scope
+            .velocity_at(contact.source.collider, self.frame.point_to_world(contact.point));
+        let risen = self.frame.to_frame(velocity).dot(contact.normal).max(0.0) * self.scope.dt;
+        contact.gap < -self.sight.one_way_depth - risen
     }
 
     /// Starts over with another frame, which keeps coordinates small on a long move.
@@ -104,7 +138,7 @@ impl<'a> Nearby<'a> {
     #[inline]
     fn cover(&mut self, bounds: &Aabb) {
         if !self.covers(bounds) {
-            self.region = grown(bounds, self.room);
+            self.region = grown(bounds, self.sight.room);
             if self.region.intersects(&self.home) {
                 self.region.merge(&self.home);
             }

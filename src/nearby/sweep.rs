@@ -42,6 +42,20 @@ impl Nearby<'_> {
         self.first_hit(sweep)
     }
 
+    /// Calls `visit` for every part in the way, however many come before it.
+    pub fn each_hit(&mut self, sweep: &Sweep<'_>, visit: impl FnMut(Hit)) {
+        self.cover(&grown(
+            &sweep.capsule.axis_bounds(sweep.delta),
+            sweep.capsule.radius + sweep.clearance,
+        ));
+        self.parts.iter().filter_map(|part| self.hit(sweep, part, 1.0)).for_each(visit);
+    }
+
+    #[inline]
+    fn hit(&self, sweep: &Sweep<'_>, part: &Part, limit: Real) -> Option<Hit> {
+        sweep.against(part, limit).filter(|hit| self.holds(&hit.contact))
+    }
+
     fn first_hit(&self, sweep: &Sweep<'_>) -> Option<Hit> {
         let mut bounds = sweep.capsule.axis_bounds(sweep.delta);
         let reach = sweep.capsule.radius + sweep.clearance;
@@ -50,7 +64,7 @@ impl Nearby<'_> {
             if !part.may_reach(&bounds, reach) {
                 continue;
             }
-            if let Some(hit) = sweep.against(part, first.map_or(1.0, |hit| hit.fraction)) {
+            if let Some(hit) = self.hit(sweep, part, first.map_or(1.0, |hit| hit.fraction)) {
                 bounds = sweep.capsule.axis_bounds(sweep.delta * hit.fraction);
                 first = Some(hit);
             }
@@ -60,12 +74,17 @@ impl Nearby<'_> {
 }
 
 impl Sweep<'_> {
+    /// Up to the very surface of anything.
+    pub fn bare(capsule: Capsule, delta: Vector, slop: Real) -> Self {
+        Self { capsule, delta, clearance: 0.0, slop, touching: &[], ignores: |_| false }
+    }
+
     /// The hit on one part, unless it comes after `limit`.
     #[inline]
     fn against(&self, part: &Part, limit: Real) -> Option<Hit> {
         let at = |fraction: Real| {
             let near = part.proximity(&self.capsule.at(self.capsule.base + self.delta * fraction));
-            let contact = Contact { near, source: part.source };
+            let contact = Contact::new(near, part.source);
             Hit { fraction, contact }
         };
         let start = at(0.0);

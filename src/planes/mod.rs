@@ -81,6 +81,28 @@ fn nearest_on_crease(start: Vector, along: Vector, planes: &[Plane], slop: Real)
     (point.is_finite() && planes.iter().all(|plane| plane.depth(point) <= slop)).then_some(point)
 }
 
+/// A plane that pushes only so far.
+pub(crate) struct SoftPlane {
+    pub plane: Plane,
+    pub limit: Real,
+    /// How far it has pushed.
+    pub push: Real,
+}
+
+/// How far the planes together push `target`. With limits there is no closed form, so each plane in
+/// turn corrects its push. That creeps into a sharp wedge, which a soft plane may.
+pub(crate) fn soft_push(target: Vector, planes: &mut [SoftPlane]) -> Vector {
+    let mut total = Vector::ZERO;
+    for _ in 0..8 {
+        for soft in planes.iter_mut() {
+            let push = (soft.push + soft.plane.depth(target + total)).max(0.0).min(soft.limit);
+            total += soft.plane.normal * (push - soft.push);
+            soft.push = push;
+        }
+    }
+    total
+}
+
 /// The planes met during one slide. Small enough to live on the stack.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Planes {

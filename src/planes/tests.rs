@@ -27,7 +27,7 @@ fn it_agrees_with_the_oracle() {
     let (mut solved, mut impossible) = (0, 0);
     for _ in 0..50_000 {
         let count = random.usize(1..=8);
-        let mut number = || 2.0 * Real::from(random.f32()) - 1.0;
+        let mut number = || 2.0 * random.f64() as Real - 1.0;
         let target = Vector::new(number(), number(), number());
         let planes: Vec<Plane> = (0..count)
             .map(|_| plane([number(), number(), number()], 0.5 * number() - 0.2))

@@ -27,11 +27,16 @@ const FIELDS: &[(&str, Set)] = &[
     ("coyote_time", |config, value| config.coyote_time = value),
     ("jump_buffer", |config, value| config.jump_buffer = value),
     ("skid_deceleration", |config, value| config.skid_deceleration = value),
+    ("crouch_height", |config, value| config.crouch_height = value),
+    ("mass", |config, value| config.mass = value),
+    ("push_force", |config, value| config.push_force = value),
+    ("plane_lock", |config, value| config.mover.plane_lock = Some(v(value + 1.0, 1.0, 0.0))),
 ];
 
 #[test]
 fn a_bad_config_is_refused_by_the_name_of_its_field() {
-    let Game { mut stage, mut hero } = Game::standing(&Level::floor(), CharacterConfig::default());
+    let Game { mut stage, mut hero, .. } =
+        Game::standing(&Level::floor(), CharacterConfig::default());
     let each = FIELDS
         .iter()
         .flat_map(|field| NOT_FINITE.into_iter().chain([-1.0]).map(move |value| (field, value)));
@@ -52,7 +57,8 @@ fn a_bad_config_is_refused_by_the_name_of_its_field() {
 
 #[test]
 fn a_value_that_is_not_finite_changes_nothing() {
-    let Game { mut stage, mut hero } = Game::standing(&Level::floor(), CharacterConfig::default());
+    let Game { mut stage, mut hero, .. } =
+        Game::standing(&Level::floor(), CharacterConfig::default());
     let world = &mut stage.world;
     let mover = Mover::new(MoverConfig::default()).unwrap();
     let before = format!("{hero:?} {:?}", world.bodies[hero.body()].position());
@@ -72,6 +78,15 @@ fn a_value_that_is_not_finite_changes_nothing() {
             hero.update(world, Intent::camera_relative([bad, 0.0], 0.0)).err(),
             hero.update(world, Intent::camera_relative([1.0, 0.0], bad)).err(),
             hero.update(world, going.face(bad)).err(),
+            hero.update(world, going.free(bad)).err(),
+            mover
+                .move_with(
+                    &world.query_pipeline(),
+                    Vector::X,
+                    Vector::X,
+                    surefoot::MoveOptions::new(bad),
+                )
+                .err(),
             hero.update(world, going.speed_factor(bad)).err(),
             hero.update_with(world, going, UpdateOptions::default().with_dt(bad)).err(),
             hero.update_with(world, going, UpdateOptions::default().with_dt(-DT)).err(),
@@ -103,7 +118,7 @@ fn a_dt_of_zero_is_a_pause() {
 #[test]
 fn a_body_removed_behind_its_back_is_an_error() {
     for whole_body in [true, false] {
-        let Game { mut stage, mut hero } =
+        let Game { mut stage, mut hero, .. } =
             Game::standing(&Level::floor(), CharacterConfig::default());
         let world = &mut stage.world;
         if whole_body {

@@ -198,7 +198,7 @@ fn a_knock_back_skids_to_a_halt_or_throws() {
 
 #[test]
 fn the_body_follows_a_teleport_at_once_and_goes_with_a_despawn() {
-    let Game { mut stage, mut hero } = plain();
+    let Game { mut stage, mut hero, .. } = plain();
     hero.knock_back(Vector::ONE).unwrap();
     hero.teleport(&mut stage.world, [30.0, 5.0, 0.0]).unwrap();
     assert_eq!((hero.velocity(), hero.is_grounded()), (Vector::ZERO, false));
@@ -266,7 +266,7 @@ fn holding_forward_goes_straight_round_a_planet() {
 
 #[test]
 fn the_long_form_takes_a_dt_and_a_filter() {
-    let Game { mut stage, mut hero } = Game::standing(
+    let Game { mut stage, mut hero, .. } = Game::standing(
         &Level::floor().with(Block::wall(3.0).moved([1.0, 0.0, 0.0]).cuboid()),
         CharacterConfig::default(),
     );

@@ -3,7 +3,8 @@
 pub use arena::{Block, Build, Command, Driver, Level, Spec, Stage, Tick, Walker};
 pub use surefoot::rapier3d::prelude::*;
 pub use surefoot::{
-    Character, CharacterConfig, Intent, Movement, Mover, MoverConfig, Report, Support, TouchKind,
+    Character, CharacterConfig, Event, Intent, Movement, Mover, MoverConfig, Report, Response,
+    Support, TouchKind,
 };
 
 pub const DRIVERS: [Driver; 2] = [Driver::Control, Driver::Character];
@@ -280,6 +281,7 @@ impl Drop for Run {
 pub struct Game {
     pub stage: Stage,
     pub hero: Character,
+    pub hooks: Box<dyn surefoot::Hooks>,
 }
 
 impl Game {
@@ -290,7 +292,7 @@ impl Game {
     pub fn at_rate(hz: Real, level: &Level, config: CharacterConfig, feet: Vector) -> Self {
         let mut stage = Stage::new(level, 1.0 / hz);
         let hero = Character::spawn(&mut stage.world, config, feet).unwrap();
-        Self { stage, hero }
+        Self { stage, hero, hooks: Box::new(|_, _: &Collider| Response::SOLID) }
     }
 
     /// Standing at the origin of `level`, after one tick.
@@ -302,7 +304,21 @@ impl Game {
 
     pub fn tick(&mut self, intent: Intent) -> Report {
         self.stage.step();
-        self.hero.update(&mut self.stage.world, intent).unwrap()
+        let options = surefoot::UpdateOptions::default().with_hooks(&*self.hooks);
+        self.hero.update_with(&mut self.stage.world, intent, options).unwrap()
+    }
+
+    /// Gives the level's piece number `piece` this response.
+    pub fn responding(mut self, piece: usize, response: Response) -> Self {
+        let chosen = self.stage.colliders[piece];
+        self.hooks = Box::new(
+            move |handle, _: &Collider| if handle == chosen { response } else { Response::SOLID },
+        );
+        self
+    }
+
+    pub fn events(&mut self, intent: Intent, ticks: usize) -> Vec<Event> {
+        (0..ticks).flat_map(|_| self.tick(intent).events().to_vec()).collect()
     }
 
     /// The feet after each tick.
@@ -317,4 +333,8 @@ impl Game {
 
 pub fn top(path: &[Vector]) -> Real {
     path.iter().map(|feet| feet.y).fold(Real::MIN, Real::max)
+}
+
+pub fn east(speed: Real) -> Intent {
+    Intent::velocity(Vector::X * speed)
 }

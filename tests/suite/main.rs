@@ -6,6 +6,7 @@ mod character;
 mod control;
 mod harness;
 mod jolt;
+mod moving;
 mod oracles;
 mod shapes;
 mod walking;

@@ -181,9 +181,13 @@ fn tour(turn: Rotation, scale: Real, build: Build) -> Vec<Vector> {
 
 #[test]
 fn any_up_and_any_unit_give_the_same_walk() {
-    let turns =
-        [v(3.141_592_5, 0.0, 0.0), v(1.570_796, 0.0, 0.0), v(0.3, 1.0, -2.0), v(1e-3, 0.0, 0.0)]
-            .map(Rotation::from_scaled_axis);
+    let turns = [
+        Vector::X * std::f32::consts::PI,
+        Vector::X * std::f32::consts::FRAC_PI_2,
+        v(0.3, 1.0, -2.0),
+        v(1e-3, 0.0, 0.0),
+    ]
+    .map(Rotation::from_scaled_axis);
     for build in Build::ALL {
         let plain = tour(Rotation::IDENTITY, 1.0, build);
         assert_near(top(&plain), 1.51 + 1.2, 1e-3);

@@ -123,6 +123,7 @@ fn east<const TENTHS: u16>(_: Real) -> Command {
 pub fn all(seed: u64, ticks: usize) -> Vec<Course> {
     let mut courses = ground();
     courses.extend(obstacles());
+    courses.extend(moving(seed, ticks));
     let wander = |name, level| Course::wander(name, level, seed, ticks);
     courses.extend([
         wander("town of boxes", levels::boxes(USUAL_SIZE)),
@@ -219,7 +220,6 @@ fn obstacles() -> Vec<Course> {
         Block::between([-5.0, 2.1, -5.0], [20.0, 3.0, 5.0]),
     ];
     let thin = Block::new([0.0, 2.0, 0.0], [0.02, 4.0, 190.0]);
-    let notches = Block::stairs(8, 0.12, 0.1, 10.0);
     vec![
         Course::timed(
             "along a wall",
@@ -265,14 +265,113 @@ fn obstacles() -> Vec<Course> {
             |_| Command::go([55.0, 0.0, 24.0]),
             |ticks| require(end(ticks).x < 0.0, || "ended behind the wall".into()),
         ),
-        // surefoot takes treads this narrow for a steep slope.
+        // rapier also steps in the air. surefoot never adds a step to a jump.
         Course::timed(
-            "ladder stairs",
-            "climb eight 0.12 m steps with 0.1 m treads",
-            yard(notches, start),
-            4.0,
-            east::<40>,
-            |ticks| reaches_height(ticks, 0.96),
+            "jump and step",
+            "get onto a 1.5 m ledge with a 1.2 m jump",
+            yard([Block::between([0.0, 0.0, -5.0], [40.0, 1.5, 5.0])], start),
+            5.0,
+            |_| Command::go([4.0, 0.0, 0.0]).jumping(true),
+            |ticks| require(end(ticks).x > 0.0, || "stayed below it".into()),
         ),
+    ]
+}
+
+/// Where the first walker is at the end, seen from above, as a distance from the Y axis.
+fn final_radius(ticks: &[Tick]) -> Real {
+    end(ticks).with_y(0.0).length()
+}
+
+fn moving(seed: u64, ticks: usize) -> Vec<Course> {
+    // Each machine waits for half a second, while the walker drops onto it.
+    let running = |time: Real| (time - 0.5).max(0.0);
+    let deck = || Block::new([0.0, -0.1, 0.0], [10.0, 0.2, 10.0]).cuboid();
+    let machine = |path: fn(Real) -> Pose, x: Real| {
+        Level::default()
+            .with_machine(deck(), move |time| path(running(time)))
+            .with_spawn([x, 0.0, 0.0])
+    };
+    let lift = machine(|time| Pose::translation(0.0, 3.0 - 3.0 * (1.7 * time).cos(), 0.0), 0.0);
+    let shuttle = machine(
+        |time| Pose::translation(4.0 - 4.0 * (std::f32::consts::FRAC_PI_2 * time).cos(), 0.0, 0.0),
+        0.0,
+    );
+    let turntable = machine(|time| Pose::from_rotation(Rotation::from_rotation_y(time)), 3.0);
+    let pusher = Level::floor()
+        .with_machine(Block::new([0.0, 2.0, 0.0], [1.0, 4.0, 20.0]).cuboid(), |time| {
+            Pose::translation(2.0 * time - 3.0, 0.0, 0.0)
+        })
+        .with_spawn(Vector::ZERO);
+    let crate_at = |level: Level, (x, mass): (Real, Real)| {
+        level.with_body(
+            RigidBodyBuilder::dynamic().translation(Vector::new(x, 0.5, 0.0)),
+            ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass),
+        )
+    };
+    let props = [(2.0, 20.0), (8.0, 20_000.0)]
+        .into_iter()
+        .fold(Level::floor().with_spawn(Vector::ZERO), crate_at);
+    let places =
+        (0..25u8).map(|i| Vector::new(Real::from(i % 5) - 2.0, 0.0, Real::from(i / 5) - 2.0) * 1.5);
+    let pen = [0.0, 90.0, 180.0, 270.0]
+        .map(|yaw| Block::wall(6.0).moved([5.0, 0.0, 0.0]).turned(Vector::Y, yaw));
+    let crowd = places.fold(Level::floor().with_blocks(Build::Cuboids, pen), Level::with_spawn);
+    vec![
+        Course::timed(
+            "lift",
+            "stay on a lift that reaches 5 m/s",
+            lift,
+            15.0,
+            east::<0>,
+            keeps_ground,
+        ),
+        Course::timed(
+            "shuttle",
+            "stay in place on a deck that goes to and fro",
+            shuttle,
+            6.5,
+            east::<0>,
+            |ticks| {
+                let slip = end(ticks).with_y(0.0).distance(Vector::X * 8.0);
+                require(slip < 0.01, || format!("slipped {slip:.2} m"))
+            },
+        ),
+        Course::timed(
+            "turntable",
+            "stay 3 m from its middle",
+            turntable,
+            30.0,
+            east::<0>,
+            |ticks| {
+                require((final_radius(ticks) - 3.0).abs() < 0.01, || {
+                    format!("ended {:.2} m from it", final_radius(ticks))
+                })
+            },
+        ),
+        Course::timed(
+            "moving wall",
+            "be pushed by it while walking along it",
+            pusher,
+            4.0,
+            |_| Command::go([0.0, 0.0, 1.0]),
+            |ticks| require(end(ticks).x > 5.5, || "was left behind it".into()),
+        ),
+        Course::timed(
+            "props",
+            "push a 20 kg crate up to a 20 t one",
+            props,
+            6.0,
+            east::<20>,
+            |ticks| {
+                require((5.9..6.3).contains(&end(ticks).x), || {
+                    format!("ended at {:.2} m, not 6.14 m", end(ticks).x)
+                })
+            },
+        ),
+        Course {
+            walkers: 25,
+            goal: "25 walkers share a 10 m pen without a fault",
+            ..Course::wander("crowd", crowd, seed, ticks.div_ceil(25))
+        },
     ]
 }

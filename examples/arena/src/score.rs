@@ -159,6 +159,7 @@ fn run(course: &Course, driver: Driver, spec: Spec, progress: &mut dyn FnMut(f64
             )
         })
         .collect();
+    walkers.iter_mut().for_each(|(walker, _)| walker.places_body = course.walkers > 1);
     let pieces = course.level.pieces.iter().zip(stage.colliders.clone());
     let moving: Vec<ColliderHandle> = pieces
         .filter(|(piece, _)| !matches!(piece.motion, Motion::Fixed))

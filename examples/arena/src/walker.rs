@@ -80,6 +80,9 @@ struct Shaped {
 pub struct Walker {
     /// Its settings.
     pub spec: Spec,
+    /// Whether a rapier-style controller's body moves at once, and not at the next step. In a crowd
+    /// it must, or two walkers enter one gap.
+    pub places_body: bool,
     driver: Driver,
     rig: Rig,
     grounded: bool,
@@ -105,7 +108,7 @@ impl Walker {
                 collisions: Vec::new(),
             })
         };
-        Self { spec, driver, rig, grounded: false, held_jump: false }
+        Self { spec, places_body: false, driver, rig, grounded: false, held_jump: false }
     }
 
     /// The capsule's lowest point.
@@ -226,7 +229,18 @@ impl Walker {
         controller.push(dt, &mut queries, shape, collisions);
         pose.translation += movement.translation;
         shaped.centre = pose.translation;
-        world.bodies[shaped.body].set_next_kinematic_position(pose);
+        if self.places_body {
+            world.bodies[shaped.body].set_position(pose, true);
+            let handle = world.bodies[shaped.body].colliders()[0];
+            world.colliders[handle].set_position(pose);
+            world.broad_phase.set_aabb(
+                &world.integration_parameters,
+                handle,
+                world.colliders[handle].compute_aabb(),
+            );
+        } else {
+            world.bodies[shaped.body].set_next_kinematic_position(pose);
+        }
 
         let upward = || collisions.iter().map(|collision| collision.hit.normal1.dot(up));
         if upward().any(|part| part < -0.7) {

@@ -1,0 +1,197 @@
+//! What an update reports.
+
+use super::state::CharacterState;
+use crate::mover::survey::Colliders;
+use crate::mover::{Footing, Movement, TouchKind};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::Real;
+use smallvec::SmallVec;
+
+/// What happened in one update.
+///
+/// ```
+/// # use surefoot::{rapier3d::prelude::*, *};
+/// # let mut world = PhysicsWorld::new();
+/// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+/// for event in hero.update(&mut world, Intent::idle())?.events() {
+///     match event {
+///         Event::Landed { speed, .. } if *speed > 15.0 => println!("ouch"),
+///         Event::SensorEntered { collider, .. } => println!("picked up {collider:?}"),
+///         _ => {}
+///     }
+/// }
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The move made, and what it met.
+    pub movement: Movement,
+    /// How far the platform underfoot turned about up, in radians, whether or not the character
+    /// turned with it. Add it to the camera's yaw to keep the view steady on a turntable.
+    pub platform_turn: Real,
+    pub(super) events: Events,
+}
+
+impl Report {
+    /// What began or ended in this update.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+}
+
+pub(super) type Events = SmallVec<[Event; 12]>;
+
+/// Something that began or ended in an update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Event {
+    /// It came to stand on the ground. So it does in the first update after a spawn or a teleport.
+    #[non_exhaustive]
+    Landed {
+        /// What it landed on.
+        collider: ColliderHandle,
+        /// How fast it was falling, relative to that.
+        speed: Real,
+    },
+    /// It left the ground, by a jump or otherwise.
+    LeftGround,
+    /// It jumped.
+    Jumped,
+    /// Its foot came onto a step, once for each. For smoothing, see [`Movement::stepped`].
+    #[non_exhaustive]
+    Stepped {
+        /// The step's height; negative on the way down.
+        height: Real,
+    },
+    /// It rose into a ceiling.
+    #[non_exhaustive]
+    HitCeiling {
+        /// The ceiling.
+        collider: ColliderHandle,
+    },
+    /// It began to be squeezed with no way out. [`Movement::crushed`] says so for as long as it is.
+    Crushed,
+    /// It began to touch a collider, the ground included.
+    #[non_exhaustive]
+    TouchBegan {
+        /// The collider.
+        collider: ColliderHandle,
+    },
+    /// It ceased to touch a collider.
+    #[non_exhaustive]
+    TouchEnded {
+        /// The collider, which may have been removed.
+        collider: ColliderHandle,
+    },
+    /// It entered a sensor. One that it crossed within the tick is entered and then left.
+    #[non_exhaustive]
+    SensorEntered {
+        /// The sensor.
+        collider: ColliderHandle,
+    },
+    /// It left a sensor.
+    #[non_exhaustive]
+    SensorLeft {
+        /// The sensor, which may have been removed.
+        collider: ColliderHandle,
+    },
+}
+
+/// The members of `these` that are not among `those`.
+fn not_in<'a>(
+    these: &'a [ColliderHandle],
+    those: &'a [ColliderHandle],
+) -> impl Iterator<Item = ColliderHandle> + 'a {
+    these.iter().copied().filter(|collider| !those.contains(collider))
+}
+
+/// From the edge of one surface to another that lies the same way. The last of the drop may be too
+/// small to count as stepped.
+fn is_tread_to_tread(before: &Footing, now: &Footing) -> bool {
+    before.normal != before.surface_normal
+        && before.surface_normal.abs_diff_eq(now.surface_normal, 1e-3)
+}
+
+impl CharacterState {
+    /// The events of a move that began on `ground`, with the speed `rise` along up.
+    pub(super) fn note_move(
+        &mut self,
+        events: &mut Events,
+        movement: &Movement,
+        ground: Option<Footing>,
+        rise: Real,
+        skin: Real,
+    ) {
+        match (ground, movement.support.ground()) {
+            (None, Some(now)) => {
+                let speed = (now.velocity.dot(self.up) - rise).max(0.0);
+                events.push(Event::Landed { collider: now.collider, speed });
+            }
+            (Some(_), None) => events.push(Event::LeftGround),
+            (Some(before), Some(now))
+                if movement.stepped != 0.0 || is_tread_to_tread(&before, now) =>
+            {
+                let height =
+                    (now.point - before.point - movement.carried).dot(before.surface_normal);
+                if height.abs() > skin {
+                    events.push(Event::Stepped { height });
+                }
+            }
+            _ => {}
+        }
+        let ceiling = movement
+            .touches()
+            .iter()
+            .find(|touch| touch.blocked && touch.kind == TouchKind::Ceiling);
+        // Free movement can go on pressing against it.
+        let pressing = |collider| self.free && self.touching.contains(collider);
+        if let Some(ceiling) = ceiling.filter(|ceiling| rise > 0.0 && !pressing(&ceiling.collider))
+        {
+            events.push(Event::HitCeiling { collider: ceiling.collider });
+        }
+        if movement.crushed && !self.crushed {
+            events.push(Event::Crushed);
+        }
+        self.crushed = movement.crushed;
+    }
+
+    pub(super) fn note_touches(
+        &mut self,
+        events: &mut Events,
+        touched: impl Iterator<Item = ColliderHandle>,
+    ) {
+        let mut now = Colliders::new();
+        for collider in touched {
+            if !now.contains(&collider) {
+                now.push(collider);
+            }
+        }
+        if now != self.touching {
+            events.extend(
+                not_in(&self.touching, &now).map(|collider| Event::TouchEnded { collider }),
+            );
+            events.extend(
+                not_in(&now, &self.touching).map(|collider| Event::TouchBegan { collider }),
+            );
+            self.touching = now;
+        }
+    }
+
+    pub(super) fn note_sensors(
+        &mut self,
+        events: &mut Events,
+        inside: Colliders,
+        crossed: &[ColliderHandle],
+    ) {
+        events
+            .extend(not_in(&self.sensors, &inside).map(|collider| Event::SensorLeft { collider }));
+        for collider in not_in(crossed, &self.sensors) {
+            events.extend([Event::SensorEntered { collider }, Event::SensorLeft { collider }]);
+        }
+        events.extend(
+            not_in(&inside, &self.sensors).map(|collider| Event::SensorEntered { collider }),
+        );
+        self.sensors = inside;
+    }
+}

@@ -1,0 +1,212 @@
+//! The stored form of a character's state.
+//!
+//! A format never changes once released. A new one is a new variant of [`Stored`], and the old ones
+//! stay, so that the version reads the same in formats with and without field names.
+
+use super::state::{Anchor, Burden, CharacterState, Jump, Ride};
+use crate::error::LARGEST;
+use crate::math::PI;
+use crate::mover::{Footing, Support};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Rotation, Vector};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+type Triple = [Real; 3];
+/// Index and generation.
+type Handle = (u32, u32);
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename = "CharacterState")]
+enum Stored {
+    #[serde(rename = "format_1")]
+    One(FormatOne),
+}
+
+#[derive(Serialize, Deserialize)]
+struct FormatOne {
+    feet: Triple,
+    up: Triple,
+    frame: [Real; 4],
+    yaw: Real,
+    walk: Triple,
+    skid: Triple,
+    slide: Triple,
+    rise: Real,
+    made: Triple,
+    grounded: bool,
+    /// Collider, point, normal, surface normal and velocity.
+    footing: Option<(Handle, [Triple; 4])>,
+    jump_held: bool,
+    jump_rising: bool,
+    since_press: Option<Real>,
+    since_ground: Option<Real>,
+    /// Collider, local point and rotation.
+    anchor: Option<(Handle, Triple, [Real; 4])>,
+    ride_velocity: Triple,
+    sink: Real,
+    /// With no settling time, the weight is either borne or needed.
+    settling: Option<Real>,
+    borne: bool,
+    strain: Real,
+    crouched: bool,
+    free: bool,
+    crushed: bool,
+    drop_left: Real,
+    touching: Vec<Handle>,
+    sensors: Vec<Handle>,
+}
+
+impl Serialize for CharacterState {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let handles = |handles: &[ColliderHandle]| {
+            handles.iter().map(|handle| handle.into_raw_parts()).collect()
+        };
+        let footing = match self.support {
+            Support::Ground(footing) | Support::Steep(footing) => Some(footing),
+            Support::Air => None,
+        };
+        Stored::One(FormatOne {
+            feet: self.feet.into(),
+            up: self.up.into(),
+            frame: self.frame.into(),
+            yaw: self.yaw,
+            walk: self.walk.into(),
+            skid: self.skid.into(),
+            slide: self.slide.into(),
+            rise: self.rise,
+            made: self.made.into(),
+            grounded: self.is_grounded(),
+            footing: footing.map(
+                |Footing { collider, point, normal, surface_normal, velocity }| {
+                    (
+                        collider.into_raw_parts(),
+                        [point, normal, surface_normal, velocity].map(Triple::from),
+                    )
+                },
+            ),
+            jump_held: self.jump.held,
+            jump_rising: self.jump.rising,
+            since_press: self.jump.since_press,
+            since_ground: self.jump.since_ground,
+            anchor: self.ride.anchor.map(|anchor| {
+                (anchor.collider.into_raw_parts(), anchor.local.into(), anchor.rotation.into())
+            }),
+            ride_velocity: self.ride.velocity.into(),
+            sink: self.ride.sink,
+            settling: if let Burden::Settling(time) = self.ride.burden { Some(time) } else { None },
+            borne: self.ride.burden == Burden::Borne,
+            strain: self.strain,
+            crouched: self.crouched,
+            free: self.free,
+            crushed: self.crushed,
+            drop_left: self.drop_left,
+            touching: handles(&self.touching),
+            sensors: handles(&self.sensors),
+        })
+        .serialize(serializer)
+    }
+}
+
+/// Refuses a state that no character could have been in.
+impl<'de> Deserialize<'de> for CharacterState {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let Stored::One(stored) = Stored::deserialize(deserializer)?;
+        let damaged = |field| {
+            serde::de::Error::custom(format_args!(
+                "damaged character state: `{field}` is out of range"
+            ))
+        };
+        stored.open().map_err(damaged)
+    }
+}
+
+/// The value, or the name of its field.
+type Checked<T> = Result<T, &'static str>;
+
+fn within(value: Real, low: Real, high: Real, field: &'static str) -> Checked<Real> {
+    if (low..=high).contains(&value) { Ok(value) } else { Err(field) }
+}
+
+fn vector(triple: Triple, field: &'static str) -> Checked<Vector> {
+    crate::error::finite(triple.into(), field).map_err(|_| field)
+}
+
+fn unit(triple: Triple, field: &'static str) -> Checked<Vector> {
+    within(Vector::from(triple).length(), 0.999, 1.001, field).map(|_| triple.into())
+}
+
+fn rotation(parts: [Real; 4], field: &'static str) -> Checked<Rotation> {
+    let rotation = Rotation::from_array(parts);
+    within(rotation.length(), 0.99, 1.01, field).map(|_| rotation)
+}
+
+fn handle((index, generation): Handle) -> ColliderHandle {
+    ColliderHandle::from_raw_parts(index, generation)
+}
+
+impl FormatOne {
+    fn open(self) -> Checked<CharacterState> {
+        let time = |time: Option<Real>, field| {
+            time.map(|time| within(time, 0.0, Real::MAX, field)).transpose()
+        };
+        let footing =
+            |(collider, [point, normal, surface_normal, velocity]): (Handle, [Triple; 4])| {
+                Ok(Footing {
+                    collider: handle(collider),
+                    point: vector(point, "footing")?,
+                    normal: unit(normal, "footing")?,
+                    surface_normal: unit(surface_normal, "footing")?,
+                    velocity: vector(velocity, "footing")?,
+                })
+            };
+        let anchor = |(collider, local, turn)| -> Checked<Anchor> {
+            Ok(Anchor {
+                collider: handle(collider),
+                local: vector(local, "anchor")?,
+                rotation: rotation(turn, "anchor")?,
+            })
+        };
+        let (up, frame) = (unit(self.up, "up")?, rotation(self.frame, "frame")?);
+        within(up.distance(frame * Vector::Y), 0.0, 1e-3, "frame")?;
+        Ok(CharacterState {
+            feet: vector(self.feet, "feet")?,
+            up,
+            frame,
+            yaw: within(self.yaw, -PI, PI, "yaw")?,
+            walk: vector(self.walk, "walk")?,
+            skid: vector(self.skid, "skid")?,
+            slide: vector(self.slide, "slide")?,
+            rise: within(self.rise, -LARGEST, LARGEST, "rise")?,
+            made: vector(self.made, "made")?,
+            support: match (self.footing.map(footing).transpose()?, self.grounded) {
+                (Some(footing), true) => Support::Ground(footing),
+                (Some(footing), false) => Support::Steep(footing),
+                (None, false) => Support::Air,
+                (None, true) => return Err("footing"),
+            },
+            jump: Jump {
+                held: self.jump_held,
+                rising: self.jump_rising,
+                since_press: time(self.since_press, "since_press")?,
+                since_ground: time(self.since_ground, "since_ground")?,
+            },
+            ride: Ride {
+                anchor: self.anchor.map(anchor).transpose()?,
+                velocity: vector(self.ride_velocity, "ride_velocity")?,
+                sink: within(self.sink, -LARGEST, LARGEST, "sink")?,
+                burden: match time(self.settling, "settling")? {
+                    Some(time) => Burden::Settling(time),
+                    None if self.borne => Burden::Borne,
+                    None => Burden::Needed,
+                },
+            },
+            crouched: self.crouched,
+            free: self.free,
+            crushed: self.crushed,
+            strain: within(self.strain, 0.0, Real::MAX, "strain")?,
+            drop_left: within(self.drop_left, 0.0, Real::MAX, "drop_left")?,
+            touching: self.touching.into_iter().map(handle).collect(),
+            sensors: self.sensors.into_iter().map(handle).collect(),
+        })
+    }
+}

@@ -1,0 +1,161 @@
+use crate::harness::*;
+
+struct Crowd {
+    stage: Stage,
+    members: Vec<Character>,
+}
+
+impl Crowd {
+    fn new(level: &Level, members: impl IntoIterator<Item = (CharacterConfig, Vector)>) -> Self {
+        let mut stage = Stage::new(level, DT);
+        let members = members
+            .into_iter()
+            .map(|(config, feet)| Character::spawn(&mut stage.world, config, feet).unwrap())
+            .collect();
+        Self { stage, members }
+    }
+
+    fn at(level: &Level, places: impl IntoIterator<Item = Vector>) -> Self {
+        Self::new(level, places.into_iter().map(|feet| (scene_spec().character(), feet)))
+    }
+
+    fn tick(&mut self, intent: impl Fn(usize, &Character) -> Intent) -> Vec<Report> {
+        self.stage.step();
+        let update = |(i, member): (usize, &mut Character)| {
+            member.update(&mut self.stage.world, intent(i, member)).unwrap()
+        };
+        self.members.iter_mut().enumerate().map(update).collect()
+    }
+
+    /// The least level distance between two axes.
+    fn closest(&self) -> Real {
+        let pairs = self.members.iter().enumerate().flat_map(|(i, a)| {
+            self.members[..i].iter().map(move |b| level_part(a.feet() - b.feet()).length())
+        });
+        pairs.fold(Real::MAX, Real::min)
+    }
+}
+
+#[test]
+fn spawn_overlapped() {
+    for second in [v(0.0, 0.01, 0.0), v(0.01, 0.01, 0.0), v(0.0, 1.82, 0.0), v(0.0, 1.6, 0.0)] {
+        let places = [v(0.0, 0.01, 0.0), second];
+        let mut crowd = Crowd::at(&Level::floor(), places);
+        for tick in 0..90 {
+            for report in crowd.tick(|_, _| Intent::idle()) {
+                assert!(
+                    level_part(report.movement.translation).length() < 0.1
+                        && !report.movement.crushed,
+                    "calmly: {report:?}"
+                );
+            }
+            let [a, b] = [0, 1].map(|i| crowd.members[i].feet());
+            let apart = crowd.closest().hypot(((a.y - b.y).abs() - 1.2).max(0.0));
+            assert!(tick < 30 || apart > 0.6, "{second}: {apart} at tick {tick}");
+        }
+        for (member, start) in crowd.members.iter().zip(places) {
+            assert!(
+                level_part(member.feet() - start).length() <= 0.7 && member.feet().y < 0.011,
+                "{second}: {}",
+                member.feet()
+            );
+            assert_eq!(member.velocity(), Vector::ZERO);
+        }
+    }
+}
+
+#[test]
+fn ten_spawned_in_one_place_spread_out() {
+    let mut crowd = Crowd::at(&Level::floor(), [v(0.0, 0.01, 0.0); 10]);
+    (0..120).for_each(|_| drop(crowd.tick(|_, _| Intent::idle())));
+    assert!(
+        crowd.closest() > 0.6
+            && crowd
+                .members
+                .iter()
+                .all(|member| member.feet().length() < 3.5 && member.is_grounded())
+    );
+}
+
+#[test]
+fn head_on_they_block_each_other() {
+    for speed in [1.0, 5.0, 100.0] {
+        let mut crowd = Crowd::at(&Level::floor(), [v(-2.0, 0.01, 0.0), v(2.0, 0.01, 0.0)]);
+        for _ in 0..180 {
+            crowd.tick(|i, _| east(if i == 0 { speed } else { -speed }));
+            assert!(crowd.members[1].feet().x - crowd.members[0].feet().x > 0.6);
+        }
+        assert_near(crowd.closest(), 0.61, 1e-3);
+    }
+}
+
+#[test]
+fn a_crowd_gets_through_a_door_without_overlapping() {
+    let walls =
+        [1.0, -1.0].map(|side| Block::between([0.0, 0.0, 0.9 * side], [0.3, 3.0, 20.0 * side]));
+    let places =
+        (0..30u8).map(|i| v(-2.0 - Real::from(i / 6) * 0.83, 0.01, Real::from(i % 6) * 0.77 - 2.0));
+    let mut crowd = Crowd::at(&Level::floor().with_blocks(Build::Mesh, walls), places);
+    let through =
+        |crowd: &Crowd| crowd.members.iter().filter(|member| member.feet().x > 0.3).count();
+    for _ in 0..600 {
+        crowd.tick(|_, member| {
+            let feet = level_part(member.feet());
+            Intent::velocity(
+                if feet.x < 0.0 { v(0.6, 0.0, 0.0) - feet } else { Vector::X }.normalize() * 4.0,
+            )
+        });
+        assert!(crowd.closest() > 0.6 && crowd.members.iter().all(Character::is_grounded));
+    }
+    assert!(through(&crowd) >= 10, "{}", through(&crowd));
+}
+
+#[test]
+fn riders_side_by_side_keep_their_places_on_a_fast_deck() {
+    let deck = Block::new([0.0, -0.1, 0.0], [6.0, 0.2, 6.0]).cuboid();
+    let level =
+        Level::default().with_machine(deck, |time| Pose::translation(12.0 * (time - DT), 0.0, 0.0));
+    let places = [0.0, 0.62, -0.62].map(|x| v(x, 0.01, 0.0));
+    let mut crowd = Crowd::at(&level, places);
+    (0..120).for_each(|_| drop(crowd.tick(|_, _| Intent::idle())));
+    for (member, place) in crowd.members.iter().zip(places) {
+        assert_at(member.feet() - crowd.stage.body(0).translation(), place, 1e-3);
+    }
+}
+
+/// From Jolt's tests. Its paddings add up, and here only the mover's skin counts.
+#[test]
+fn character_vs_character() {
+    let config = |radius, skin| {
+        CharacterConfig::default()
+            .with_mover(MoverConfig::default().with_radius(radius).with_skin(skin))
+    };
+    let wall = |x| Block::new([x, 0.0, 0.0], [0.2, 2.0, 2.0]).cuboid();
+    for (between, stop) in [(false, 0.46), (true, 0.16)] {
+        for (speed, ticks) in [(600.0, 1), (1.0, 61)] {
+            let level = Level::floor().with(wall(1.5)).with(wall(if between { 0.5 } else { 50.0 }));
+            let mut crowd = Crowd::new(
+                &level,
+                [(config(0.2, 0.04), v(0.0, 0.04, 0.0)), (config(0.3, 0.03), v(1.0, 0.03, 0.0))],
+            );
+            let touched = |_| {
+                let reports = crowd.tick(|i, _| east(if i == 0 { speed } else { 0.0 }));
+                let mut touched: Vec<_> =
+                    reports[0].movement.touches().iter().map(|touch| touch.collider).collect();
+                touched.sort_by_key(|collider| collider.into_raw_parts());
+                touched
+            };
+            let touched: Vec<_> = (0..ticks).map(touched).collect();
+            let floor = crowd.stage.colliders[0];
+            assert_near(crowd.members[0].feet().x, stop, 1e-4);
+            assert_eq!(
+                touched[ticks - 1],
+                [
+                    floor,
+                    if between { crowd.stage.colliders[2] } else { crowd.members[1].collider() }
+                ]
+            );
+            assert!(ticks == 1 || touched[0] == [floor]);
+        }
+    }
+}
