@@ -44,3 +44,8 @@ pub(crate) fn approach(v: Vector, goal: Vector, step: Real) -> Vector {
     let distance = v.distance(goal);
     if distance <= step { goal } else { v + (goal - v) * (step / distance) }
 }
+
+/// The share of a difference that is left after closing it at `rate` for `dt`.
+pub(crate) fn decay(rate: Real, dt: Real) -> Real {
+    ComplexField::exp(-rate * dt)
+}

@@ -22,7 +22,7 @@ pub fn right(yaw: Real) -> Vector {
     right_of(forward(yaw))
 }
 
-pub(crate) fn right_of(forward: Vector) -> Vector {
+fn right_of(forward: Vector) -> Vector {
     Vector::new(-forward.z, 0.0, forward.x)
 }
 
@@ -34,4 +34,10 @@ pub(crate) fn of(direction: Vector) -> Real {
 pub(crate) fn rotation(yaw: Real) -> Rotation {
     let (sin, cos) = sin_cos(0.5 * yaw);
     Rotation::from_xyzw(0.0, sin, 0.0, cos)
+}
+
+/// Where a stick, `[right, forward]`, points as seen from `yaw`. No longer than 1.
+pub(crate) fn stick_direction([x, y]: [Real; 2], yaw: Real) -> Vector {
+    let forward = forward(yaw);
+    (right_of(forward) * x + forward * y).clamp_length_max(1.0)
 }

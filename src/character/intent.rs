@@ -119,10 +119,7 @@ impl Intent {
             Drive::Stick { stick: [x, y], yaw } => {
                 error::finite(Vector::new(x, y, 0.0), "stick")?;
                 error::input(yaw.is_finite(), "camera_yaw", "finite")?;
-                let forward = yaw::forward(yaw);
-                ((yaw::right_of(forward) * x + forward * y).clamp_length_max(1.0) + up)
-                    .clamp_length_max(1.0)
-                    * speed
+                (yaw::stick_direction([x, y], yaw) + up).clamp_length_max(1.0) * speed
             }
             Drive::Velocity(velocity) => {
                 frame.inverse() * error::finite(velocity, "velocity")? + up * speed

@@ -1,5 +1,6 @@
 //! A whole character: body, gravity, jumping and turning, over the mover.
 
+mod batch;
 mod body;
 mod config;
 mod events;
@@ -15,6 +16,7 @@ mod stored;
 mod update;
 mod world;
 
+pub use batch::{Batch, Reports};
 pub use config::{CharacterConfig, RidingConfig, VelocityMode};
 pub use events::{Event, Report};
 pub use intent::Intent;

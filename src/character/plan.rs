@@ -21,10 +21,13 @@ use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryFilter;
 
+#[derive(Debug)]
 pub(super) struct Plan {
     pub state: CharacterState,
     pub report: Report,
     pub impulses: Impulses,
+    /// The other characters within its lookout.
+    pub neighbours: Colliders,
 }
 
 /// The kinds of collider near enough to need a closer look.
@@ -35,7 +38,13 @@ struct Company {
 }
 
 impl Company {
-    fn within(scope: &Scope<'_>, rules: &Rules, feet: Vector, reach: Real) -> Self {
+    fn within(
+        scope: &Scope<'_>,
+        rules: &Rules,
+        feet: Vector,
+        reach: Real,
+        characters: &mut Colliders,
+    ) -> Self {
         let half_axis = rules.up * (0.5 * rules.height - rules.radius);
         let half = half_axis.abs() + Vector::splat(rules.radius + reach);
         let mut company = Self::default();
@@ -44,6 +53,12 @@ impl Company {
             |source| {
                 company.loose |= source.layer == Layer::Loose;
                 company.sensors |= source.layer == Layer::Sensor;
+                if (source.mobility, source.layer) == (Mobility::Character, Layer::Solid) {
+                    // One too many to keep shows as a full list.
+                    characters.extend(
+                        (characters.len() < characters.inline_size()).then_some(source.collider),
+                    );
+                }
             },
         );
         company
@@ -62,7 +77,12 @@ impl Character {
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         let movement = Movement::still(self.state.support, self.state.up);
         let report = Report { movement, platform_turn: 0.0, events: Events::new() };
-        let mut plan = Plan { state: self.state.clone(), report, impulses: Impulses::new() };
+        let mut plan = Plan {
+            state: self.state.clone(),
+            report,
+            impulses: Impulses::new(),
+            neighbours: Colliders::new(),
+        };
         if dt > 0.0 {
             let groups = options.filter.groups.or(Some(self.config.collision_groups));
             let queries = world.queries(QueryFilter { groups, ..options.filter });
@@ -90,7 +110,7 @@ impl Character {
         wish: Vector,
         weight_gravity: Real,
     ) -> Result<(), Error> {
-        let Plan { state, report, impulses } = plan;
+        let Plan { state, report, impulses, neighbours } = plan;
         let (config, dt, events) = (&self.config, scope.dt, &mut report.events);
         let ground = state.support.ground().copied();
 
@@ -117,8 +137,13 @@ impl Character {
             pushing.kick(state);
         }
         let reach = (state.velocity() + belt).length() * dt;
-        let company =
-            Company::within(&scope, rules, feet, lookout(rules) + reach.min(rules.height));
+        let company = Company::within(
+            &scope,
+            rules,
+            feet,
+            lookout(rules) + reach.min(rules.height),
+            neighbours,
+        );
         if company.loose {
             pushing.meet(state, feet, walked);
         }

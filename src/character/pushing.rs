@@ -21,7 +21,7 @@ const HEAVIEST: Real = 8.0;
 /// For how long, in seconds, a body must bear a weight or a push without moving to count as held.
 const SETTLING_TIME: Real = 0.15;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Impulse {
     pub body: RigidBodyHandle,
     pub impulse: Vector,

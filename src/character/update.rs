@@ -40,12 +40,17 @@ impl Character {
         intent: &Intent,
         options: &UpdateOptions<'_>,
     ) -> Result<Report, Error> {
-        let Plan { state, report, impulses } = self.plan(world, intent, options)?;
-        self.state = state;
-        for given in &impulses {
+        let plan = self.plan(world, intent, options)?;
+        self.carry_out(world, &plan);
+        Ok(plan.report)
+    }
+
+    #[inline]
+    pub(super) fn carry_out(&mut self, world: &mut WorldView<'_>, plan: &Plan) {
+        self.state.clone_from(&plan.state);
+        for given in &plan.impulses {
             world.bodies[given.body].apply_impulse_at_point(given.impulse, given.point, true);
         }
         self.place(world);
-        Ok(report)
     }
 }

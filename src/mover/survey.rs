@@ -8,7 +8,7 @@ use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
 /// Gathers one layer within `margin` of the capsule, and hands it to `ask`.
-pub(super) fn look<T>(
+pub(crate) fn look<T>(
     rules: &Rules,
     scope: Scope<'_>,
     layer: Layer,

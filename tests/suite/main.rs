@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod box3d;
+mod camera;
 mod character;
 mod control;
 mod harness;

@@ -7,6 +7,7 @@ pub mod file;
 pub mod judge;
 pub mod level;
 pub mod levels;
+pub mod playground;
 pub mod score;
 pub mod spec;
 pub mod stage;

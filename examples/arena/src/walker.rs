@@ -83,7 +83,8 @@ pub struct Walker {
     /// Whether a rapier-style controller's body moves at once, and not at the next step. In a crowd
     /// it must, or two walkers enter one gap.
     pub places_body: bool,
-    driver: Driver,
+    /// What moves it. Between rapier's variants it may change at any tick.
+    pub driver: Driver,
     rig: Rig,
     grounded: bool,
     held_jump: bool,
@@ -149,6 +150,35 @@ impl Walker {
         match &mut self.rig {
             Rig::Character(character) => character.set_up(up).expect("a valid up"),
             Rig::Shape(shaped) => shaped.centre = self.spec.pose(feet).translation,
+        }
+    }
+
+    /// Gives a rapier-style controller's capsule this height, if there is room, with the feet planted.
+    pub fn try_height(&mut self, world: &mut PhysicsWorld, height: Real) {
+        let (feet, spec) =
+            (self.feet(), Spec { mover: self.spec.mover.with_height(height), ..self.spec });
+        let (Rig::Shape(shaped), true) = (&mut self.rig, height != self.spec.mover.height) else {
+            return;
+        };
+        let (pose, shape) = (spec.pose(feet), spec.shape());
+        let queries = world.query_pipeline_with_filter(QueryFilter::only_fixed().exclude_sensors());
+        // Lifted by the skin, since rapier's controller may let the feet touch the floor.
+        let lifted = spec.pose(feet + spec.mover.up * spec.mover.skin);
+        if height < self.spec.mover.height
+            || queries.intersect_shape(lifted, &*shape.0).next().is_none()
+        {
+            let body = &mut world.bodies[shaped.body];
+            body.set_position(pose, true);
+            world.colliders[body.colliders()[0]].set_shape(shape.clone());
+            (shaped.centre, shaped.shape, self.spec) = (pose.translation, shape, spec);
+        }
+    }
+
+    /// What a rapier-style controller ran into in the last tick.
+    pub fn collisions(&self) -> &[CharacterCollision] {
+        match &self.rig {
+            Rig::Character(_) => &[],
+            Rig::Shape(shaped) => &shaped.collisions,
         }
     }
 

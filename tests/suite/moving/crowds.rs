@@ -159,3 +159,103 @@ fn character_vs_character() {
         }
     }
 }
+
+/// The feet of 200 wanderers in a tight pen with crates, after each of 240 batched ticks.
+fn jostle(threads: usize) -> Vec<Vector> {
+    let pen = [0.0, 90.0, 180.0, 270.0]
+        .map(|yaw| Block::wall(6.0).moved([8.0, 0.0, 0.0]).turned(Vector::Y, yaw));
+    let with_crate = |level: Level, x: i8| {
+        level.with_body(
+            RigidBodyBuilder::dynamic().translation(v(x.into(), 0.4, 7.0)),
+            ColliderBuilder::cuboid(0.4, 0.4, 0.4).mass(9.0),
+        )
+    };
+    let level = (-5..5).fold(Level::floor().with_blocks(Build::Cuboids, pen), with_crate);
+    let mut crowd = Crowd::at(
+        &level,
+        (0..200u8).map(|i| v(Real::from(i % 15) - 7.0, 0.01, Real::from(i / 15) - 7.0)),
+    );
+    let mut wanderers: Vec<_> =
+        (0..200).map(|seed| arena::wander::Wanderer::new(seed, DT)).collect();
+    let (mut batch, mut path) = (surefoot::Batch::new(), Vec::new());
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+    for _ in 0..240 {
+        crowd.stage.step();
+        let intents: Vec<Intent> = wanderers
+            .iter_mut()
+            .map(|wanderer| Intent::velocity(wanderer.command().velocity))
+            .collect();
+        let (world, members) = (&mut crowd.stage.world, &mut crowd.members);
+        assert!(pool.install(|| {
+            batch.update(world, members, &intents).unwrap().all(|report| report.is_ok())
+        }));
+        assert!(crowd.closest() > 0.6, "{}", crowd.closest());
+        path.extend(crowd.members.iter().map(Character::feet));
+    }
+    assert!(
+        crowd
+            .members
+            .iter()
+            .all(|member| crowd.stage.world.bodies[member.body()].translation() == member.feet())
+    );
+    path
+}
+
+#[test]
+fn a_batch_keeps_characters_apart_and_does_not_depend_on_the_threads() {
+    let path = jostle(1);
+    assert!(
+        path[..200]
+            .iter()
+            .zip(&path[path.len() - 200..])
+            .filter(|(from, to)| from.distance(**to) > 1.0)
+            .count()
+            > 100
+    );
+    assert!(path == jostle(2) && path == jostle(5));
+}
+
+#[test]
+fn in_a_batch_strangers_move_as_alone_and_one_bad_intent_stops_only_its_own() {
+    let places = [-30.0, 0.0, 30.0].map(|z| v(0.0, 0.5, z));
+    let [mut batched, mut alone] = [(); 2].map(|()| {
+        Crowd::at(&Level::floor().with(Block::wall(0.2).moved([1.0, 0.0, 0.0]).cuboid()), places)
+    });
+    let mut batch = surefoot::Batch::new();
+    for _ in 0..60 {
+        batched.stage.step();
+        let reports: Vec<Report> = batch
+            .update(&mut batched.stage.world, &mut batched.members, &[east(3.0); 3])
+            .unwrap()
+            .map(|report| report.unwrap().clone())
+            .collect();
+        assert_eq!(reports, alone.tick(|_, _| east(3.0)));
+    }
+    let (world, members) = (&mut batched.stage.world, &mut batched.members);
+    assert!(batch.update(world, members, &[east(3.0); 2]).is_err());
+    let fine: Vec<bool> = batch
+        .update(world, members, &[east(6.0), east(Real::NAN), east(6.0)])
+        .unwrap()
+        .map(|report| report.is_ok())
+        .collect();
+    assert_eq!(fine, [true, false, true]);
+    members
+        .iter()
+        .zip([3.1, 3.0, 3.1])
+        .for_each(|(member, x)| assert_near(member.feet().x, x, 1e-4));
+}
+
+#[test]
+fn in_a_batch_fast_characters_do_not_swap_places() {
+    for speed in [20.0, 50.0, 300.0] {
+        let mut crowd = Crowd::at(&Level::floor(), [v(-2.0, 0.01, 0.0), v(2.1, 0.01, 0.0)]);
+        for _ in 0..20 {
+            crowd.stage.step();
+            surefoot::Batch::new()
+                .update(&mut crowd.stage.world, &mut crowd.members, &[east(speed), east(-speed)])
+                .unwrap()
+                .for_each(drop);
+            assert!(crowd.members[1].feet().x - crowd.members[0].feet().x > 0.6);
+        }
+    }
+}

@@ -1,0 +1,102 @@
+//! The closing tables, in Markdown.
+
+use crate::crowds::Crowd;
+use crate::replay::Contest;
+use arena::score::geometric_mean;
+
+pub fn print(
+    wandering: &[(Contest, bool)],
+    work: &[Contest],
+    growth: &[(&str, f64)],
+    crowds: &[Crowd],
+) {
+    println!("\nTimes are microseconds a move. A ratio is rapier's time over surefoot's.");
+    contests("Wandering in", wandering.iter().map(|(contest, _)| contest));
+    contests("Work", work.iter());
+
+    let headline: Vec<&Contest> =
+        wandering.iter().filter(|(_, headline)| *headline).map(|(contest, _)| contest).collect();
+    if !headline.is_empty() {
+        let mean = |figure: fn(&Contest) -> f64| {
+            geometric_mean(headline.iter().map(|contest| figure(contest)))
+        };
+        println!("\nGeometric means over boxes, hulls, heightfield and the level files:");
+        println!("- mean move: {:.1}×", mean(Contest::ratio));
+        println!(
+            "- 99th percentile: {:.1}×",
+            mean(|contest| contest.rapier.p99 / contest.ours.p99)
+        );
+        println!(
+            "- on one path: {:.1}×",
+            mean(|contest| contest.rapier_on_our_path.mean / contest.ours.mean)
+        );
+        println!(
+            "- against rapier without autostep: {:.1}×",
+            mean(|contest| contest.rapier_default / contest.ours.mean)
+        );
+        println!(
+            "- `Character::update` costs {:.2} times `control`",
+            mean(|contest| contest.character_cost)
+        );
+    }
+    for (name, cost) in growth {
+        println!("- {name}, ten times larger, costs {cost:.2} times as much");
+    }
+
+    println!(
+        "\n| Crowd | ms a tick | µs each | rapier, ms | ratio | update alone, ms | on two threads | heap bytes each |"
+    );
+    println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
+    for Crowd { count, ours, rapier, alone: [one, two], bytes_each } in crowds {
+        let threads = if cfg!(feature = "parallel") {
+            format!("{:.2}× faster", one / two)
+        } else {
+            "needs `parallel`".into()
+        };
+        let (each, ratio) = (ours / *count as f64, rapier / ours);
+        println!(
+            "| {count} | {:.2} | {each:.2} | {:.1} | {ratio:.1}× | {:.2} | {threads} | {bytes_each} |",
+            ours / 1e3,
+            rapier / 1e3,
+            one / 1e3
+        );
+    }
+    println!(
+        "\nA `Character` itself is {} bytes, of which its state is {}.",
+        size_of::<surefoot::Character>(),
+        size_of::<surefoot::CharacterState>()
+    );
+}
+
+fn contests<'a>(title: &str, contests: impl Iterator<Item = &'a Contest>) {
+    println!(
+        "\n| {title} | surefoot | rapier | ratio | median | 99th percentile | worst | one path: mean, median, 99th | no autostep | `Character` |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    for contest in contests {
+        let Contest {
+            name,
+            ours,
+            rapier,
+            rapier_on_our_path: shared,
+            rapier_default,
+            character_cost,
+        } = contest;
+        println!(
+            "| {name} | {:.2} | {:.1} | **{:.1}×** | {:.2} / {:.1} | {:.1} / {:.0} | {:.1} / {:.0} | {:.0}×, {:.0}×, {:.0}× | {:.1}× | {character_cost:.2} |",
+            ours.mean,
+            rapier.mean,
+            contest.ratio(),
+            ours.median,
+            rapier.median,
+            ours.p99,
+            rapier.p99,
+            ours.worst,
+            rapier.worst,
+            shared.mean / ours.mean,
+            shared.median / ours.median,
+            shared.p99 / ours.p99,
+            rapier_default / ours.mean,
+        );
+    }
+}

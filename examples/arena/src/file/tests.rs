@@ -1,0 +1,257 @@
+use super::*;
+use serde_json::{Value, json};
+
+/// An L-shaped floor of 75 m², whose first corner cannot see all the others, and a 40 m² wall.
+const CLEAN: &str = "v 10 0 5\nv 10 0 0\nv 0 0 0\nv 0 0 10\nv 5 0 10\nv 5 0 5\nf 1 2 3 4 5 6\n\
+                     v 0 4 0\nv 10 4 0\nf 3 2 8 7\n";
+
+fn load_files(files: &[(&str, &[u8])], import: &Import) -> Result<Level, String> {
+    let folder = tempfile::tempdir().unwrap();
+    files.iter().for_each(|(name, bytes)| std::fs::write(folder.path().join(name), bytes).unwrap());
+    load(&folder.path().join(files[0].0), import).map_err(|error| error.to_string())
+}
+
+fn load_one(name: &str, bytes: impl AsRef<[u8]>) -> Result<Level, String> {
+    load_files(&[(name, bytes.as_ref())], &Import::default())
+}
+
+/// The area and the bounds, to a millimetre.
+fn measure(level: &Level) -> (Real, Vector, Vector) {
+    let area: Real = level.pieces[0]
+        .collider
+        .shape()
+        .as_trimesh()
+        .unwrap()
+        .triangles()
+        .map(|triangle| triangle.scaled_normal().length() / 2.0)
+        .sum();
+    let round = |v: Vector| (v * 1e3).round() / 1e3;
+    ((area * 1e3).round() / 1e3, round(level.bounds().mins), round(level.bounds().maxs))
+}
+
+#[track_caller]
+fn assert_refused(result: Result<Level, String>, name: &str, cause: &str) {
+    let message = result.err().expect("the file is refused");
+    assert!(message.contains(name) && message.contains(cause), "{message}");
+}
+
+#[test]
+fn obj_files_as_tools_save_them_give_the_same_level() {
+    let utf16: Vec<u8> =
+        format!("\u{feff}{CLEAN}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let variants: Vec<(&str, Vec<u8>)> = vec![
+        ("clean.obj", CLEAN.into()),
+        ("CRLF.OBJ", CLEAN.replace('\n', "\r\n").into()),
+        ("cr.obj", CLEAN.replace('\n', "\r").into()),
+        ("bom.obj", format!("\u{feff}{CLEAN}").into()),
+        ("utf16.obj", utf16),
+        ("latin1.obj", [b"# caf\xe9\no \xe9\n", CLEAN.as_bytes()].concat()),
+        ("negative.obj", CLEAN.replace("f 3 2 8 7", "f -6 -7 -1 -2").into()),
+        (
+            "materials.obj",
+            format!(
+                "mtllib gone.mtl\nusemtl\nvt 0\n{}",
+                CLEAN.replace("f 3 2 8 7", "g wall\nf 3/1/9 2/1/9 8//9 7/1")
+            )
+            .into(),
+        ),
+        ("degenerate.obj", format!("{CLEAN}f 1 1 2\nf 1 2 2 1\nl 1 2\n").into()),
+        (
+            "loose.obj",
+            CLEAN
+                .replace("v 0 4 0", "\tv  0 4e0\t0 1 1 1 1 # a corner")
+                .replace("f 1 2 3", "f 1 2 \\\n3")
+                .trim_end()
+                .into(),
+        ),
+    ];
+    for (name, bytes) in variants {
+        assert_eq!(
+            measure(&load_one(name, bytes).unwrap()),
+            (115.0, Vector::ZERO, Vector::new(10.0, 4.0, 10.0)),
+            "{name}"
+        );
+    }
+}
+
+#[test]
+fn bad_obj_files_get_a_message_with_the_file_and_the_cause() {
+    for (text, cause) in [
+        (String::new(), "empty"),
+        ("just some words".into(), "no faces"),
+        (CLEAN[..CLEAN.len() - 5].into(), "truncated"),
+        (format!("{CLEAN}v 1 2"), "line 11"),
+        (format!("{CLEAN}f 1 2 9"), "out of range"),
+        (format!("{CLEAN}f 1 2 0"), "out of range"),
+        (format!("{CLEAN}f 1 2 -99"), "out of range"),
+        (format!("{CLEAN}f 1 2 -9223372036854775808"), "out of range"),
+        (CLEAN.replace("v 0 4 0", "v 0 nan 0"), "not finite"),
+        (CLEAN.replace("v 0 4 0", "v 0 4,5 0"), "line 8"),
+        (CLEAN.replace("v 0 4 0", "v 0 1e9 0"), "past the limit"),
+        ("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3".into(), "no floor"),
+    ] {
+        assert_refused(load_one("bad.obj", text), "bad.obj", cause);
+    }
+    assert_refused(load_one("level.fbx", CLEAN), "level.fbx", "must end in");
+
+    let huge = tempfile::Builder::new().suffix(".obj").tempfile().unwrap();
+    huge.as_file().set_len(MOST_BYTES + 1).unwrap();
+    assert!(load(huge.path(), &Import::default()).err().unwrap().cause.contains("256 MiB"));
+}
+
+#[test]
+fn scale_z_up_and_spawns_apply() {
+    let z_up = b"v 0 0 0\nv 900 0 0\nv 900 600 0\nv 0 600 0\nv 0 0 100\nf 1 2 3 4\nf 1 2 5";
+    let import = Import { scale: 0.01, z_up: true, spawn: None };
+    let level = load_files(&[("a.obj", z_up)], &import).unwrap();
+    assert_eq!(measure(&level), (58.5, Vector::new(0.0, 0.0, -6.0), Vector::new(9.0, 1.0, 0.0)));
+    assert!(
+        level
+            .spawns
+            .iter()
+            .all(|spawn| spawn.y == 0.0 && level.bounds().contains_local_point(*spawn))
+    );
+
+    let listed = |list: &[u8], import| load_files(&[("a.obj", z_up), ("a.spawn", list)], &import);
+    assert_eq!(
+        listed(b"\xef\xbb\xbf1 0 -2\r\n\r\n3,0,-4\r\n", import).unwrap().spawns,
+        [Vector::new(1.0, 0.0, -2.0), Vector::new(3.0, 0.0, -4.0)]
+    );
+    assert_eq!(
+        listed(b"1 0 -2", Import { spawn: Some(Vector::ONE), ..import }).unwrap().spawns,
+        [Vector::ONE]
+    );
+    assert_refused(listed(b"1 0 -2\n1 inf 2", import), "a.spawn", "line 2");
+}
+
+#[test]
+fn a_found_spawn_has_headroom() {
+    // A ceiling 1 m up covers all of the floor but its last 2 m.
+    let text = "v 0 0 0\nv 0 0 9\nv 9 0 9\nv 9 0 0\nf 1 2 3 4\nv 0 1 0\nv 0 1 9\nv 7 1 9\nv 7 1 0\nf 8 7 6 5";
+    let spawns = load_one("a.obj", text).unwrap().spawns;
+    assert!(
+        !spawns.is_empty() && spawns.iter().all(|spawn| spawn.x > 7.3 && spawn.y == 0.0),
+        "{spawns:?}"
+    );
+}
+
+/// A unit square, scaled to 4 by 6 m and moved by nested nodes, with a texture that is missing.
+fn square() -> (Value, Vec<u8>) {
+    let corners = [0.0f32, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 0.0]
+        .into_iter()
+        .flat_map(f32::to_le_bytes);
+    let buffer =
+        corners.chain([0u16, 1, 2, 0, 2, 3].into_iter().flat_map(u16::to_le_bytes)).collect();
+    let document = json!({
+        "asset": { "version": "2.0" },
+        "extensionsRequired": ["KHR_texture_basisu"],
+        "scenes": [{ "nodes": [0] }],
+        "nodes": [{ "translation": [1, 2, 3], "children": [1] }, { "scale": [4, 1, 6], "mesh": 0 }],
+        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1, "material": 0 }] }],
+        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
+        "textures": [{ "source": 0 }],
+        "images": [{ "uri": "gone.png" }],
+        "accessors": [
+            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1] },
+            { "bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR" },
+        ],
+        "bufferViews": [{ "buffer": 0, "byteLength": 48 }, { "buffer": 0, "byteOffset": 48, "byteLength": 12 }],
+        "buffers": [{ "byteLength": 60 }],
+    });
+    (document, buffer)
+}
+
+fn glb(document: &Value, buffer: &[u8]) -> Vec<u8> {
+    let (json, bin) = (document.to_string().into_bytes().into(), Some(buffer.into()));
+    let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
+    ::gltf::Glb { header, json, bin }.to_vec().unwrap()
+}
+
+#[test]
+fn gltf_and_glb_apply_node_transforms_and_need_no_textures() {
+    let (mut document, buffer) = square();
+    let binary = load_one("a.GLB", glb(&document, &buffer));
+    document["buffers"][0]["uri"] = "my%20data.bin".into();
+    let text = format!("\u{feff}{document:#}").replace('\n', "\r\n");
+    let beside =
+        load_files(&[("a.gltf", text.as_bytes()), ("my data.bin", &buffer)], &Import::default());
+    assert_refused(load_one("a.gltf", text), "a.gltf", "my data.bin");
+    let escaped: String = buffer.iter().map(|byte| format!("%{byte:02x}")).collect();
+    document["buffers"][0]["uri"] = format!("data:application/octet-stream,{escaped}").into();
+    for level in [binary, beside, load_one("a.gltf", document.to_string())] {
+        assert_eq!(
+            measure(&level.unwrap()),
+            (24.0, Vector::new(1.0, 2.0, 3.0), Vector::new(5.0, 2.0, 9.0))
+        );
+    }
+}
+
+#[test]
+fn bad_gltf_files_get_a_message_with_the_file_and_the_cause() {
+    let (document, buffer) = square();
+    for (pointer, value, cause) in [
+        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco"),
+        ("/accessors/0/count", json!(3), "out of range"),
+        ("/accessors/0/count", json!(5), "out of range"),
+        ("/accessors/0/count", json!(4_000_000_000u32), "limit"),
+        ("/accessors/1/componentType", json!(5126), "wrong type"),
+        ("/meshes/0/primitives/0/attributes/POSITION", json!(7), "out of range"),
+        ("/nodes/0/children", json!([0]), "ancestor"),
+        ("/nodes/1/scale", json!([1e30, 1, 1]), "past the limit"),
+        ("/buffers/0/byteLength", json!(600), "truncated"),
+    ] {
+        let mut document = document.clone();
+        *document.pointer_mut(pointer).unwrap() = value;
+        assert_refused(load_one("bad.glb", glb(&document, &buffer)), "bad.glb", cause);
+    }
+    assert_refused(
+        load_one("bad.glb", glb(&document, &[&f32::NAN.to_le_bytes(), &buffer[4..]].concat())),
+        "bad.glb",
+        "not finite",
+    );
+    let whole = glb(&document, &buffer);
+    (1..whole.len()).step_by(7).for_each(|length| {
+        assert_refused(load_one("cut.glb", &whole[..length]), "cut.glb", "truncated")
+    });
+}
+
+#[test]
+fn no_changed_byte_of_a_glb_causes_a_panic() {
+    let (document, buffer) = square();
+    let whole = glb(&document, &buffer);
+    let changes = (0..whole.len()).flat_map(|at| [0, b'0', b'9', b'X', 255].map(|byte| (at, byte)));
+    let refused = changes.filter(|(at, byte)| {
+        let mut bytes = whole.clone();
+        bytes[*at] = *byte;
+        gltf::parse(&bytes, Path::new("a.glb")).is_err()
+    });
+    assert!(refused.count() > 2000);
+}
+
+#[test]
+#[ignore = "needs a folder of files as their authors saved them in SUREFOOT_ORIGINAL_LEVELS"]
+fn original_level_files_load_unless_compressed() {
+    let folder =
+        std::env::var_os("SUREFOOT_ORIGINAL_LEVELS").expect("SUREFOOT_ORIGINAL_LEVELS is set");
+    for path in list(Path::new(&folder)).unwrap() {
+        let compressed =
+            std::fs::read(&path).unwrap().windows(9).any(|window| window == b"KHR_draco");
+        match load(&path, &Import::default()) {
+            Err(error) => assert!(compressed && error.cause.contains("Draco"), "{error}"),
+            Ok(level) => {
+                let ticks = crate::wander::wander(
+                    &level,
+                    crate::Driver::Control,
+                    crate::Spec::default(),
+                    1,
+                )
+                .take(600);
+                assert!(
+                    !compressed && ticks.filter(|tick| tick.grounded).count() > 200,
+                    "{}",
+                    path.display()
+                );
+            }
+        }
+    }
+}

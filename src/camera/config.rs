@@ -1,0 +1,88 @@
+//! How the camera follows.
+
+use crate::error::{self, Error};
+use rapier3d::math::Real;
+
+/// How a [`FollowCamera`](crate::FollowCamera) follows. A rate is per second: at 10, about two
+/// thirds of a difference is closed in a tenth of a second, at any frame rate.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraConfig {
+    /// From the point looked at to the eye, when nothing is in the way. Default 5.
+    pub distance: Real,
+    /// The point looked at, as a share of the character's height, from 0 to 1. Default 0.65.
+    pub look_height: Real,
+    /// The eye in first person, as a share of the height, from 0 to 1. Default 0.9.
+    pub eye_height: Real,
+    /// Sees from the character's eyes, with no lag. Default off.
+    pub first_person: bool,
+    /// How fast the point looked at follows the character. Too slow, and the character runs out of
+    /// the picture; too fast, and every hop shakes it. Default 12.
+    pub follow_rate: Real,
+    /// How fast it swings round behind the character, as a chase camera. Default 0: it stays where
+    /// the player puts it.
+    pub chase_rate: Real,
+    /// How fast it goes back out after a wall has pulled it in. Default 4.
+    pub ease_out_rate: Real,
+    /// The room kept around the eye. Make it at least the distance to a corner of the near plane.
+    /// Default 0.2.
+    pub radius: Real,
+    /// Posts and beams narrower than this do not pull it in. Default 0: everything does.
+    pub thin_width: Real,
+}
+
+impl Default for CameraConfig {
+    fn default() -> Self {
+        Self {
+            distance: 5.0,
+            look_height: 0.65,
+            eye_height: 0.9,
+            first_person: false,
+            follow_rate: 12.0,
+            chase_rate: 0.0,
+            ease_out_rate: 4.0,
+            radius: 0.2,
+            thin_width: 0.0,
+        }
+    }
+}
+
+impl CameraConfig {
+    setters! {
+        with_distance => distance: Real,
+        with_look_height => look_height: Real,
+        with_eye_height => eye_height: Real,
+        with_first_person => first_person: bool,
+        with_follow_rate => follow_rate: Real,
+        with_chase_rate => chase_rate: Real,
+        with_ease_out_rate => ease_out_rate: Real,
+        with_radius => radius: Real,
+        with_thin_width => thin_width: Real,
+    }
+
+    /// Multiplies every length by `factor`: 100 for a game in centimetres.
+    #[must_use]
+    pub fn scaled(mut self, factor: Real) -> Self {
+        self.distance *= factor;
+        self.radius *= factor;
+        self.thin_width *= factor;
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::positive(self.radius, "radius")?;
+        for (length, field) in [(self.distance, "distance"), (self.thin_width, "thin_width")] {
+            error::config(
+                (0.0..=1e4 * self.radius).contains(&length),
+                field,
+                "from 0 to 10,000 times the radius",
+            )?;
+        }
+        for (share, field) in [(self.look_height, "look_height"), (self.eye_height, "eye_height")] {
+            error::config((0.0..=1.0).contains(&share), field, "from 0 to 1")?;
+        }
+        error::positive(self.follow_rate, "follow_rate")?;
+        error::positive(self.ease_out_rate, "ease_out_rate")?;
+        error::not_negative(self.chase_rate, "chase_rate")
+    }
+}

@@ -1,0 +1,248 @@
+//! An orbit, chase and first-person camera, with no renderer.
+
+mod arm;
+mod config;
+
+pub use config::CameraConfig;
+
+use crate::error::{self, Error};
+use crate::math::{PI, decay, sin_cos, wrap};
+use crate::mover::{MoverConfig, Rules};
+use crate::nearby::{Frame, Scope};
+use crate::{Character, Response, rigid, yaw};
+use rapier3d::geometry::Collider;
+use rapier3d::math::{Pose, Real, Rotation, Vector};
+use rapier3d::pipeline::QueryPipeline;
+
+const MAX_ELEVATION: Real = 80.0 * PI / 180.0;
+
+/// What a [`FollowCamera`] follows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct CameraTarget {
+    /// The lowest point of what is followed.
+    pub feet: Vector,
+    /// Its height.
+    pub height: Real,
+    /// The way it faces, for the chase.
+    pub yaw: Real,
+    /// The rotation that turns +Y to its up. See [`Character::frame`].
+    pub frame: Rotation,
+}
+
+impl CameraTarget {
+    /// Something that stands at `feet`, faces yaw 0 and has +Y up.
+    pub fn new(feet: impl Into<Vector>, height: Real) -> Self {
+        Self { feet: feet.into(), height, yaw: 0.0, frame: Rotation::IDENTITY }
+    }
+
+    /// Sets [`feet`](Self::feet): to those of a [`SmoothPose`](crate::SmoothPose), so that the camera
+    /// follows what is drawn.
+    #[must_use]
+    pub fn with_feet(mut self, feet: impl Into<Vector>) -> Self {
+        self.feet = feet.into();
+        self
+    }
+
+    setters! {
+        with_yaw => yaw: Real,
+        with_frame => frame: Rotation,
+    }
+}
+
+impl From<&Character> for CameraTarget {
+    fn from(character: &Character) -> Self {
+        Self {
+            feet: character.feet(),
+            height: character.height(),
+            yaw: character.yaw(),
+            frame: character.frame(),
+        }
+    }
+}
+
+/// A camera that orbits a character, chases it, or sees from its eyes. A wall pulls it in at once,
+/// and it eases back out. Sensors and [`Character`]s never block it.
+///
+/// ```
+/// # use surefoot::{rapier3d::prelude::*, *};
+/// # let mut world = PhysicsWorld::new();
+/// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+/// # let (mouse_right, mouse_up, frame_seconds) = (0.01, 0.0, 0.016);
+/// let mut camera = FollowCamera::new(CameraConfig::default())?;
+/// // Each frame:
+/// camera.look(mouse_right, mouse_up)?;
+/// hero.update(&mut world, Intent::camera_relative([0.0, 1.0], camera.yaw()))?;
+/// let eye = camera.update(&world.query_pipeline(), &hero, frame_seconds)?;
+/// let view_matrix = eye.inverse().to_mat4();
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct FollowCamera {
+    config: CameraConfig,
+    yaw: Real,
+    elevation: Real,
+    /// None until the first update.
+    trail: Option<Trail>,
+    pose: Pose,
+}
+
+/// What the last update left.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Trail {
+    pivot: Vector,
+    /// From the pivot to the point looked at.
+    lag: Vector,
+    arm: Real,
+}
+
+impl FollowCamera {
+    /// At yaw 0, a little above the character.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range.
+    pub fn new(config: CameraConfig) -> Result<Self, Error> {
+        config.check()?;
+        Ok(Self { config, yaw: 0.0, elevation: 0.3, trail: None, pose: Pose::IDENTITY })
+    }
+
+    /// Its present config.
+    pub fn config(&self) -> &CameraConfig {
+        &self.config
+    }
+
+    /// Changes the config: to zoom, for one, or to go into first person.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range.
+    pub fn set_config(&mut self, config: CameraConfig) -> Result<(), Error> {
+        config.check().map(|()| self.config = config)
+    }
+
+    /// Turns the view to the right and upward, by these many radians.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if either is not finite.
+    pub fn look(&mut self, right: Real, up: Real) -> Result<(), Error> {
+        self.set_angles(self.yaw - right, self.elevation - up)
+    }
+
+    /// Sets the [`yaw`](Self::yaw) and the [`elevation`](Self::elevation).
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if either is not finite.
+    pub fn set_angles(&mut self, yaw: Real, elevation: Real) -> Result<(), Error> {
+        error::input(yaw.is_finite(), "yaw", "finite")?;
+        error::input(elevation.is_finite(), "elevation", "finite")?;
+        (self.yaw, self.elevation) = (wrap(yaw), elevation.clamp(-MAX_ELEVATION, MAX_ELEVATION));
+        Ok(())
+    }
+
+    /// The azimuth: the yaw that it looks along, in the character's frame. This is all that
+    /// [`Intent::camera_relative`](crate::Intent::camera_relative) takes, so looking up or down never
+    /// affects walking.
+    pub fn yaw(&self) -> Real {
+        self.yaw
+    }
+
+    /// How far it looks down, in radians, within ±80°.
+    pub fn elevation(&self) -> Real {
+        self.elevation
+    }
+
+    /// The eye after the last update. It looks along its −Z, with +Y up and +X to the right.
+    pub fn pose(&self) -> Pose {
+        self.pose
+    }
+
+    /// Makes the next update jump into place. Call it after a teleport.
+    pub fn reset(&mut self) {
+        self.trail = None;
+    }
+
+    /// Follows the target for a frame of `dt` seconds, and returns the [`pose`](Self::pose). If the
+    /// target has a collider and is no [`Character`], exclude that in the queries' filter.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `dt` is negative or a value is not finite.
+    pub fn update(
+        &mut self,
+        queries: &QueryPipeline<'_>,
+        target: impl Into<CameraTarget>,
+        dt: Real,
+    ) -> Result<Pose, Error> {
+        self.follow(queries, &target.into(), error::time_step(dt)?)
+    }
+
+    fn follow(
+        &mut self,
+        queries: &QueryPipeline<'_>,
+        target: &CameraTarget,
+        dt: Real,
+    ) -> Result<Pose, Error> {
+        let config = self.config;
+        error::input(
+            target.yaw.is_finite() && target.frame.is_normalized(),
+            "target",
+            "finite, with a frame of unit length",
+        )?;
+        let share = if config.first_person { config.eye_height } else { config.look_height };
+        let pivot = error::finite(
+            target.feet + target.frame * Vector::Y * (share * target.height),
+            "target",
+        )?;
+        let ball = MoverConfig {
+            height: 2.0 * config.radius,
+            radius: config.radius,
+            skin: 0.02 * config.radius,
+            ..MoverConfig::default()
+        };
+        let ball = Rules::new(&ball.with_step_height(0.0).with_snap_distance(0.0))?;
+
+        self.yaw =
+            wrap(self.yaw + wrap(target.yaw - self.yaw) * (1.0 - decay(config.chase_rate, dt)));
+        let (sin, cos) = sin_cos(0.5 * self.elevation);
+        let rotation =
+            target.frame * yaw::rotation(self.yaw) * Rotation::from_xyzw(-sin, 0.0, 0.0, cos);
+        if config.first_person {
+            self.trail = Some(Trail { pivot, lag: Vector::ZERO, arm: 0.0 });
+            self.pose = Pose::from_parts(pivot, rotation);
+            return Ok(self.pose);
+        }
+
+        let is_character = |collider: &Collider| {
+            rigid::parent(queries.bodies, collider)
+                .and_then(|(_, body)| rigid::character_colliders(body, queries.colliders))
+                .is_some()
+        };
+        let hooks = |_, collider: &Collider| {
+            if is_character(collider) { Response::IGNORED } else { Response::SOLID }
+        };
+        let scope = Scope { hooks: Some(&hooks), ..Scope::new(queries, 0.0) };
+        let lag = self
+            .trail
+            .map_or(Vector::ZERO, |trail| trail.lag_behind(pivot, config.follow_rate, dt));
+        let lag = lag.clamp_length_max(config.distance);
+        let root = arm::root(&ball, scope, pivot, pivot + lag);
+        let along_arm = Frame::new(root, (rotation * Vector::Z).normalize());
+        let sideways = along_arm.to_frame(rotation * Vector::X);
+        let room =
+            arm::reach(&ball, scope, along_arm, sideways, config.distance, config.thin_width);
+        let arm = self.trail.map_or(room, |trail| {
+            room - (room - trail.arm).max(0.0) * decay(config.ease_out_rate, dt)
+        });
+        self.trail = Some(Trail { pivot, lag, arm });
+        self.pose = Pose::from_parts(root + rotation * Vector::Z * arm, rotation);
+        Ok(self.pose)
+    }
+}
+
+impl Trail {
+    /// Exact for a pivot that moved at a constant speed during the frame, so that the lag behind a
+    /// running character does not depend on the frame rate.
+    fn lag_behind(&self, pivot: Vector, rate: Real, dt: Real) -> Vector {
+        let (left, span) = (decay(rate, dt), rate * dt);
+        let unmet = if span > 1e-3 { (1.0 - left) / span } else { 1.0 };
+        self.lag * left - (pivot - self.pivot) * unmet
+    }
+}

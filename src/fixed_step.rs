@@ -1,0 +1,127 @@
+//! A fixed tick under a varying frame rate, and smooth poses to draw between ticks.
+
+use crate::error::{self, Error};
+use crate::math::decay;
+use rapier3d::math::{Pose, Real, Vector};
+
+/// Says how many ticks each frame owes.
+///
+/// ```
+/// # use surefoot::{rapier3d::prelude::*, *};
+/// # let mut world = PhysicsWorld::new();
+/// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+/// let mut clock = FixedStep::new(world.integration_parameters.dt)?;
+/// let mut drawn = SmoothPose::new(hero.pose());
+/// # let frame_seconds = 0.04;
+/// // Each frame:
+/// for _ in 0..clock.advance(frame_seconds)? {
+///     world.step();
+///     let report = hero.update(&mut world, Intent::idle())?;
+///     drawn.push(hero.pose(), report.movement.stepped, clock.dt())?;
+/// }
+/// let model_pose = drawn.at(clock.alpha());
+/// # assert!(model_pose.translation.y > hero.feet().y);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct FixedStep {
+    dt: Real,
+    max_ticks: u32,
+    /// The share of a tick that has passed since the last one.
+    owed: Real,
+}
+
+impl FixedStep {
+    /// For ticks of `dt` seconds, at most 8 a frame.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] unless `dt` is finite and above zero.
+    pub fn new(dt: Real) -> Result<Self, Error> {
+        error::input(error::positive(dt, "dt").is_ok(), "dt", "finite and above zero")?;
+        Ok(Self { dt, max_ticks: 8, owed: 0.0 })
+    }
+
+    /// The most ticks in one frame; at least 1. Time beyond them is dropped, so that after a stall
+    /// the game slows down, and does not fall further and further behind.
+    #[must_use]
+    pub fn with_max_ticks(mut self, ticks: u32) -> Self {
+        self.max_ticks = ticks.max(1);
+        self
+    }
+
+    /// Adds a frame's time, and returns how many ticks to run.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `seconds` is negative or not finite.
+    pub fn advance(&mut self, seconds: Real) -> Result<u32, Error> {
+        error::input(error::time_step(seconds).is_ok(), "seconds", "finite and not negative")?;
+        let owed = self.owed + seconds / self.dt;
+        self.owed = owed.fract();
+        Ok((owed as u32).min(self.max_ticks))
+    }
+
+    /// How far the frame is from the last tick to the next, from 0 to 1.
+    pub fn alpha(&self) -> Real {
+        self.owed
+    }
+
+    /// The length of a tick.
+    pub fn dt(&self) -> Real {
+        self.dt
+    }
+}
+
+/// A pose to draw: between those of the last two ticks, and eased over steps. See [`FixedStep`].
+///
+/// After a teleport, start a new one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SmoothPose {
+    previous: Pose,
+    current: Pose,
+    /// How far the drawn pose is above the true one.
+    lag: Real,
+    step_rate: Real,
+}
+
+impl SmoothPose {
+    /// At rest at `pose`, whose +Y is up.
+    pub fn new(pose: Pose) -> Self {
+        Self { previous: pose, current: pose, lag: 0.0, step_rate: 15.0 }
+    }
+
+    /// How fast the drawn height catches up after a step, as a rate per second. Too slow, and the
+    /// feet sink into stairs; too fast, and each step jolts. Default 15.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] unless `rate` is finite and above zero.
+    pub fn with_step_rate(mut self, rate: Real) -> Result<Self, Error> {
+        error::positive(rate, "step_rate")?;
+        self.step_rate = rate;
+        Ok(self)
+    }
+
+    /// Adds a tick's pose. `stepped` is [`Movement::stepped`](crate::Movement::stepped), or 0 for
+    /// anything but a character.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if a value is not finite, or `dt` is negative.
+    pub fn push(&mut self, pose: Pose, stepped: Real, dt: Real) -> Result<(), Error> {
+        error::finite(pose.translation, "pose")?;
+        error::input(pose.rotation.is_finite(), "pose", "finite")?;
+        error::finite(Vector::Y * stepped, "stepped")?;
+        self.lag = (self.lag - stepped) * decay(self.step_rate, error::time_step(dt)?);
+        self.previous = self.current;
+        self.current = Pose::from_parts(pose.transform_point(Vector::Y * self.lag), pose.rotation);
+        Ok(())
+    }
+
+    /// The pose at `alpha`, which is held from 0, the tick before the last, to 1, the last.
+    pub fn at(&self, alpha: Real) -> Pose {
+        let (from, to) = (self.previous, self.current);
+        let alpha = if alpha > 0.0 { alpha.min(1.0) } else { 0.0 };
+        Pose::from_parts(
+            from.translation + (to.translation - from.translation) * alpha,
+            from.rotation.lerp(to.rotation, alpha),
+        )
+    }
+}
