@@ -6,6 +6,22 @@ use rapier3d::math::{ComplexField, Real, RealField, Rotation, Vector};
 
 pub(crate) const PI: Real = std::f64::consts::PI as Real;
 
+/// Four of `Real`, whichever float that is.
+pub(crate) type Wide = <Real as Widened>::Four;
+
+pub(crate) trait Widened {
+    type Four;
+}
+
+impl Widened for f32 {
+    type Four = wide::f32x4;
+}
+
+impl Widened for f64 {
+    type Four = wide::f64x4;
+}
+
+#[inline]
 pub(crate) fn sin_cos(angle: Real) -> (Real, Real) {
     ComplexField::sin_cos(angle)
 }

@@ -15,8 +15,8 @@ use super::{Character, Event, Intent, Report, UpdateOptions, WorldView};
 use crate::error::{self, Error};
 use crate::math::{level, wrap};
 use crate::mover::survey::{self, Colliders};
-use crate::mover::{Carry, Movement, Request, Rules, Support, travel};
-use crate::nearby::{Layer, Mobility, Scope};
+use crate::mover::{Carry, Movement, Request, Rules, Support, travel_into};
+use crate::nearby::{Layer, Mobility, Region, Scope};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryFilter;
@@ -45,22 +45,21 @@ impl Company {
         reach: Real,
         characters: &mut Colliders,
     ) -> Self {
-        let half_axis = rules.up * (0.5 * rules.height - rules.radius);
-        let half = half_axis.abs() + Vector::splat(rules.radius + reach);
+        let [low, high] =
+            [feet + rules.up * rules.radius, feet + rules.up * (rules.height - rules.radius)];
+        let region =
+            Region { core: Aabb::new(low.min(high), low.max(high)), reach: rules.radius + reach };
         let mut company = Self::default();
-        scope.each_source(
-            &Aabb::from_half_extents(feet + rules.up * (0.5 * rules.height), half),
-            |source| {
-                company.loose |= source.layer == Layer::Loose;
-                company.sensors |= source.layer == Layer::Sensor;
-                if (source.mobility, source.layer) == (Mobility::Character, Layer::Solid) {
-                    // One too many to keep shows as a full list.
-                    characters.extend(
-                        (characters.len() < characters.inline_size()).then_some(source.collider),
-                    );
-                }
-            },
-        );
+        scope.each_source(&region, |source| {
+            company.loose |= source.layer == Layer::Loose;
+            company.sensors |= source.layer == Layer::Sensor;
+            if (source.mobility, source.layer) == (Mobility::Character, Layer::Solid) {
+                // One too many to keep shows as a full list.
+                characters.extend(
+                    (characters.len() < characters.inline_size()).then_some(source.collider),
+                );
+            }
+        });
         company
     }
 }
@@ -102,6 +101,7 @@ impl Character {
         Ok(plan)
     }
 
+    #[inline]
     fn advance(
         &self,
         plan: &mut Plan,
@@ -156,7 +156,7 @@ impl Character {
             free: state.free,
             ..Request::new(state.feet, translation)
         };
-        report.movement = travel(rules, scope, &request);
+        travel_into(&mut report.movement, rules, scope, &request);
         report.platform_turn = leg.turn;
         let movement = &report.movement;
 

@@ -61,8 +61,8 @@ impl Cuboid {
         if high.1 < 0.0 {
             return length;
         }
-        let crossings = [(self.mins - base) / up, (self.maxs - base) / up];
-        for height in crossings.into_iter().flat_map(|v| v.to_array()) {
+        let (lows, highs) = ((self.mins - base) / up, (self.maxs - base) / up);
+        for height in [lows.x, lows.y, lows.z, highs.x, highs.y, highs.z] {
             if height > low.0 && height < high.0 {
                 let at = (height, slope(height));
                 *(if at.1 < 0.0 { &mut low } else { &mut high }) = at;

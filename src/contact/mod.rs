@@ -85,6 +85,17 @@ impl Proximity {
         Self { gap, normal, point, on_face }
     }
 
+    /// From the axis and a part's core to the capsule and the part.
+    #[inline]
+    pub fn with_radii(self, rounding: Real, capsule: &Capsule) -> Self {
+        Self {
+            gap: self.gap - rounding - capsule.radius,
+            point: self.point + self.normal * rounding,
+            on_face: self.on_face || rounding > 0.0,
+            ..self
+        }
+    }
+
     /// Against a plane that lies `base_gap` behind the axis's base.
     #[inline]
     fn to_plane(capsule: &Capsule, normal: Vector, base_gap: Real) -> Self {
@@ -102,6 +113,8 @@ pub(crate) struct Placement {
     pub basis: Matrix,
     /// The frame's origin in the shape's space. Subtracting it first keeps precision far out.
     pub origin: Vector,
+    /// Whether `basis` is anything but the identity.
+    pub turned: bool,
 }
 
 impl Placement {
@@ -113,12 +126,12 @@ impl Placement {
             return Self { origin, ..*self };
         }
         let turn = Matrix::from_quat(pose.rotation);
-        Self { basis: self.basis * turn, origin: turn.transpose() * origin }
+        Self { basis: self.basis * turn, origin: turn.transpose() * origin, turned: true }
     }
 
     #[inline]
     pub fn to_frame(self, point: Vector) -> Vector {
-        self.basis * (point - self.origin)
+        if self.turned { self.basis * (point - self.origin) } else { point - self.origin }
     }
 
     #[inline]
@@ -134,6 +147,9 @@ impl Placement {
 
     #[inline]
     pub fn bounds_to_frame(&self, bounds: &Aabb) -> Aabb {
+        if !self.turned {
+            return Aabb::new(bounds.mins - self.origin, bounds.maxs - self.origin);
+        }
         let half = self.basis.abs() * bounds.half_extents();
         Aabb::from_half_extents(self.to_frame(bounds.center()), half)
     }
@@ -141,8 +157,14 @@ impl Placement {
     /// Padded by the rounding of the shape's coordinates.
     #[inline]
     pub fn bounds_to_shape(&self, bounds: &Aabb) -> Aabb {
-        let half = self.basis.abs().transpose() * bounds.half_extents();
         let rounding = self.origin.abs() * (2.0 * Real::EPSILON);
+        if !self.turned {
+            return Aabb::new(
+                bounds.mins + self.origin - rounding,
+                bounds.maxs + self.origin + rounding,
+            );
+        }
+        let half = self.basis.abs().transpose() * bounds.half_extents();
         Aabb::from_half_extents(self.to_shape(bounds.center()), half + rounding)
     }
 }
@@ -160,22 +182,17 @@ pub(crate) enum Solid {
 
 impl Solid {
     /// Against this solid grown by `rounding`.
-    #[inline]
-    pub fn proximity(&self, rounding: Real, capsule: &Capsule) -> Proximity {
+    /// Where the gap is over `margin`, the answer may be only a plane that proves it.
+    pub fn proximity(&self, rounding: Real, capsule: &Capsule, margin: Real) -> Proximity {
         let to_axis = match self {
             Self::Triangle(triangle) => triangle.proximity(capsule),
             Self::Cuboid(cuboid) => cuboid.proximity(capsule),
             Self::Segment(segment) => segment.proximity(capsule),
             Self::HalfSpace(half_space) => half_space.proximity(capsule),
-            Self::Hull(hull) => hull.proximity(capsule),
+            Self::Hull(hull) => hull.proximity(capsule, margin + rounding + capsule.radius),
             Self::Curved(curved) => curved.proximity(capsule),
         };
-        Proximity {
-            gap: to_axis.gap - rounding - capsule.radius,
-            point: to_axis.point + to_axis.normal * rounding,
-            on_face: to_axis.on_face || rounding > 0.0,
-            ..to_axis
-        }
+        to_axis.with_radii(rounding, capsule)
     }
 
     /// Only a custom shape can be concave.

@@ -8,7 +8,8 @@ use rapier3d::math::{Real, Vector};
 
 #[inline]
 pub(super) fn widen(v: Vector) -> DVec3 {
-    DVec3::from_array(v.to_array().map(Into::into))
+    let wide = |value: Real| -> f64 { Into::into(value) };
+    DVec3::new(wide(v.x), wide(v.y), wide(v.z))
 }
 
 #[inline]
@@ -16,99 +17,170 @@ pub(super) fn narrow(v: DVec3) -> Vector {
     Vector::new(v.x as Real, v.y as Real, v.z as Real)
 }
 
-/// From a point of the shape to an end of the axis.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) struct Vertex {
-    pub offset: DVec3,
-    /// The height of that end above the base.
-    pub height: f64,
+/// A point of the shape, paired with an end of the axis.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Pair {
+    pub point: Vector,
+    pub top: bool,
 }
 
-impl Vertex {
-    #[inline]
-    fn lerp(self, other: Self, t: f64) -> Self {
-        Self {
-            offset: self.offset + (other.offset - self.offset) * t,
-            height: self.height + (other.height - self.height) * t,
-        }
-    }
+/// The pairs that the last question about a shape ended with. The next is mostly answered by the
+/// same ones.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Warmth {
+    pairs: [Pair; 3],
+    len: u8,
 }
 
-/// Up to three vertices, and the mix of them that is nearest to the origin.
-#[derive(Clone, Copy)]
+/// Up to four ways from the shape to the axis, and the mix of them that is shortest.
 pub(super) struct Simplex {
-    vertices: [Vertex; 3],
+    pairs: [Pair; 4],
+    offsets: [DVec3; 4],
     len: usize,
-    pub nearest: Vertex,
+    best: Mix,
+}
+
+/// A point within up to three of the vertices.
+#[derive(Clone, Copy)]
+struct Mix {
+    offset: DVec3,
+    squared: f64,
+    /// The share of it that belongs to the top of the axis.
+    top: f64,
+    /// One bit for each vertex used.
+    used: u8,
 }
 
 impl Simplex {
+    /// `offset` gives the way from a pair's point to its end of the axis.
     #[inline]
-    pub fn point(a: Vertex) -> Self {
-        Self { vertices: [a; 3], len: 1, nearest: a }
+    pub fn new(
+        warmth: &Warmth,
+        first: impl FnOnce() -> Pair,
+        offset: impl Fn(Pair) -> DVec3,
+    ) -> Self {
+        let [a, b, c] = if warmth.len == 0 { [first(); 3] } else { warmth.pairs };
+        let best = Mix { offset: DVec3::ZERO, squared: f64::INFINITY, top: 0.0, used: 0 };
+        let mut simplex = Self {
+            pairs: [a, b, c, c],
+            offsets: [offset(a), offset(b), offset(c), DVec3::ZERO],
+            len: warmth.len.max(1).into(),
+            best,
+        };
+        match simplex.len {
+            1 => simplex.try_segment(0, 0),
+            2 => simplex.try_segment(0, 1),
+            _ => {
+                if !simplex.try_triangle(0, 1, 2) {
+                    simplex.try_segment(1, 2);
+                }
+            }
+        }
+        simplex.drop_unused();
+        simplex
+    }
+
+    #[inline]
+    pub fn warmth(&self) -> Warmth {
+        let [a, b, c, _] = self.pairs;
+        Warmth { pairs: [a, b, c], len: self.len as u8 }
+    }
+
+    /// The shortest way so far, its squared length, and how far up the axis it ends, from 0 to 1.
+    #[inline]
+    pub fn nearest(&self) -> (DVec3, f64, f64) {
+        (self.best.offset, self.best.squared, self.best.top)
     }
 
     /// Three points of the shape against one end of the axis.
     pub fn is_face(&self) -> bool {
-        let [a, b, c] = self.vertices;
-        self.len == 3 && a.height == b.height && b.height == c.height
+        let [a, b, c, _] = self.pairs;
+        self.len == 3 && a.top == b.top && b.top == c.top
+    }
+
+    /// Adds a vertex, and drops those no longer needed. Returns false if the origin is enclosed.
+    #[inline]
+    pub fn add(&mut self, pair: Pair, offset: DVec3) -> bool {
+        let new = self.len;
+        (self.pairs[new], self.offsets[new]) = (pair, offset);
+        match new {
+            1 => self.try_segment(1, 0),
+            2 => _ = self.try_triangle(2, 0, 1),
+            _ => {
+                let mut outside = false;
+                for (a, b, opposite) in [(0, 1, 2), (1, 2, 0), (2, 0, 1)] {
+                    let normal = (self.offsets[a] - offset).cross(self.offsets[b] - offset);
+                    if normal.dot(offset) * normal.dot(self.offsets[opposite] - offset) >= 0.0 {
+                        outside = true;
+                        self.try_triangle(3, a, b);
+                    }
+                }
+                if !outside {
+                    return false;
+                }
+            }
+        }
+        self.drop_unused();
+        true
     }
 
     #[inline]
-    pub fn distance_squared(&self) -> f64 {
-        self.nearest.offset.length_squared()
+    fn drop_unused(&mut self) {
+        self.len = 0;
+        for i in 0..4 {
+            if self.best.used & (1 << i) != 0 {
+                (self.pairs[self.len], self.offsets[self.len]) = (self.pairs[i], self.offsets[i]);
+                self.len += 1;
+            }
+        }
+        self.best.used = (1 << self.len) - 1;
     }
 
-    /// With one more vertex, less those no longer needed. None if it encloses the origin.
     #[inline]
-    pub fn with(&self, new: Vertex) -> Option<Self> {
-        let [a, b, c] = self.vertices;
-        match self.len {
-            1 => Some(Self::segment(new, a)),
-            2 => Some(Self::triangle(new, a, b)),
-            _ => [(a, b, c), (b, c, a), (c, a, b)]
-                .into_iter()
-                .filter(|(a, b, opposite)| {
-                    let normal = (a.offset - new.offset).cross(b.offset - new.offset);
-                    normal.dot(new.offset) * normal.dot(opposite.offset - new.offset) >= 0.0
-                })
-                .map(|(a, b, _)| Self::triangle(new, a, b))
-                .reduce(Self::nearer),
+    fn top(&self, i: usize) -> f64 {
+        u8::from(self.pairs[i].top).into()
+    }
+
+    #[inline]
+    fn offer(&mut self, offset: DVec3, top: f64, used: u8) {
+        let squared = offset.length_squared();
+        if squared < self.best.squared {
+            self.best = Mix { offset, squared, top, used };
         }
     }
 
     #[inline]
-    fn nearer(self, other: Self) -> Self {
-        if other.distance_squared() < self.distance_squared() { other } else { self }
-    }
-
-    #[inline]
-    fn segment(a: Vertex, b: Vertex) -> Self {
-        let edge = b.offset - a.offset;
-        let (along, squared) = (-a.offset.dot(edge), edge.length_squared());
-        if along <= 0.0 {
-            Self::point(a)
+    fn try_segment(&mut self, a: usize, b: usize) {
+        let (start, edge) = (self.offsets[a], self.offsets[b] - self.offsets[a]);
+        let (along, squared) = (-start.dot(edge), edge.length_squared());
+        let (t, used) = if along <= 0.0 {
+            (0.0, 1 << a)
         } else if along >= squared {
-            Self::point(b)
+            (1.0, 1 << b)
         } else {
-            Self { vertices: [a, b, b], len: 2, nearest: a.lerp(b, along / squared) }
-        }
+            (along / squared, 1 << a | 1 << b)
+        };
+        self.offer(start + edge * t, self.top(a) + (self.top(b) - self.top(a)) * t, used);
     }
 
-    /// `a` is the new vertex, which the answer must use if it is to be any nearer.
+    /// Tries the face or, if the origin is not over it, the two edges at `a`. When `a` is new, nothing
+    /// else can be nearer. Returns whether it was the face.
     #[inline]
-    fn triangle(a: Vertex, b: Vertex, c: Vertex) -> Self {
-        let (ab, ac) = (b.offset - a.offset, c.offset - a.offset);
+    fn try_triangle(&mut self, a: usize, b: usize, c: usize) -> bool {
+        let corner = self.offsets[a];
+        let (ab, ac) = (self.offsets[b] - corner, self.offsets[c] - corner);
         let normal = ab.cross(ac);
-        let squared = normal.length_squared();
-        let (u, v) = (ac.cross(a.offset).dot(normal), a.offset.cross(ab).dot(normal));
-        if !(u > 0.0 && v > 0.0 && u + v < squared) {
-            return Self::segment(a, b).nearer(Self::segment(a, c));
+        let (squared, across) = (normal.length_squared(), corner.cross(normal));
+        let (u, v) = (ac.dot(across), -ab.dot(across));
+        let over = u > 0.0 && v > 0.0 && u + v < squared;
+        if over {
+            let top = self.top(a)
+                + ((self.top(b) - self.top(a)) * u + (self.top(c) - self.top(a)) * v) / squared;
+            self.offer(normal * (corner.dot(normal) / squared), top, 1 << a | 1 << b | 1 << c);
+        } else {
+            self.try_segment(a, b);
+            self.try_segment(a, c);
         }
-        let nearest = Vertex {
-            offset: normal * (a.offset.dot(normal) / squared),
-            height: a.height + ((b.height - a.height) * u + (c.height - a.height) * v) / squared,
-        };
-        Self { vertices: [a, b, c], len: 3, nearest }
+        over
     }
 }

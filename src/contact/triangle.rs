@@ -14,6 +14,7 @@ pub(crate) struct Triangle {
 }
 
 impl Triangle {
+    /// `oriented` says that the corners run anticlockwise seen from the outside.
     #[inline]
     pub fn new(corners: [Vector; 3], oriented: bool) -> Self {
         let [a, b, c] = corners;
@@ -35,8 +36,9 @@ impl Triangle {
     }
 
     #[inline]
-    pub(super) fn proximity(&self, capsule: &Capsule) -> Proximity {
-        let [a, b, c] = self.corners.map(|corner| corner - capsule.base);
+    pub fn proximity(&self, capsule: &Capsule) -> Proximity {
+        let [a, b, c] = self.corners;
+        let (a, b, c) = (a - capsule.base, b - capsule.base, c - capsule.base);
         let edges = [(a, b - a), (b, c - b), (c, a - c)];
         let normal = self.normal;
 
@@ -53,13 +55,13 @@ impl Triangle {
         };
         let nearest = Vector::new(0.0, height, 0.0);
         let inside =
-            |&(start, edge): &(Vector, Vector)| edge.cross(nearest - start).dot(normal) >= 0.0;
-        if normal != Vector::ZERO && edges.iter().all(inside) {
+            |(start, edge): (Vector, Vector)| edge.cross(nearest - start).dot(normal) >= 0.0;
+        if normal != Vector::ZERO && (inside(edges[0]) & inside(edges[1]) & inside(edges[2])) {
             return self.face(capsule, base_gap, top_gap);
         }
 
-        let [mut best, second, third] =
-            edges.map(|(start, edge)| Link::new(start, edge, capsule.length));
+        let link = |(start, edge)| Link::new(start, edge, capsule.length);
+        let (mut best, second, third) = (link(edges[0]), link(edges[1]), link(edges[2]));
         for link in [second, third] {
             if link.offset.length_squared() < best.offset.length_squared() {
                 best = link;

@@ -34,7 +34,7 @@ pub use rapier3d::control::{
 };
 
 use crate::error::{self, Error};
-use crate::mover::{Carry, Movement, Request, travel};
+use crate::mover::{Carry, Movement, Request, Support, travel_into};
 use crate::nearby::Scope;
 use rapier3d::control::KinematicCharacterController as Rapier;
 use rapier3d::math::{Pose, Real, Vector};
@@ -160,7 +160,7 @@ impl KinematicCharacterController {
             {
                 continue;
             }
-            if Upright::of(character_shape, pose, self.up.normalize()).is_some() {
+            if Upright::of(character_shape, pose, self.up).is_some() {
                 impulses::push(dt, queries, character_mass, collision);
             } else {
                 Rapier::from(*self).solve_character_collision_impulses(
@@ -200,14 +200,13 @@ impl KinematicCharacterController {
         translation: Vector,
         events: &mut dyn FnMut(CharacterCollision),
     ) -> Result<EffectiveCharacterMovement, Error> {
-        self.check()?;
         error::finite(pose.translation, "character_pos")?;
         error::input(pose.rotation.is_finite(), "character_pos", "finite")?;
         error::finite(translation, "desired_translation")?;
         let paused = error::time_step(dt)? == 0.0;
         let translation = if paused { Vector::ZERO } else { translation };
 
-        let mut movement = if let Some(upright) = Upright::of(shape, pose, self.up.normalize()) {
+        let mut movement = if let Some(upright) = Upright::of(shape, pose, self.up) {
             let rules = upright.rules(self)?;
             let request = Request {
                 feet_height: -0.5 * rules.height,
@@ -217,7 +216,8 @@ impl KinematicCharacterController {
                     rules.check_move(translation, "desired_translation")?,
                 )
             };
-            let movement = travel(&rules, Scope::new(queries, dt), &request);
+            let mut movement = Movement::still(Support::Air, rules.up);
+            travel_into(&mut movement, &rules, Scope::new(queries, dt), &request);
             report_collisions(&movement, pose, events);
             EffectiveCharacterMovement {
                 translation: movement.translation,
@@ -225,6 +225,7 @@ impl KinematicCharacterController {
                 is_sliding_down_slope: movement.slid,
             }
         } else {
+            self.check()?;
             error::finite(shape.compute_local_aabb().extents(), "character_shape")?;
             Rapier::from(*self).move_shape(dt, queries, shape, pose, translation, events)
         };

@@ -1,11 +1,16 @@
 //! Reads rapier's shape and settings as a capsule and its rules.
 
-use super::{CharacterLength, KinematicCharacterController};
+use super::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use crate::error::Error;
 use crate::math::PI;
 use crate::mover::{MoverConfig, Rules};
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::shape::{Shape, TypedShape};
+use std::cell::Cell;
+
+/// All that rules depend on.
+type Settings =
+    (Vector, CharacterLength, bool, Option<CharacterAutostep>, Option<CharacterLength>, [Real; 4]);
 
 /// A ball, or a capsule along up.
 pub(super) struct Upright {
@@ -26,7 +31,7 @@ impl Upright {
         };
         // A lean that moves the ends by a thousandth of the radius is rounding.
         let lean = (pose.rotation * axis).cross(up).length_squared();
-        if lean > (2e-3 * radius).powi(2) {
+        if lean > (2e-3 * radius).powi(2) * up.length_squared() {
             return None;
         }
         Some(Self {
@@ -36,8 +41,29 @@ impl Upright {
         })
     }
 
+    /// A game asks with the same settings call after call, and checking them is a tenth of a move.
     #[inline]
     pub fn rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
+        thread_local! {
+            static LAST: Cell<Option<(Settings, Rules)>> = const { Cell::new(None) };
+        }
+        let KinematicCharacterController { up, offset, slide, autostep, snap_to_ground, .. } =
+            *controller;
+        let numbers = [
+            self.radius,
+            self.height,
+            controller.max_slope_climb_angle,
+            controller.min_slope_slide_angle,
+        ];
+        let settings = (up, offset, slide, autostep, snap_to_ground, numbers);
+        match LAST.get() {
+            Some((last, rules)) if last == settings => Ok(rules),
+            _ => self.new_rules(controller).inspect(|rules| LAST.set(Some((settings, *rules)))),
+        }
+    }
+
+    fn new_rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
+        controller.check()?;
         let measure = |length: CharacterLength, whole: Real| match length {
             CharacterLength::Absolute(length) => length,
             CharacterLength::Relative(share) => share * whole,

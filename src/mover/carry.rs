@@ -45,7 +45,7 @@ impl Motion<'_> {
             self.capsule.base = base.lerp(goal, hit.fraction);
             planes.add(self.plane(&hit.contact), base);
         }
-        self.look_around();
+        self.refresh();
         self.capsule.base - from
     }
 

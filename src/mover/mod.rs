@@ -23,7 +23,7 @@ pub use config::MoverConfig;
 pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
 pub(crate) use rules::Rules;
-pub(crate) use travel::{Request, travel};
+pub(crate) use travel::{Request, travel, travel_into};
 
 use crate::error::{self, Error};
 use crate::nearby::Scope;
@@ -148,7 +148,13 @@ impl Mover {
         feet: impl Into<Vector>,
     ) -> Result<Vec<Touch>, Error> {
         let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
-        Ok(Motion::run(&self.rules, Scope::new(queries, 0.0), &request, |motion| motion.survey()))
+        Ok(Motion::run(
+            &self.rules,
+            Scope::new(queries, 0.0),
+            &request,
+            &mut Default::default(),
+            |motion| motion.survey(),
+        ))
     }
 
     /// Whether the capsule would overlap nothing with its lowest point at `feet`: a spawn check.

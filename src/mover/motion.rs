@@ -1,15 +1,15 @@
 //! A move in progress, and the small actions that its stages are made of.
 
+use super::ground::Ground;
 use super::report::Touches;
 use super::{Carry, Request, Rules, Touch, TouchKind, scratch};
 use crate::contact::Capsule;
 use crate::math::level;
 use crate::nearby::{
-    Contact, Frame, Hit, Layer, Mobility, Nearby, Scope, Sweep, drop_seams, grown,
+    Contact, Frame, Hit, Layer, Mobility, Nearby, Region, Scope, Sweep, drop_seams,
 };
 use crate::planes::{self, Plane, Planes};
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
 
 /// The most rounds of sweeping and solving in one slide.
 pub(super) const ROUNDS: usize = 6;
@@ -36,7 +36,7 @@ pub(super) struct Motion<'a> {
     pub ahead: Vector,
     pub slid: bool,
     pub stepped: Real,
-    pub touches: Touches,
+    pub touches: &'a mut Touches,
 }
 
 impl Motion<'_> {
@@ -46,6 +46,7 @@ impl Motion<'_> {
         rules: &Rules,
         scope: Scope<'_>,
         request: &Request,
+        touches: &mut Touches,
         work: impl FnOnce(&mut Motion<'_>) -> T,
     ) -> T {
         scratch::with(|scratch| {
@@ -61,7 +62,7 @@ impl Motion<'_> {
             }
             let mut motion = Motion {
                 rules,
-                nearby: Nearby::new(scope, sight, frame, &mut scratch.parts, region),
+                nearby: Nearby::new(scope, sight, frame, &mut scratch.parts, capsule, region),
                 lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
                 free: request.free,
                 slack: 0.0,
@@ -73,9 +74,9 @@ impl Motion<'_> {
                 ahead: Vector::ZERO,
                 slid: false,
                 stepped: 0.0,
-                touches: Touches::new(),
+                touches,
             };
-            motion.look_around();
+            motion.refresh();
             work(&mut motion)
         })
     }
@@ -88,8 +89,11 @@ impl Motion<'_> {
         self.capsule.base -= shift;
         self.start -= shift;
         self.touch = self.rules.touch(frame.origin);
-        self.nearby
-            .recentre(frame, likely_region(self.rules, &self.capsule, self.ahead, self.touch));
+        self.nearby.recentre(
+            frame,
+            self.capsule,
+            likely_region(self.rules, &self.capsule, self.ahead, self.touch),
+        );
         self.refresh();
     }
 
@@ -99,19 +103,23 @@ impl Motion<'_> {
         self.nearby.each_contact(&self.capsule, margin, |contact| self.contacts.push(contact));
     }
 
-    fn refresh(&mut self) {
+    pub fn refresh(&mut self) {
         self.refresh_within(self.touch);
     }
 
-    /// Finds the contacts that a move starts from, which reach as far as [`Rules::cling`].
-    pub fn look_around(&mut self) {
-        self.refresh_within(self.touch.max(self.rules.cling()));
-    }
-
-    /// Drops the contacts that do not touch.
-    pub fn forget_distant(&mut self) {
-        let margin = self.rules.skin + self.touch;
+    /// The ground at the start of a move, which may be as far off as [`Rules::cling`].
+    #[inline]
+    pub fn first_ground(&mut self, heading: Vector) -> Option<Ground> {
+        let cling = self.rules.cling();
+        let ground = self.ground(heading);
+        if ground.is_some() || cling <= self.touch {
+            return ground;
+        }
+        let (touched, margin) = (self.contacts.len(), self.rules.skin + self.touch);
+        self.refresh_within(cling);
+        let ground = if self.contacts.len() > touched { self.ground(heading) } else { None };
         self.contacts.retain(|contact| contact.gap <= margin);
+        ground
     }
 
     fn refresh_within(&mut self, past_skin: Real) {
@@ -339,11 +347,8 @@ fn is_twin(a: &Contact, b: &Contact) -> bool {
 /// Enough for a move that follows gentle ground or slides along a wall. A step or a long drop
 /// gathers again.
 #[inline]
-fn likely_region(rules: &Rules, capsule: &Capsule, translation: Vector, touch: Real) -> Aabb {
+fn likely_region(rules: &Rules, capsule: &Capsule, translation: Vector, touch: Real) -> Region {
     let ahead = translation.clamp(Vector::splat(-rules.height), Vector::splat(rules.height));
     let sway = 0.6 * (ahead.x.abs().max(ahead.z.abs())).min(rules.stride());
-    grown(
-        &capsule.axis_bounds(ahead),
-        rules.radius + rules.skin + rules.cling() + 2.0 * touch + sway,
-    )
+    Region::around(capsule, ahead, rules.skin + rules.cling() + 2.0 * touch + sway)
 }

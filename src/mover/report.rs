@@ -102,6 +102,7 @@ impl Support {
 }
 
 impl Movement {
+    #[inline(always)]
     pub(crate) fn still(support: Support, up: Vector) -> Self {
         Self {
             translation: Vector::ZERO,

@@ -129,7 +129,7 @@ impl Rules {
     pub fn sight(&self, layer: Layer) -> Sight {
         Sight {
             layer,
-            room: self.stride(),
+            room: 0.25 * self.radius,
             below: 0.0,
             one_way_normal: self.walkable,
             one_way_depth: self.skin,

@@ -2,7 +2,7 @@
 
 use super::{Rules, scratch};
 use crate::contact::Capsule;
-use crate::nearby::{Frame, Layer, Nearby, Scope, Sweep, grown};
+use crate::nearby::{Frame, Layer, Nearby, Region, Scope, Sweep};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -18,8 +18,15 @@ pub(crate) fn look<T>(
     ask: impl FnOnce(&mut Nearby<'_>) -> T,
 ) -> T {
     scratch::with(|scratch| {
-        let region = grown(&capsule.axis_bounds(Vector::ZERO), capsule.radius + margin);
-        ask(&mut Nearby::new(scope, rules.sight(layer), frame, &mut scratch.parts, region))
+        let region = Region::around(capsule, Vector::ZERO, margin);
+        ask(&mut Nearby::new(
+            scope,
+            rules.sight(layer),
+            frame,
+            &mut scratch.parts,
+            *capsule,
+            region,
+        ))
     })
 }
 

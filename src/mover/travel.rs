@@ -39,7 +39,21 @@ impl Request {
 }
 
 pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Movement {
-    Motion::run(rules, scope, request, |motion| {
+    let mut movement = Movement::still(Support::Air, rules.up);
+    travel_into(&mut movement, rules, scope, request);
+    movement
+}
+
+/// Fills in a movement that is [still](Movement::still) so far. It is large, and a move is short
+/// enough for a copy to show.
+pub(crate) fn travel_into(
+    movement: &mut Movement,
+    rules: &Rules,
+    scope: Scope<'_>,
+    request: &Request,
+) {
+    (movement.free, movement.lock) = (request.free, rules.lock);
+    Motion::run(rules, scope, request, &mut movement.touches, |motion| {
         let frame = motion.nearby.frame;
         let carried = motion.carry(request.carry);
         motion.push_out(carried);
@@ -49,21 +63,13 @@ pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Move
             translation = motion.soften(translation);
         }
         let ground = motion.go(translation);
-        let support = motion.classify(ground, translation);
-        Movement {
-            translation: frame.to_world(motion.capsule.base - motion.start),
-            carried: frame.to_world(carried),
-            pushed_out: frame.to_world(pushed_out),
-            support,
-            stepped: motion.stepped,
-            crushed: motion.is_crushed(),
-            touches: std::mem::take(&mut motion.touches),
-            slid: motion.slid,
-            free: request.free,
-            lock: rules.lock,
-            up: rules.up,
-        }
-    })
+        movement.support = motion.classify(ground, translation);
+        movement.translation = frame.to_world(motion.capsule.base - motion.start);
+        (movement.carried, movement.pushed_out) =
+            (frame.to_world(carried), frame.to_world(pushed_out));
+        (movement.stepped, movement.crushed, movement.slid) =
+            (motion.stepped, motion.is_crushed(), motion.slid);
+    });
 }
 
 impl Motion<'_> {
@@ -72,8 +78,7 @@ impl Motion<'_> {
         let run = level(translation).length();
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > 1e-3 * run;
-        let mut ground = if rising || self.free { None } else { self.ground(translation) };
-        self.forget_distant();
+        let mut ground = if rising || self.free { None } else { self.first_ground(translation) };
 
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
         let pieces = (run / rules.stride()).max(fall / rules.height) as u32 + 1;

@@ -1,6 +1,6 @@
 //! What the capsule touches where it stands.
 
-use super::{Nearby, Source, grown};
+use super::{Nearby, Region, Source};
 use crate::contact::{Capsule, Proximity};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -37,7 +37,8 @@ impl Contact {
 }
 
 impl Nearby<'_> {
-    /// Calls `visit` for each part whose gap is at most `margin`.
+    /// Calls `visit` for each part whose gap is at most `margin`, but for some triangles that lie
+    /// wholly behind a face of their own mesh that has been visited.
     #[inline]
     pub fn each_contact(
         &mut self,
@@ -45,28 +46,47 @@ impl Nearby<'_> {
         margin: Real,
         mut visit: impl FnMut(Contact),
     ) {
-        let axis = capsule.axis_bounds(Vector::ZERO);
-        let reach = capsule.radius + margin;
-        self.cover(&grown(&axis, reach));
-        for part in self.parts.iter().filter(|part| part.may_reach(&axis, reach)) {
-            let contact = Contact::new(part.proximity(capsule), part.source);
-            if contact.gap <= margin && self.holds(&contact) {
+        let region = Region::around(capsule, Vector::ZERO, margin);
+        self.cover(&region);
+        let mut offer = |near: Proximity, source: Source| {
+            let contact = Contact::new(near, source);
+            let counts = near.gap <= margin && self.holds(&contact);
+            if counts {
                 visit(contact);
             }
+            counts
+        };
+        for part in &self.memory.parts {
+            if part.may_reach(&region, capsule, Vector::ZERO) {
+                offer(part.proximity(capsule, margin), part.source);
+            }
         }
+        let mut face: Option<Contact> = None;
+        self.memory.triangles.for_each_near(capsule, Vector::ZERO, margin, |facet| {
+            if face.is_some_and(|face| {
+                face.source.collider == facet.source.collider && facet.height_over(&face) <= 0.0
+            }) {
+                return;
+            }
+            let near = facet.triangle().proximity(capsule).with_radii(0.0, capsule);
+            if offer(near, facet.source) && near.on_face && near.gap >= 0.0 {
+                face = Some(Contact::new(near, facet.source));
+            }
+        });
     }
 
     /// The nearest contact with each collider within `margin`.
     pub fn nearest_of_each(&mut self, capsule: &Capsule, margin: Real) -> SmallVec<[Contact; 16]> {
         let mut nearest = SmallVec::<[Contact; 16]>::new();
-        // A collider's parts come in a row.
-        self.each_contact(capsule, margin, |contact| match nearest.last_mut() {
-            Some(last) if last.source.collider == contact.source.collider => {
-                if contact.gap < last.gap {
-                    *last = contact;
+        self.each_contact(capsule, margin, |contact| {
+            match nearest.iter_mut().rfind(|last| last.source.collider == contact.source.collider) {
+                Some(last) => {
+                    if contact.gap < last.gap {
+                        *last = contact;
+                    }
                 }
+                None => nearest.push(contact),
             }
-            _ => nearest.push(contact),
         });
         nearest
     }

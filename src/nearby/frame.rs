@@ -44,6 +44,7 @@ impl Frame {
         Placement {
             basis: self.turn.map_or(Matrix::IDENTITY, |turn| turn.transpose()),
             origin: self.origin,
+            turned: self.turn.is_some(),
         }
     }
 }

@@ -1,27 +1,29 @@
 //! Flattens the colliders in a region into parts.
 
-use super::scope::for_leaves;
-use super::{Layer, Mobility, Nearby, Part, Source, grown};
+use super::region::grown;
+use super::triangles::Facet;
+use super::{Layer, Mobility, Nearby, Part, Parts, Region, Source};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
-use rapier3d::geometry::BoundingVolume;
+use crate::planes::Plane;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{HeightField, Shape, SharedShape, TypedShape};
+use std::cell::Cell;
 
 impl Nearby<'_> {
     pub(super) fn gather(&mut self) {
         let world = self.frame.world();
         let mut searched = self.region;
-        searched.mins.y -= self.sight.below;
-        self.leaves.clear();
-        for_leaves(self.scope.queries.bvh, &world.bounds_to_shape(&searched), |leaf| {
-            self.leaves.push(leaf)
-        });
+        searched.core.mins.y -= self.sight.below;
+        let Parts { parts, triangles, leaves } = &mut *self.memory;
+        leaves.clear();
+        searched.to_shape(&world).for_leaves(self.scope.queries.bvh, |leaf| leaves.push(leaf));
         // The tree's order depends on its history, and a replay must not.
-        self.leaves.sort_unstable();
+        leaves.sort_unstable();
 
-        self.parts.clear();
-        for (source, collider) in self.leaves.iter().filter_map(|leaf| self.scope.source(*leaf)) {
+        parts.clear();
+        triangles.facets.clear();
+        for (source, collider) in leaves.iter().filter_map(|leaf| self.scope.source(*leaf)) {
             self.saw_soft |= source.layer == Layer::Soft;
             let placement = world.child(collider.position());
             if !source.is_in(self.sight.layer) || !placement.origin.is_finite() {
@@ -39,16 +41,19 @@ impl Nearby<'_> {
             {
                 self.movers.push(body);
             }
-            let mut flattener = Flattener { parts: self.parts, region: self.region, source };
+            let mut flattener =
+                Flattener { parts, facets: &mut triangles.facets, region: self.region, source };
             flattener.shared(collider.shared_shape(), &placement);
         }
+        triangles.pack(&self.focus);
     }
 }
 
 /// Adds the parts of one collider.
 struct Flattener<'a> {
     parts: &'a mut Vec<Part>,
-    region: Aabb,
+    facets: &'a mut Vec<Facet>,
+    region: Region,
     source: Source,
 }
 
@@ -60,10 +65,11 @@ impl Flattener<'_> {
     /// `share` gives a handle on the shape, for the kinds whose data is too large to copy.
     fn shape(&mut self, shape: &dyn Shape, at: &Placement, share: &dyn Fn() -> SharedShape) {
         let placement = *at;
-        let hull = || Solid::Hull(Hull { placement, shape: share() });
+        let hull = || Solid::Hull(Hull::new(placement, share()));
         let curved = || Solid::Curved(Curved { placement, shape: share() });
         let bounds = || at.bounds_to_frame(&shape.compute_local_aabb());
-        let region = at.bounds_to_shape(&self.region);
+        let whole = self.region;
+        let region = || whole.to_shape(at);
         match shape.as_typed_shape() {
             TypedShape::Cuboid(cuboid) => self.cuboid(at, Vector::ZERO, cuboid.half_extents, 0.0),
             TypedShape::RoundCuboid(round) => {
@@ -74,9 +80,9 @@ impl Flattener<'_> {
                 self.segment(at, capsule.segment.a, capsule.segment.b, capsule.radius)
             }
             TypedShape::Segment(segment) => self.segment(at, segment.a, segment.b, 0.0),
-            TypedShape::Triangle(triangle) => self.triangle(at, *triangle.vertices(), 0.0, false),
+            TypedShape::Triangle(triangle) => self.triangle(at, *triangle.vertices(), 0.0),
             TypedShape::RoundTriangle(round) => {
-                self.triangle(at, *round.inner_shape.vertices(), round.border_radius, false);
+                self.triangle(at, *round.inner_shape.vertices(), round.border_radius);
             }
             TypedShape::HalfSpace(half_space) => self.half_space(at, half_space.normal),
             TypedShape::ConvexPolyhedron(_) => self.add(bounds(), 0.0, hull),
@@ -86,17 +92,26 @@ impl Flattener<'_> {
             TypedShape::Cylinder(_) | TypedShape::Cone(_) => self.add(bounds(), 0.0, curved),
             TypedShape::RoundCylinder(round) => self.add(bounds(), round.border_radius, curved),
             TypedShape::RoundCone(round) => self.add(bounds(), round.border_radius, curved),
-            TypedShape::TriMesh(mesh) => for_leaves(mesh.bvh(), &region, |i| {
-                self.triangle(at, *mesh.triangle(i).vertices(), 0.0, false);
-            }),
-            TypedShape::Polyline(line) => for_leaves(line.bvh(), &region, |i| {
+            TypedShape::TriMesh(mesh) => {
+                let (vertices, indices) = (mesh.vertices(), mesh.indices());
+                region().for_leaves(mesh.bvh(), |i| {
+                    let [a, b, c] = indices[i as usize];
+                    let corner = |index: u32| at.to_frame(vertices[index as usize]);
+                    self.facets.push(Facet {
+                        corners: [corner(a), corner(b), corner(c)],
+                        source: self.source,
+                        oriented: false,
+                    });
+                });
+            }
+            TypedShape::Polyline(line) => region().for_leaves(line.bvh(), |i| {
                 let segment = line.segment(i);
                 self.segment(at, segment.a, segment.b, 0.0);
             }),
-            TypedShape::HeightField(field) => self.heightfield(at, field, &region),
+            TypedShape::HeightField(field) => self.heightfield(at, field, &region()),
             TypedShape::Voxels(voxels) => {
                 // Clipped, since a far corner of the region may not fit the grid's integers.
-                let Some(region) = region.intersection(&voxels.local_aabb()) else {
+                let Some(region) = region().bounds().intersection(&voxels.local_aabb()) else {
                     return;
                 };
                 let half = voxels.voxel_size() * 0.5;
@@ -105,12 +120,12 @@ impl Flattener<'_> {
                     .filter(|voxel| !voxel.state.is_empty())
                     .for_each(|voxel| self.cuboid(at, voxel.center, half, 0.0));
             }
-            TypedShape::Compound(compound) => for_leaves(compound.bvh(), &region, |i| {
+            TypedShape::Compound(compound) => region().for_leaves(compound.bvh(), |i| {
                 let (pose, child) = &compound.shapes()[i as usize];
                 self.shared(child, &at.child(pose));
             }),
             TypedShape::Custom(_) => match shape.as_composite_shape() {
-                Some(composite) => for_leaves(composite.bvh(), &region, |i| {
+                Some(composite) => region().for_leaves(composite.bvh(), |i| {
                     composite.map_part_at(i, &mut |pose, child, _| {
                         let at = at.child(pose.unwrap_or(&Pose::IDENTITY));
                         self.shape(child, &at, &|| SharedShape(child.clone_dyn().into()));
@@ -124,28 +139,39 @@ impl Flattener<'_> {
 
     #[inline]
     fn add(&mut self, bounds: Aabb, rounding: Real, solid: impl FnOnce() -> Solid) {
-        if bounds.intersects(&self.region) {
-            self.parts.push(Part { solid: solid(), rounding, bounds, source: self.source });
+        if self.region.meets(&bounds) {
+            self.parts.push(Part {
+                solid: solid(),
+                rounding,
+                bounds,
+                source: self.source,
+                behind: Cell::new(Plane::through(Vector::ZERO, Vector::ZERO)),
+            });
         }
     }
 
     #[inline]
-    fn triangle(&mut self, at: &Placement, corners: [Vector; 3], rounding: Real, oriented: bool) {
+    fn triangle(&mut self, at: &Placement, corners: [Vector; 3], rounding: Real) {
         let [a, b, c] = corners.map(|corner| at.to_frame(corner));
         let bounds = grown(&Aabb::new(a.min(b).min(c), a.max(b).max(c)), rounding);
-        self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], oriented)));
+        self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], false)));
     }
 
-    fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Aabb) {
-        // parry divides the region by the scale, and needs the result the right way round.
-        let mirrored = field.scale().cmplt(Vector::ZERO);
-        let region = Aabb::new(
-            Vector::select(mirrored, region.maxs, region.mins),
-            Vector::select(mirrored, region.mins, region.maxs),
-        );
-        let upright = mirrored.bitmask() == 0;
-        field.map_elements_in_local_aabb(&region, &mut |_, triangle| {
-            self.triangle(at, *triangle.vertices(), 0.0, upright);
+    fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Region) {
+        // parry divides the box by the scale, and needs the result the right way round.
+        let (mirrored, Aabb { mins, maxs }) = (field.scale().cmplt(Vector::ZERO), region.bounds());
+        let cells =
+            Aabb::new(Vector::select(mirrored, maxs, mins), Vector::select(mirrored, mins, maxs));
+        let oriented = !mirrored.any();
+        field.map_elements_in_local_aabb(&cells, &mut |_, triangle| {
+            let (a, b, c) = (triangle.a, triangle.b, triangle.c);
+            if region.meets(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) {
+                self.facets.push(Facet {
+                    corners: [at.to_frame(a), at.to_frame(b), at.to_frame(c)],
+                    source: self.source,
+                    oriented,
+                });
+            }
         });
     }
 

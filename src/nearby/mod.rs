@@ -7,20 +7,25 @@
 mod contacts;
 mod frame;
 mod gather;
+mod region;
 mod scope;
 mod sweep;
+mod triangles;
 
 pub(crate) use contacts::{Contact, drop_seams};
 pub(crate) use frame::Frame;
+pub(crate) use region::Region;
 pub(crate) use scope::{Layer, Mobility, Scope, Source};
 pub(crate) use sweep::{Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};
+use crate::planes::Plane;
 use rapier3d::dynamics::RigidBodyHandle;
-use rapier3d::geometry::BoundingVolume;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use smallvec::SmallVec;
+use std::cell::Cell;
+use triangles::Triangles;
 
 /// What a query looks for, and how.
 #[derive(Clone, Copy)]
@@ -42,19 +47,30 @@ struct Part {
     rounding: Real,
     bounds: Aabb,
     source: Source,
+    /// A plane that it lies behind, from the last question about it. It rules the part out of the
+    /// next one at a fraction of the cost.
+    behind: Cell<Plane>,
 }
 
 impl Part {
+    /// Exact up to a gap of `margin`.
     #[inline]
-    fn proximity(&self, capsule: &Capsule) -> Proximity {
-        self.solid.proximity(self.rounding, capsule)
+    fn proximity(&self, capsule: &Capsule, margin: Real) -> Proximity {
+        let near = self.solid.proximity(self.rounding, capsule, margin);
+        if self.solid.is_convex() {
+            self.behind.set(Plane::through(near.point, near.normal));
+        }
+        near
     }
 
-    /// Whether the part's box comes within `reach` of `bounds`.
-    #[inline]
-    fn may_reach(&self, bounds: &Aabb, reach: Real) -> bool {
-        let apart = (self.bounds.mins - bounds.maxs).max(bounds.mins - self.bounds.maxs);
-        apart.max(Vector::ZERO).length_squared() <= reach * reach
+    /// Whether it may reach into `region`, which is around the capsule as it moves by `delta`.
+    #[inline(always)]
+    fn may_reach(&self, region: &Region, capsule: &Capsule, delta: Vector) -> bool {
+        let behind = self.behind.get();
+        let nearest = -behind.depth(capsule.base)
+            + (behind.normal.y * capsule.length).min(0.0)
+            + behind.normal.dot(delta).min(0.0);
+        nearest <= region.reach * (1.0 + 1e-4) && region.meets(&self.bounds)
     }
 }
 
@@ -62,6 +78,8 @@ impl Part {
 #[derive(Default)]
 pub(crate) struct Parts {
     parts: Vec<Part>,
+    /// The triangles of meshes and heightfields, which are not among `parts`.
+    triangles: Triangles,
     leaves: Vec<u32>,
 }
 
@@ -73,12 +91,11 @@ pub(crate) struct Nearby<'a> {
     /// Whether a soft collider was passed over.
     pub saw_soft: bool,
     sight: Sight,
-    parts: &'a mut Vec<Part>,
-    leaves: &'a mut Vec<u32>,
-    /// Every part that reaches into this box is in `parts`.
-    region: Aabb,
-    /// The first region, which later ones keep.
-    home: Aabb,
+    memory: &'a mut Parts,
+    /// Every part that reaches into it has been gathered.
+    region: Region,
+    /// The capsule that most questions are about.
+    focus: Capsule,
 }
 
 impl<'a> Nearby<'a> {
@@ -88,19 +105,18 @@ impl<'a> Nearby<'a> {
         sight: Sight,
         frame: Frame,
         memory: &'a mut Parts,
-        region: Aabb,
+        focus: Capsule,
+        region: Region,
     ) -> Self {
-        let (Parts { parts, leaves }, movers) = (memory, SmallVec::new());
         let mut nearby = Self {
             scope,
             frame,
-            movers,
+            movers: SmallVec::new(),
             saw_soft: false,
             sight,
-            parts,
-            leaves,
+            memory,
             region,
-            home: region,
+            focus,
         };
         nearby.gather();
         nearby.sight.below = 0.0;
@@ -125,36 +141,26 @@ impl<'a> Nearby<'a> {
     }
 
     /// Starts over with another frame, which keeps coordinates small on a long move.
-    pub fn recentre(&mut self, frame: Frame, region: Aabb) {
-        (self.frame, self.region, self.home) = (frame, region, region);
+    pub fn recentre(&mut self, frame: Frame, focus: Capsule, region: Region) {
+        (self.frame, self.focus, self.region) = (frame, focus, region);
         self.gather();
     }
 
+    /// Returns whether it had to gather again.
     #[inline]
-    fn covers(&self, bounds: &Aabb) -> bool {
-        self.region.mins.cmple(bounds.mins).all() && self.region.maxs.cmpge(bounds.maxs).all()
-    }
-
-    #[inline]
-    fn cover(&mut self, bounds: &Aabb) {
-        if !self.covers(bounds) {
-            self.region = grown(bounds, self.sight.room);
-            if self.region.intersects(&self.home) {
-                self.region.merge(&self.home);
-            }
+    fn cover(&mut self, region: &Region) -> bool {
+        let covered = self.region.covers(region);
+        if !covered {
+            self.region = self.region.extended(region, self.sight.room);
             self.gather();
         }
+        !covered
     }
 }
 
 impl Drop for Nearby<'_> {
     /// Parts hold shared shapes, which must not outlive the move.
     fn drop(&mut self) {
-        self.parts.clear();
+        self.memory.parts.clear();
     }
-}
-
-#[inline]
-pub(crate) fn grown(bounds: &Aabb, by: Real) -> Aabb {
-    Aabb::new(bounds.mins - Vector::splat(by), bounds.maxs + Vector::splat(by))
 }

@@ -1,12 +1,11 @@
 //! Which colliders count in a query, and as what.
 
+use super::Region;
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhNode};
 use rapier3d::pipeline::QueryPipeline;
 
 /// The world as one character sees it in one tick.
@@ -136,20 +135,14 @@ impl<'a> Scope<'a> {
         Some((Source { collider: handle, mobility, layer, walkable, one_way }, collider))
     }
 
-    /// Calls `visit` for each collider that counts and whose box may reach into `bounds`, in no
-    /// lasting order.
+    /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
+    /// in world space, in no lasting order.
     #[inline]
-    pub fn each_source(&self, bounds: &Aabb, mut visit: impl FnMut(Source)) {
-        for_leaves(self.queries.bvh, bounds, |leaf| {
+    pub fn each_source(&self, region: &Region, mut visit: impl FnMut(Source)) {
+        region.for_leaves(self.queries.bvh, |leaf| {
             if let Some((source, _)) = self.source(leaf) {
                 visit(source);
             }
         });
     }
-}
-
-#[inline]
-pub(super) fn for_leaves(bvh: &Bvh, bounds: &Aabb, visit: impl FnMut(u32)) {
-    let bounds = BvhNode::leaf(*bounds, 0);
-    bvh.leaves(|node| node.intersects(&bounds)).for_each(visit);
 }

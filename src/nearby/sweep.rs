@@ -2,8 +2,8 @@
 //!
 //! Conservative advancement on the same distance that contacts use, so the two cannot disagree.
 
-use super::{Contact, Nearby, Part, grown};
-use crate::contact::Capsule;
+use super::{Contact, Nearby, Region, Source};
+use crate::contact::{Capsule, Proximity};
 use rapier3d::math::{Real, Vector};
 
 /// A face is reached in one advance, and a grazed edge halves its distance in each.
@@ -33,43 +33,57 @@ impl Nearby<'_> {
     pub fn sweep(&mut self, sweep: &Sweep<'_>) -> Option<Hit> {
         let hit = self.first_hit(sweep);
         let travel = sweep.delta * hit.map_or(1.0, |hit| hit.fraction);
-        let swept =
-            grown(&sweep.capsule.axis_bounds(travel), sweep.capsule.radius + sweep.clearance);
-        if self.covers(&swept) {
-            return hit;
+        if self.cover(&Region::around(&sweep.capsule, travel, sweep.clearance)) {
+            self.first_hit(sweep)
+        } else {
+            hit
         }
-        self.cover(&swept);
-        self.first_hit(sweep)
     }
 
     /// Calls `visit` for every part in the way, however many come before it.
-    pub fn each_hit(&mut self, sweep: &Sweep<'_>, visit: impl FnMut(Hit)) {
-        self.cover(&grown(
-            &sweep.capsule.axis_bounds(sweep.delta),
-            sweep.capsule.radius + sweep.clearance,
-        ));
-        self.parts.iter().filter_map(|part| self.hit(sweep, part, 1.0)).for_each(visit);
-    }
-
-    #[inline]
-    fn hit(&self, sweep: &Sweep<'_>, part: &Part, limit: Real) -> Option<Hit> {
-        sweep.against(part, limit).filter(|hit| self.holds(&hit.contact))
+    pub fn each_hit(&mut self, sweep: &Sweep<'_>, mut visit: impl FnMut(Hit)) {
+        self.cover(&Region::around(&sweep.capsule, sweep.delta, sweep.clearance));
+        self.hits(sweep, |hit| {
+            visit(hit);
+            1.0
+        });
     }
 
     fn first_hit(&self, sweep: &Sweep<'_>) -> Option<Hit> {
-        let mut bounds = sweep.capsule.axis_bounds(sweep.delta);
-        let reach = sweep.capsule.radius + sweep.clearance;
-        let mut first: Option<Hit> = None;
-        for part in self.parts.iter() {
-            if !part.may_reach(&bounds, reach) {
+        let mut first = None;
+        self.hits(sweep, |hit| first.insert(hit).fraction);
+        first
+    }
+
+    /// `visit` returns the fraction past which hits are of no interest.
+    #[inline]
+    fn hits(&self, sweep: &Sweep<'_>, mut visit: impl FnMut(Hit) -> Real) {
+        let Sweep { capsule, delta, clearance, .. } = sweep;
+        let (region, mut limit) = (Region::around(capsule, *delta, *clearance), 1.0);
+        for part in &self.memory.parts {
+            if !part.may_reach(&region, capsule, *delta) {
                 continue;
             }
-            if let Some(hit) = self.hit(sweep, part, first.map_or(1.0, |hit| hit.fraction)) {
-                bounds = sweep.capsule.axis_bounds(sweep.delta * hit.fraction);
-                first = Some(hit);
-            }
+            let hit = sweep.against(part.source, part.solid.is_convex(), limit, |capsule| {
+                part.proximity(capsule, Real::INFINITY)
+            });
+            limit = hit.filter(|hit| self.holds(&hit.contact)).map_or(limit, &mut visit);
         }
-        first
+        self.memory.triangles.for_each_near(capsule, *delta, *clearance, |facet| {
+            // Behind the plane of something that the capsule slides along, it cannot be reached.
+            let shields = |near: &Contact| {
+                near.gap - near.eased + near.normal.dot(*delta).min(0.0) - facet.height_over(near)
+                    >= clearance - 0.5 * sweep.slop
+            };
+            if sweep.touching.iter().take(3).any(shields) {
+                return;
+            }
+            let triangle = facet.triangle();
+            let hit = sweep.against(facet.source, true, limit, |capsule| {
+                triangle.proximity(capsule).with_radii(0.0, capsule)
+            });
+            limit = hit.filter(|hit| self.holds(&hit.contact)).map_or(limit, &mut visit);
+        });
     }
 }
 
@@ -81,10 +95,16 @@ impl Sweep<'_> {
 
     /// The hit on one part, unless it comes after `limit`.
     #[inline]
-    fn against(&self, part: &Part, limit: Real) -> Option<Hit> {
+    fn against(
+        &self,
+        source: Source,
+        convex: bool,
+        limit: Real,
+        proximity: impl Fn(&Capsule) -> Proximity,
+    ) -> Option<Hit> {
         let at = |fraction: Real| {
-            let near = part.proximity(&self.capsule.at(self.capsule.base + self.delta * fraction));
-            let contact = Contact::new(near, part.source);
+            let near = proximity(&self.capsule.at(self.capsule.base + self.delta * fraction));
+            let contact = Contact::new(near, source);
             Hit { fraction, contact }
         };
         let start = at(0.0);
@@ -92,7 +112,7 @@ impl Sweep<'_> {
             return None;
         }
         let mut stop = self.clearance.min(start.contact.gap);
-        if !part.solid.is_convex() {
+        if !convex {
             return self.creep(start, stop, limit, at);
         }
         let mut now = start;

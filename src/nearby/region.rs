@@ -1,0 +1,94 @@
+//! The part of space that has been gathered, or that a question is about.
+
+use crate::contact::{Capsule, Placement};
+use crate::math::Wide;
+use rapier3d::geometry::BoundingVolume;
+use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+
+/// All points within `reach` of a box. Around a capsule's axis it is nearly the capsule, and meets a
+/// fifth of the floor that its bounding box would.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Region {
+    pub core: Aabb,
+    pub reach: Real,
+}
+
+impl Region {
+    /// Within `margin` of the capsule, as it moves by `delta`.
+    #[inline]
+    pub fn around(capsule: &Capsule, delta: Vector, margin: Real) -> Self {
+        Self { core: capsule.axis_bounds(delta), reach: capsule.radius + margin }
+    }
+
+    #[inline(always)]
+    pub fn meets(&self, bounds: &Aabb) -> bool {
+        let (core, row) = (&self.core, |v: Vector| Wide::from([v.x, v.y, v.z, 0.0]));
+        let apart = (row(bounds.mins) - row(core.maxs))
+            .fast_max(row(core.mins) - row(bounds.maxs))
+            .fast_max(Wide::ZERO);
+        let [x, y, z, _] = (apart * apart).to_array();
+        x + y + z <= self.reach * self.reach
+    }
+
+    #[inline]
+    pub fn covers(&self, other: &Self) -> bool {
+        let beyond = (self.core.mins - other.core.mins).max(other.core.maxs - self.core.maxs);
+        let room = self.reach - other.reach;
+        room >= 0.0 && beyond.max(Vector::ZERO).length_squared() <= room * room
+    }
+
+    /// A region that covers `other`, with `room` to spare, and this one too unless it is far off.
+    pub fn extended(&self, other: &Self, room: Real) -> Self {
+        let core = if self.meets(&grown(&other.core, self.reach)) {
+            self.core.merged(&other.core)
+        } else {
+            other.core
+        };
+        Self { core, reach: self.reach.max(other.reach + room) }
+    }
+
+    #[inline]
+    pub fn bounds(&self) -> Aabb {
+        grown(&self.core, self.reach)
+    }
+
+    /// Padded by the rounding of the shape's coordinates.
+    #[inline]
+    pub fn to_shape(self, placement: &Placement) -> Self {
+        Self { core: placement.bounds_to_shape(&self.core), ..self }
+    }
+
+    /// Calls `visit` for each leaf of the tree whose box it meets.
+    #[inline]
+    pub fn for_leaves(&self, bvh: &Bvh, mut visit: impl FnMut(u32)) {
+        let bounds = BvhNode::leaf(self.bounds(), 0);
+        let mut leaves = 0u32;
+        bvh.traverse(
+            #[inline(always)]
+            |node| {
+                if !node.intersects(&bounds) {
+                    return TraversalAction::Prune;
+                }
+                // The closer test pays on a branch only where leaves are many.
+                let leaf = node.leaf_data();
+                if (leaf.is_some() || leaves > 16)
+                    && !self.meets(&Aabb::new(node.mins(), node.maxs()))
+                {
+                    return TraversalAction::Prune;
+                }
+                if let Some(leaf) = leaf {
+                    leaves += 1;
+                    visit(leaf);
+                }
+                TraversalAction::Continue
+            },
+        );
+    }
+}
+
+#[inline]
+pub(crate) fn grown(bounds: &Aabb, by: Real) -> Aabb {
+    Aabb::new(bounds.mins - Vector::splat(by), bounds.maxs + Vector::splat(by))
+}
