@@ -1,5 +1,6 @@
 //! The tests that go through the public API. One binary, since each takes seconds to link.
 
+mod assumptions;
 mod bad_input;
 mod box3d;
 mod camera;

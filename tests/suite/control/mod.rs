@@ -15,3 +15,4 @@ mod on_surefoot {
 }
 
 mod differences;
+mod restated;
