@@ -72,7 +72,8 @@ pub(crate) fn finite(value: Vector, argument: &'static str) -> Result<Vector, Er
     input(ok, argument, "finite").map(|()| value)
 }
 
+/// Under a nanosecond is a pause, since a speed taken over it could overflow.
 pub(crate) fn time_step(dt: Real) -> Result<Real, Error> {
     let ok = (0.0..=LARGEST).contains(&dt);
-    input(ok, "dt", "finite and not negative").map(|()| dt)
+    input(ok, "dt", "finite and not negative").map(|()| if dt < 1e-9 { 0.0 } else { dt })
 }

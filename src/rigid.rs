@@ -29,6 +29,12 @@ pub(crate) fn is_loose(body: &RigidBody) -> bool {
     body.is_dynamic() && !body.is_soft_frame()
 }
 
+/// Whether the last step moved it by its velocity. A sleeping body can have one too.
+#[inline]
+pub(crate) fn is_under_way(body: &RigidBody) -> bool {
+    body.is_moving() && !body.is_sleeping() && !body.is_soft_frame()
+}
+
 /// The impulse that stops two things from closing at `speed`, given their inverse masses.
 pub(crate) fn inelastic_impulse(speed: Real, inverse_masses: Real) -> Real {
     if speed > 0.0 { speed / inverse_masses } else { 0.0 }
@@ -48,8 +54,12 @@ pub(crate) fn step_displacement(body: &RigidBody, point: Vector, dt: Real) -> Ve
     shift + (across * cos + axis.cross(across) * sin) * (2.0 * sin)
 }
 
-/// A character's body is known by its first collider: a capsule that the solver ignores. Its second
-/// collider stands in for it in the solver. This leaves `user_data` to the game.
+/// The solver lets nothing push a body of higher dominance, and so a dominant dynamic body would
+/// sink into a character.
+pub(crate) const CHARACTER_DOMINANCE: i8 = i8::MAX;
+
+/// A character's body is known by its dominance and its first collider: a capsule that the solver
+/// ignores. Its second collider stands in for it in the solver. This leaves `user_data` to the game.
 #[inline]
 pub(crate) fn character_colliders(
     body: &RigidBody,
@@ -58,8 +68,11 @@ pub(crate) fn character_colliders(
     let &[whole, core, ..] = body.colliders() else {
         return None;
     };
-    let first = colliders.get(whole)?;
-    let marked =
-        first.solver_groups() == InteractionGroups::none() && first.shape().as_capsule().is_some();
-    (marked && body.is_kinematic()).then_some([whole, core])
+    let is_marked = |first: &Collider| {
+        first.solver_groups() == InteractionGroups::none() && first.shape().as_capsule().is_some()
+    };
+    let is_character = body.dominance_group() == CHARACTER_DOMINANCE
+        && body.is_kinematic()
+        && colliders.get(whole).is_some_and(is_marked);
+    is_character.then_some([whole, core])
 }

@@ -130,7 +130,11 @@ impl Batch {
         });
         for_each(outlines, |i, outline| *outline = Outline::of(characters[i].borrow(), &plans[i]));
         places.clear();
-        for (place, character) in characters.iter().enumerate() {
+        for (place, character) in characters
+            .iter()
+            .enumerate()
+            .filter(|(i, _)| plans[*i].as_ref().err() != Some(&Error::MissingBody))
+        {
             let index = character.borrow().collider().into_raw_parts().0 as usize;
             places.resize(places.len().max(index + 1), usize::MAX);
             places[index] = place;

@@ -54,7 +54,9 @@ pub(super) struct Body {
 
 impl Body {
     pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
-        let handle = world.bodies.insert(RigidBodyBuilder::kinematic_position_based().pose(pose));
+        let body = RigidBodyBuilder::kinematic_position_based()
+            .dominance_group(rigid::CHARACTER_DOMINANCE);
+        let handle = world.bodies.insert(body.pose(pose));
         let whole = ColliderBuilder::new(SharedShape::new(build.whole()))
             .solver_groups(InteractionGroups::none());
         let core =
@@ -120,7 +122,11 @@ impl Body {
         world.colliders[self.core].set_position(pose);
         let collider = &mut world.colliders[self.collider];
         collider.set_position(pose);
-        let bounds = collider.compute_collision_aabb(0.5 * world.parameters.prediction_distance());
-        world.broad_phase.set_aabb(world.parameters, self.collider, bounds);
+        // An entry would bring a disabled collider back into rapier's queries.
+        if collider.is_enabled() && world.bodies[self.handle].is_enabled() {
+            let bounds =
+                collider.compute_collision_aabb(0.5 * world.parameters.prediction_distance());
+            world.broad_phase.set_aabb(world.parameters, self.collider, bounds);
+        }
     }
 }

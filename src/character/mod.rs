@@ -70,14 +70,14 @@ impl Character {
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] names a field that is out of range; [`Error::InvalidInput`] means
-    /// that `feet` is not finite.
+    /// that `feet` is not finite, or past the [limits](crate#limits).
     pub fn spawn(
         world: &mut impl AsWorldView,
         config: CharacterConfig,
         feet: impl Into<Vector>,
     ) -> Result<Self, Error> {
         let rules = rules(&config)?;
-        let state = CharacterState::new(error::finite(feet.into(), "feet")?, rules.up);
+        let state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
         let body = Body::spawn(&mut world.as_world_view(), &build(&config, &rules), state.pose());
         Ok(Self { config, rules, body, state })
     }
@@ -95,7 +95,7 @@ impl Character {
     ) -> Result<Self, Error> {
         let (world, rules) = (world.as_world_view(), rules(&config)?);
         let body = Body::find(&world, body)?;
-        let feet = error::finite(world.bodies[body.handle].translation(), "body")?;
+        let feet = rules.check_position(world.bodies[body.handle].translation(), "body")?;
         Ok(Self { config, rules, body, state: CharacterState::new(feet, rules.up) })
     }
 
@@ -113,14 +113,15 @@ impl Character {
     /// Puts the character and its body at `feet` at once, at rest.
     ///
     /// # Errors
-    /// [`Error::InvalidInput`] if `feet` is not finite, or [`Error::MissingBody`].
+    /// [`Error::InvalidInput`] if `feet` is not finite or past the [limits](crate#limits), or
+    /// [`Error::MissingBody`].
     pub fn teleport(
         &mut self,
         world: &mut impl AsWorldView,
         feet: impl Into<Vector>,
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
-        let feet = error::finite(feet.into(), "feet")?;
+        let feet = self.rules.check_position(feet.into(), "feet")?;
         self.body.check(&world)?;
         self.state.teleport(feet);
         self.place(&mut world);

@@ -72,6 +72,7 @@ impl Character {
         options: &UpdateOptions<'_>,
     ) -> Result<Plan, Error> {
         self.body.check(world)?;
+        self.rules.check_position(self.state.feet, "feet")?;
         let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         let movement = Movement::still(self.state.support, self.state.up);
@@ -243,8 +244,8 @@ impl Character {
 
     fn leans_on_character(&self, state: &CharacterState, scope: &Scope<'_>) -> bool {
         let Support::Steep(footing) = state.support else { return false };
-        scope
-            .source(footing.collider.into_raw_parts().0)
-            .is_some_and(|(source, _)| source.mobility == Mobility::Character)
+        scope.source(footing.collider.into_raw_parts().0).is_some_and(|(source, _)| {
+            (source.collider, source.mobility) == (footing.collider, Mobility::Character)
+        })
     }
 }

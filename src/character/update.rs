@@ -11,8 +11,8 @@ impl Character {
     /// A `dt` of zero is a pause, in which nothing changes.
     ///
     /// # Errors
-    /// [`Error::InvalidInput`] if `dt` is negative, a value is not finite, or the move would be
-    /// longer than 20,000 times the radius. [`Error::MissingBody`] if the body is gone.
+    /// [`Error::InvalidInput`] if `dt` is negative, a value is not finite, or the move or the
+    /// position is past the [limits](crate#limits). [`Error::MissingBody`] if the body is gone.
     pub fn update(
         &mut self,
         world: &mut impl AsWorldView,

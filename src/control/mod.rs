@@ -34,7 +34,7 @@ pub use rapier3d::control::{
 };
 
 use crate::error::{self, Error};
-use crate::mover::{Carry, Movement, Request, Support, travel_into};
+use crate::mover::{Carry, Movement, Request, Support, TouchKind, travel_into};
 use crate::nearby::Scope;
 use rapier3d::control::KinematicCharacterController as Rapier;
 use rapier3d::math::{Pose, Real, Vector};
@@ -119,8 +119,8 @@ impl KinematicCharacterController {
     /// it.
     ///
     /// `grounded` means walkable support. Sensors never block. An argument or a field that is not
-    /// finite, a negative `dt` or length, or a move of over 20,000 radii gives no movement. A `dt`
-    /// of zero is a pause: it gives no translation, but still says whether the shape is grounded.
+    /// finite, a negative `dt` or length, or anything past the [limits](crate#limits) gives no
+    /// movement. A `dt` of zero is a pause: it gives no translation, but still says whether the shape is grounded.
     pub fn move_shape(
         &self,
         dt: Real,
@@ -203,7 +203,8 @@ impl KinematicCharacterController {
         error::finite(pose.translation, "character_pos")?;
         error::input(pose.rotation.is_finite(), "character_pos", "finite")?;
         error::finite(translation, "desired_translation")?;
-        let paused = error::time_step(dt)? == 0.0;
+        let dt = error::time_step(dt)?;
+        let paused = dt == 0.0;
         let translation = if paused { Vector::ZERO } else { translation };
 
         let mut movement = if let Some(upright) = Upright::of(shape, pose, self.up) {
@@ -212,7 +213,7 @@ impl KinematicCharacterController {
                 feet_height: -0.5 * rules.height,
                 carry: Carry::Inferred,
                 ..Request::new(
-                    upright.centre,
+                    rules.check_position(upright.centre, "character_pos")?,
                     rules.check_move(translation, "desired_translation")?,
                 )
             };
@@ -244,7 +245,9 @@ fn report_collisions(movement: &Movement, pose: &Pose, events: &mut dyn FnMut(Ch
             handle: touch.collider,
             character_pos,
             translation_applied: touch.travelled,
-            translation_remaining: touch.remaining,
+            // The ground's velocity is taken off it again for the impulse.
+            translation_remaining: touch.remaining
+                + if touch.kind == TouchKind::Floor { movement.carried } else { Vector::ZERO },
             hit: ShapeCastHit {
                 time_of_impact: touch.travelled.distance(before),
                 witness1: touch.point,

@@ -1,6 +1,6 @@
 //! The ride on a platform: a swept move of its own, before the one asked for.
 
-use super::motion::Motion;
+use super::motion::{Leash, Motion};
 use crate::nearby::Mobility;
 use crate::planes::Planes;
 use crate::rigid;
@@ -34,7 +34,8 @@ impl Motion<'_> {
         self.contacts.clear();
         for _ in 0..4 {
             let base = self.capsule.base;
-            let goal = self.solve(base, target, &planes, delta.length());
+            let goal =
+                self.solve(base, target, &planes, Leash { start: from, length: delta.length() });
             let clearance = self.rules.sweep_clearance();
             let hit = self
                 .cast(goal - base, clearance, |contact| contact.source.mobility != Mobility::Still);

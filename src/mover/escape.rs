@@ -28,25 +28,16 @@ const DIRECTIONS: [[Real; 3]; 14] = [
 ];
 
 impl Motion<'_> {
-    /// Moves to the nearest free place found, if there is one. A squeeze by something that moves is
-    /// a crush, and has no escape.
+    /// The nearest free place found, if there is one. A squeeze by something that moves is a crush,
+    /// and has no escape.
     #[cold]
-    pub fn escape(&mut self) -> bool {
+    pub fn escape(&mut self) -> Option<Vector> {
         let overlapped = || self.contacts.iter().filter(|contact| self.is_crushing(contact));
         if overlapped().any(|contact| contact.source.mobility != Mobility::Still) {
-            return false;
+            return None;
         }
         let buried = overlapped().any(|contact| contact.gap <= -0.99 * self.rules.radius);
-        let from = self.capsule.base;
-        let Some(free) = self.find_free_place(buried) else {
-            return false;
-        };
-        // The search takes long strides: come back as far as there is room.
-        self.place(free);
-        let back =
-            self.cast(from - free, self.rules.skin, |_| false).map_or(0.0, |hit| hit.fraction);
-        self.place(free + (from - free) * back);
-        true
+        self.find_free_place(buried)
     }
 
     /// Prefers a place that the axis can reach without entering anything new. Only a buried capsule

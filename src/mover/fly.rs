@@ -2,7 +2,7 @@
 
 use super::TouchKind;
 use super::ground::{Ground, UPRIGHT};
-use super::motion::{Motion, ROUNDS};
+use super::motion::{Leash, Motion, ROUNDS};
 use crate::math::level;
 use crate::nearby::Contact;
 use crate::planes::{Plane, Planes};
@@ -19,7 +19,7 @@ impl Motion<'_> {
     /// Slides through the air, and walks the rest of the way after a landing.
     pub fn fly(&mut self, piece: Vector, rising: bool) -> Option<Ground> {
         let from = self.capsule.base;
-        if let Some(landing) = self.slide(piece) {
+        if let Some(landing) = self.slide(piece, self.rules.grip) {
             let ground = self.land(&landing, piece);
             // A landing ends with the rest of the skin being restored, which is no step.
             let stepped = self.stepped;
@@ -39,20 +39,22 @@ impl Motion<'_> {
         Some(ground)
     }
 
-    /// Falls by `fall` at the end of a walk along `heading`.
-    pub fn fall(&mut self, fall: Vector, heading: Vector) -> Option<Ground> {
-        if let Some(landing) = self.slide(fall) {
+    /// Falls by `fall` at the end of a walk along `heading`. A slope holds it if the upward part of
+    /// its normal is at least `grip`.
+    pub fn fall(&mut self, fall: Vector, heading: Vector, grip: Real) -> Option<Ground> {
+        if let Some(landing) = self.slide(fall, grip) {
             let ground = self.land(&landing, fall);
             self.walk(&ground, Vector::ZERO, false);
         }
         self.ground(heading)
     }
 
-    /// As [`fall`](Self::fall), but goes on until the whole height is lost.
+    /// As [`fall`](Self::fall), but goes on until the whole height is lost, past all but ground.
     pub fn slip_down(&mut self, fall: Vector, heading: Vector) -> Option<Ground> {
-        let lowest = self.capsule.base.y + fall.y;
-        let ground = self.fall(fall, heading);
-        ground.or_else(|| self.fall(Vector::Y * (lowest - self.capsule.base.y).min(0.0), heading))
+        let (lowest, grip) = (self.capsule.base.y + fall.y, self.rules.walkable);
+        self.fall(fall, heading, grip).or_else(|| {
+            self.fall(Vector::Y * (lowest - self.capsule.base.y).min(0.0), heading, grip)
+        })
     }
 
     fn land(&mut self, landing: &Landing, piece: Vector) -> Ground {
@@ -60,10 +62,10 @@ impl Motion<'_> {
         self.standing_on(landing.contact)
     }
 
-    fn slide(&mut self, piece: Vector) -> Option<Landing> {
+    fn slide(&mut self, piece: Vector, grip: Real) -> Option<Landing> {
         let (rules, length) = (self.rules, piece.length());
         let mut target = self.capsule.base + piece;
-        let mut left = 1.0;
+        let (mut left, leash) = (1.0, Leash { start: self.capsule.base, length });
         let (mut planes, mut fences) = (Planes::new(), Planes::new());
         for _ in 0..ROUNDS {
             let from = self.capsule.base;
@@ -78,11 +80,11 @@ impl Motion<'_> {
                     if let Some(fence) = fence(&plane, from) {
                         fences.add(fence, from);
                     }
-                    if contact.normal.y >= rules.grip && contact.source.walkable {
+                    if contact.normal.y >= grip && contact.source.walkable {
                         target.y = target.y.max(plane.lift(target).y.min(from.y));
                     }
                 }
-                let aim = self.solve(from, target, &fences, length);
+                let aim = self.solve(from, target, &fences, leash);
                 let lands = |contact: &&Contact| {
                     !self.free
                         && self.is_walkable(contact)
@@ -91,14 +93,14 @@ impl Motion<'_> {
                 if let Some(&contact) = self.contacts.iter().find(lands) {
                     return Some(Landing { contact, left });
                 }
-                goal = self.solve(from, aim, &planes, length);
+                goal = self.solve(from, aim, &planes, leash);
                 if goal != target && length > 0.0 {
                     self.record_obstacles(target, goal, piece * left, |motion, contact| {
                         motion.free || !motion.is_walkable(contact)
                     });
                     if !rules.slides {
                         target = from;
-                        goal = self.solve(from, from, &planes, length);
+                        goal = self.solve(from, from, &planes, leash);
                     }
                     self.slid |= goal.y < from.y - rules.slop && goal.y > aim.y + rules.slop;
                 }

@@ -5,6 +5,7 @@
 //! front of it. That depends on the level alone, so it holds at any speed and tick rate, and for
 //! bevelled, rounded and open steps as for square ones.
 
+use super::Rules;
 use super::motion::Motion;
 use crate::contact::Capsule;
 use crate::math::level;
@@ -55,7 +56,10 @@ impl Motion<'_> {
         }
         let inward = -level(contact.normal).try_normalize()?;
         let ledge = self.find_top(contact.point, inward, limit)?;
-        self.has_foot(contact.point, inward, ledge.top - limit - self.touch).then_some(ledge)
+        let lowest = ledge.top - limit - self.touch;
+        let is_low = self.has_foot(contact.point, inward, lowest)
+            || self.is_crevice(contact.point, inward, lowest);
+        is_low.then_some(ledge)
     }
 
     /// Whether nothing stands at waist height within the rules' room past the edge of a ledge.
@@ -128,6 +132,25 @@ impl Motion<'_> {
                 self.is_walkable(&contact) && foot.min(contact.point.y + most_rise) >= lowest
             })
         })
+    }
+
+    /// Whether a capsule that rolled off the edge would be caught by something across from it, with
+    /// its feet no lower than `lowest`. A crevice needs no bottom to be stepped out of.
+    fn is_crevice(&mut self, edge: Vector, inward: Vector, lowest: Real) -> bool {
+        let Rules { radius, skin, .. } = *self.rules;
+        if self.capsule.base.y - radius - skin < lowest {
+            return false;
+        }
+        let above = (lowest + radius + skin - edge.y).max(0.0);
+        let out = ((radius + skin).powi(2) - above * above).max(0.0).sqrt();
+        let rolled = self.capsule.at(edge - inward * out + Vector::Y * above);
+        let mut caught = false;
+        self.nearby.each_contact(&rolled, skin, |contact| {
+            let across = level(contact.normal).normalize_or_zero().dot(inward) > 0.5;
+            caught |=
+                across && contact.normal.y > -0.5 && contact.source.mobility != Mobility::Character;
+        });
+        caught
     }
 
     fn probe_radius(&self) -> Real {

@@ -14,6 +14,7 @@ mod report;
 mod rules;
 mod scratch;
 mod soft;
+mod stuck;
 pub(crate) mod survey;
 mod travel;
 mod walk;
@@ -86,8 +87,7 @@ impl Mover {
     /// [`move_with`](Self::move_with).
     ///
     /// # Errors
-    /// [`Error::InvalidInput`] if an argument is not finite, or the move is longer than 20,000
-    /// times the radius.
+    /// [`Error::InvalidInput`] if an argument is not finite, or past the [limits](crate#limits).
     pub fn move_by(
         &self,
         queries: &QueryPipeline<'_>,
@@ -119,7 +119,7 @@ impl Mover {
         options: &MoveOptions<'_>,
     ) -> Result<Movement, Error> {
         let mut request = Request::new(
-            error::finite(feet, "feet")?,
+            self.rules.check_position(feet, "feet")?,
             self.rules.check_move(translation, "translation")?,
         );
         let scope = Scope {
@@ -141,13 +141,13 @@ impl Mover {
     /// What the capsule would touch or overlap with its lowest point at `feet`, nearest first.
     ///
     /// # Errors
-    /// [`Error::InvalidInput`] if `feet` is not finite.
+    /// [`Error::InvalidInput`] if `feet` is not finite, or past the [limits](crate#limits).
     pub fn touches_at(
         &self,
         queries: &QueryPipeline<'_>,
         feet: impl Into<Vector>,
     ) -> Result<Vec<Touch>, Error> {
-        let request = Request::new(error::finite(feet.into(), "feet")?, Vector::ZERO);
+        let request = Request::new(self.rules.check_position(feet.into(), "feet")?, Vector::ZERO);
         Ok(Motion::run(
             &self.rules,
             Scope::new(queries, 0.0),
@@ -163,7 +163,7 @@ impl Mover {
     /// Meshes are hollow, so a capsule wholly inside one fits.
     ///
     /// # Errors
-    /// [`Error::InvalidInput`] if `feet` is not finite.
+    /// [`Error::InvalidInput`] if `feet` is not finite, or past the [limits](crate#limits).
     pub fn fits_at(
         &self,
         queries: &QueryPipeline<'_>,

@@ -4,7 +4,7 @@ use super::ground::Ground;
 use super::report::Touches;
 use super::{Carry, Request, Rules, Touch, TouchKind, scratch};
 use crate::contact::Capsule;
-use crate::math::level;
+use crate::math::{approach, level};
 use crate::nearby::{
     Contact, Frame, Hit, Layer, Mobility, Nearby, Region, Scope, Sweep, drop_seams,
 };
@@ -13,6 +13,13 @@ use rapier3d::math::{Real, Vector};
 
 /// The most rounds of sweeping and solving in one slide.
 pub(super) const ROUNDS: usize = 6;
+
+/// How far a slide may end from where it began.
+#[derive(Clone, Copy)]
+pub(super) struct Leash {
+    pub start: Vector,
+    pub length: Real,
+}
 
 /// All positions are of the capsule's base, in the frame of `nearby`.
 pub(super) struct Motion<'a> {
@@ -219,7 +226,7 @@ impl Motion<'_> {
     pub fn is_crushing(&self, contact: &Contact) -> bool {
         match contact.source.mobility {
             Mobility::Still | Mobility::Driven => contact.gap < -self.touch,
-            Mobility::Dynamic => contact.gap < -0.5 * self.rules.radius,
+            Mobility::Dynamic => contact.gap - contact.eased < -0.5 * self.rules.radius,
             Mobility::Character => false,
         }
     }
@@ -249,16 +256,22 @@ impl Motion<'_> {
         self.plane_at(contact, if self.squeezed { skin.min(contact.gap) } else { skin })
     }
 
-    /// The point nearest to `target` that `planes` allow. If they allow none, or only one far off
-    /// along a thin wedge, they are taken to forbid only going deeper than `from` is.
+    /// The point nearest to `target` that `planes` allow. If they allow none, or only one beyond the
+    /// leash along a thin wedge, they are taken to forbid only going deeper than `from` is.
     #[inline]
-    pub fn solve(&self, from: Vector, target: Vector, planes: &Planes, reach: Real) -> Vector {
+    pub fn solve(&self, from: Vector, target: Vector, planes: &Planes, leash: Leash) -> Vector {
         let slop = self.rules.slop;
-        let reach = reach + 4.0 * self.rules.skin;
-        planes::nearest(target, planes, slop)
-            .filter(|goal| *goal == target || goal.distance_squared(from) <= reach * reach)
-            .or_else(|| planes::nearest(target, &planes.admitting(from), slop))
-            .unwrap_or(from)
+        let reach = leash.length + self.rules.sweep_clearance();
+        let within =
+            |goal: &Vector| *goal == target || goal.distance_squared(leash.start) <= reach * reach;
+        planes::nearest(target, planes, slop).filter(within).unwrap_or_else(|| {
+            let goal = planes::nearest(target, &planes.admitting(from), slop).unwrap_or(from);
+            if within(&goal) {
+                goal
+            } else {
+                approach(from, goal, (reach - from.distance(leash.start)).max(0.0))
+            }
+        })
     }
 
     /// Whether going to `goal` is a correction too small to make. A request, however small, is
@@ -333,7 +346,9 @@ impl Motion<'_> {
             let plane = self.plane(&contact);
             let in_the_way = plane.depth(target) > slop || plane.depth(goal) > -2.0 * slop;
             if in_the_way && is_obstacle(self, &contact) {
-                self.record(&contact, Some(remaining), None);
+                // An edge that is too high to step on is a wall, though it is met at a walkable angle.
+                let kind = (self.is_walkable(&contact) && !self.free).then_some(TouchKind::Wall);
+                self.record(&contact, Some(remaining), kind);
             }
         }
     }

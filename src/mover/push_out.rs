@@ -32,11 +32,28 @@ impl Motion<'_> {
                 .map(|contact| self.rules.skin - contact.gap - parting)
                 .fold(carried.length(), Real::max);
             self.ease();
+            let from = self.capsule.base;
             self.push();
-            if self.is_crushed() && self.escape() {
+            if self.is_crushed()
+                && let Some(free) = self.escape()
+            {
+                self.place(free);
                 self.push();
             }
+            self.come_back(from);
             self.squeezed = self.is_cramped();
+        }
+    }
+
+    /// Planes reach further than their parts, and the escape takes long strides. So after a long push,
+    /// it comes back toward `from` as far as there is room.
+    fn come_back(&mut self, from: Vector) {
+        let back = from - self.capsule.base;
+        if back.length() > 0.25 * self.rules.radius
+            && self.is_clear()
+            && let Some(hit) = self.cast(back, self.rules.skin, |_| false)
+        {
+            self.place(self.capsule.base + back * hit.fraction);
         }
     }
 

@@ -11,7 +11,7 @@ use rapier3d::math::{Real, Vector};
 const LONGEST_MOVE: Real = 20_000.0;
 
 /// A slope this far past the limit, in radians, still counts as at the limit.
-const SLOPE_TOLERANCE: Real = 0.002;
+const SLOPE_TOLERANCE: Real = 0.0005;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
@@ -142,6 +142,24 @@ impl Rules {
         self.lock.map_or(direction, |normal| direction.reject_from_normalized(normal))
     }
 
+    /// Refuses a position so far out that it is rounded by an eighth of the radius.
+    #[inline]
+    pub fn check_position(
+        &self,
+        position: Vector,
+        argument: &'static str,
+    ) -> Result<Vector, Error> {
+        let near = error::finite(position, argument)?.abs().max_element() * (8.0 * Real::EPSILON)
+            <= self.radius;
+        error::input(
+            near,
+            argument,
+            "nearer to the origin: within a million times the radius, in `f32`",
+        )
+        .map(|()| position)
+    }
+
+    #[inline]
     pub fn check_move(&self, translation: Vector, argument: &'static str) -> Result<Vector, Error> {
         let longest = LONGEST_MOVE * self.radius;
         let short = error::finite(translation, argument)?.length_squared() <= longest * longest;

@@ -5,7 +5,7 @@
 //! ceiling can press it into the floor.
 
 use super::ground::Ground;
-use super::motion::{Motion, ROUNDS};
+use super::motion::{Leash, Motion, ROUNDS};
 use crate::math::level;
 use crate::nearby::{Contact, Hit};
 use crate::planes::{Plane, Planes};
@@ -15,15 +15,15 @@ use rapier3d::math::{Real, Vector};
 struct Course {
     floors: Planes,
     walls: Planes,
-    /// The length of the walk.
-    length: Real,
+    /// Seen from above.
+    leash: Leash,
 }
 
 impl Course {
     #[inline]
-    fn new(length: Real) -> Self {
+    fn new(leash: Leash) -> Self {
         let (floors, walls) = (Planes::new(), Planes::new());
-        Self { floors, walls, length }
+        Self { floors, walls, leash }
     }
 
     /// The highest floor at `point`.
@@ -45,19 +45,23 @@ impl Motion<'_> {
         }
         let from = self.capsule.base;
         let recorded = self.touches.len();
-        let climbed = self.walk(ground, step, true);
-        let moved =
-            level(self.capsule.base - from).length_squared() > (0.1 * self.rules.slop).powi(2);
+        let climbed_at = self.walk(ground, step, true);
         let mut end = self.settle(from, step);
-        if climbed && !(moved && end.is_some()) {
+        let moved = level(self.capsule.base - from).length_squared() > 1e-4 * step.length_squared();
+        let slid_back =
+            |at: Vector| (at - self.capsule.base).dot(step.normalize_or_zero()) > self.rules.skin;
+        if climbed_at.is_some_and(|at| end.is_none() || !moved || slid_back(at)) {
             self.touches.truncate(recorded);
             self.place(from);
             self.walk(ground, step, false);
             end = self.settle(from, step);
         }
+        if let Some(stuck_on) = end.filter(|_| !self.got_on(from, step)) {
+            end = self.work_free(&stuck_on, step - level(self.capsule.base - from));
+        }
         match end {
             Some(end) => self.count_step(self.capsule.base - from, ground, &end),
-            None if piece.y < 0.0 => return self.fall(Vector::Y * piece.y, step),
+            None if piece.y < 0.0 => return self.fall(Vector::Y * piece.y, step, self.rules.grip),
             None => {}
         }
         end
@@ -74,29 +78,31 @@ impl Motion<'_> {
         }
     }
 
-    /// Goes by the level `step` along the ground. Returns whether it rose for a ledge.
-    pub fn walk(&mut self, ground: &Ground, step: Vector, may_climb: bool) -> bool {
+    /// Goes by the level `step` along the ground. Returns where it first rose for a ledge.
+    pub fn walk(&mut self, ground: &Ground, step: Vector, may_climb: bool) -> Option<Vector> {
         let mut target = self.capsule.base + step;
-        let mut course = Course::new(step.length());
+        let mut course =
+            Course::new(Leash { start: level(self.capsule.base), length: step.length() });
         // With the snap off, the ground is not followed downhill either.
         if let Some(guide) = ground.guide.or((self.rules.snap == 0.0).then_some(Vector::Y)) {
             course.floors.add(Plane::through(self.capsule.base, guide), target);
         }
-        let mut climbed = false;
+        let mut climbed_at = None;
         let mut rounds = ROUNDS;
         while rounds > 0 {
             rounds -= 1;
             self.add_planes(&mut course, ground, target);
             let mut goal = self.goal(&course, &course.walls, target);
             if level(goal) != level(target) {
+                let at = self.capsule.base;
                 if may_climb && self.climb(&course, target) {
-                    rounds += usize::from(!climbed) * 2;
-                    climbed = true;
-                    course = Course::new(course.length);
+                    rounds += usize::from(climbed_at.is_none()) * 2;
+                    climbed_at.get_or_insert(at);
+                    course = Course::new(course.leash);
                     course.floors.add(Plane::through(self.capsule.base, Vector::Y), target);
                     continue;
                 }
-                if course.length > 0.0 {
+                if course.leash.length > 0.0 {
                     let is_wall = |motion: &Self, contact: &Contact| {
                         course.walls.iter().any(|wall| is_along(wall, &motion.plane(contact)))
                     };
@@ -108,13 +114,13 @@ impl Motion<'_> {
                     goal = self.goal(&course, &course.walls, target);
                 }
             }
-            if self.is_negligible(goal, course.length)
+            if self.is_negligible(goal, course.leash.length)
                 || (self.advance(goal, |_| false) == 1.0 && self.is_clear())
             {
                 break;
             }
         }
-        climbed
+        climbed_at
     }
 
     #[inline]
@@ -146,17 +152,17 @@ impl Motion<'_> {
         if walls.is_empty() {
             return floor.lift(target);
         }
-        let goal = self.goal_on(&floor, walls, target, course.length);
+        let goal = self.goal_on(&floor, walls, target, course.leash);
         let other = course.floor_at(goal);
         if other.depth(goal) <= self.rules.slop {
             return goal;
         }
-        let goal = self.goal_on(&other, walls, target, course.length);
+        let goal = self.goal_on(&other, walls, target, course.leash);
         course.floor_at(goal).lift(goal)
     }
 
     /// Each wall stands where its plane cuts the floor's.
-    fn goal_on(&self, floor: &Plane, walls: &Planes, target: Vector, reach: Real) -> Vector {
+    fn goal_on(&self, floor: &Plane, walls: &Planes, target: Vector, leash: Leash) -> Vector {
         let from = level(self.capsule.base);
         let mut lines = Planes::new();
         for wall in walls.iter() {
@@ -166,7 +172,7 @@ impl Motion<'_> {
                 lines.add(line, from);
             }
         }
-        floor.lift(self.solve(from, level(target), &lines, reach))
+        floor.lift(self.solve(from, level(target), &lines, leash))
     }
 
     /// If a step is what holds the capsule back, rises to its top, or as far as the ceiling allows.
@@ -214,7 +220,7 @@ impl Motion<'_> {
     /// Brings the capsule down to the ground after a walk that began at `from`: back from any rise,
     /// and then by the snap. Where there is no ground, it stays.
     #[inline]
-    fn settle(&mut self, from: Vector, step: Vector) -> Option<Ground> {
+    pub fn settle(&mut self, from: Vector, step: Vector) -> Option<Ground> {
         let rules = self.rules;
         let resting = |contact: &Contact| {
             self.is_walkable(contact) && contact.gap <= rules.skin + 4.0 * rules.slop

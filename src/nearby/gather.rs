@@ -5,6 +5,7 @@ use super::triangles::Facet;
 use super::{Layer, Mobility, Nearby, Part, Parts, Region, Source};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
 use crate::planes::Plane;
+use crate::rigid;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{HeightField, Shape, SharedShape, TypedShape};
@@ -32,17 +33,15 @@ impl Nearby<'_> {
             if self.sight.below > 0.0
                 && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
                 && let Some(body) = collider.parent().filter(|body| !self.movers.contains(body))
-                && self
-                    .scope
-                    .queries
-                    .bodies
-                    .get(body)
-                    .is_some_and(|body| body.is_moving() && !body.is_soft_frame())
+                && self.scope.queries.bodies.get(body).is_some_and(rigid::is_under_way)
             {
                 self.movers.push(body);
             }
+            let padding =
+                if source.layer == Layer::Loose { collider.contact_skin().max(0.0) } else { 0.0 };
+            let region = Region { reach: self.region.reach + padding, ..self.region };
             let mut flattener =
-                Flattener { parts, facets: &mut triangles.facets, region: self.region, source };
+                Flattener { parts, facets: &mut triangles.facets, region, source, padding };
             flattener.shared(collider.shared_shape(), &placement);
         }
         triangles.pack(&self.focus);
@@ -55,6 +54,9 @@ struct Flattener<'a> {
     facets: &'a mut Vec<Facet>,
     region: Region,
     source: Source,
+    /// A loose collider's contact skin. Inside it, the solver would push the body away from a
+    /// character with unlimited force.
+    padding: Real,
 }
 
 impl Flattener<'_> {
@@ -96,12 +98,8 @@ impl Flattener<'_> {
                 let (vertices, indices) = (mesh.vertices(), mesh.indices());
                 region().for_leaves(mesh.bvh(), |i| {
                     let [a, b, c] = indices[i as usize];
-                    let corner = |index: u32| at.to_frame(vertices[index as usize]);
-                    self.facets.push(Facet {
-                        corners: [corner(a), corner(b), corner(c)],
-                        source: self.source,
-                        oriented: false,
-                    });
+                    let corner = |index: u32| vertices[index as usize];
+                    self.facet(at, [corner(a), corner(b), corner(c)], false);
                 });
             }
             TypedShape::Polyline(line) => region().for_leaves(line.bvh(), |i| {
@@ -142,8 +140,8 @@ impl Flattener<'_> {
         if self.region.meets(&bounds) {
             self.parts.push(Part {
                 solid: solid(),
-                rounding,
-                bounds,
+                rounding: rounding + self.padding,
+                bounds: grown(&bounds, self.padding),
                 source: self.source,
                 behind: Cell::new(Plane::through(Vector::ZERO, Vector::ZERO)),
             });
@@ -157,6 +155,16 @@ impl Flattener<'_> {
         self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], false)));
     }
 
+    /// A triangle of a mesh or a heightfield.
+    #[inline(always)]
+    fn facet(&mut self, at: &Placement, [a, b, c]: [Vector; 3], oriented: bool) {
+        if self.padding > 0.0 {
+            return self.triangle(at, [a, b, c], 0.0);
+        }
+        let corners = [at.to_frame(a), at.to_frame(b), at.to_frame(c)];
+        self.facets.push(Facet { corners, source: self.source, oriented });
+    }
+
     fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Region) {
         // parry divides the box by the scale, and needs the result the right way round.
         let (mirrored, Aabb { mins, maxs }) = (field.scale().cmplt(Vector::ZERO), region.bounds());
@@ -166,11 +174,7 @@ impl Flattener<'_> {
         field.map_elements_in_local_aabb(&cells, &mut |_, triangle| {
             let (a, b, c) = (triangle.a, triangle.b, triangle.c);
             if region.meets(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) {
-                self.facets.push(Facet {
-                    corners: [at.to_frame(a), at.to_frame(b), at.to_frame(c)],
-                    source: self.source,
-                    oriented,
-                });
+                self.facet(at, [a, b, c], oriented);
             }
         });
     }

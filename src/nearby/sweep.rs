@@ -131,6 +131,8 @@ impl Sweep<'_> {
                 }
                 now = at(next);
             } else if let Some(gap) = self.seam_gap(&contact).filter(|gap| *gap < stop - self.slop)
+                // However deep the capsule is in one thing, that lets it into no other.
+                && (gap >= 0.0 || start.contact.gap < 0.0)
             {
                 stop = gap;
             } else {

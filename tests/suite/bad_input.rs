@@ -6,9 +6,9 @@ use surefoot::{Error, UpdateOptions};
 
 pub const NOT_FINITE: [Real; 3] = [Real::NAN, Real::INFINITY, Real::NEG_INFINITY];
 
-type Set = fn(&mut CharacterConfig, Real);
+pub type Set = fn(&mut CharacterConfig, Real);
 
-const FIELDS: &[(&str, Set)] = &[
+pub const FIELDS: &[(&str, Set)] = &[
     ("height", |config, value| config.mover.height = value),
     ("radius", |config, value| config.mover.radius = value),
     ("skin", |config, value| config.mover.skin = value),

@@ -2,63 +2,10 @@
 //! its oracle in the library's own tests.
 
 use crate::harness::*;
-use arena::level::{height_mesh, heightfield};
-use arena::levels::{between, rock_points};
+use arena::levels::between;
+use arena::shapes::{CONVEX_KINDS, KINDS, point, rotation, shape};
 use fastrand::Rng;
 use oracle::{Geometry, wide};
-
-pub fn point(random: &mut Rng, reach: Real) -> Vector {
-    Vector::from_array([(); 3].map(|()| between(random, -reach, reach)))
-}
-
-/// Often square to the axes or only yawed, since that is where ties are.
-pub fn rotation(random: &mut Rng) -> Rotation {
-    match random.u8(..4) {
-        0 => Rotation::IDENTITY,
-        1 => Rotation::from_rotation_y(between(random, 0.0, 7.0)),
-        2 => {
-            Rotation::from_axis_angle(Vector::AXES[random.usize(..3)], std::f32::consts::FRAC_PI_2)
-        }
-        _ => Rotation::from_scaled_axis(point(random, 3.0)),
-    }
-}
-
-/// The kinds below this number are convex.
-pub const CONVEX_KINDS: u8 = 14;
-pub const KINDS: u8 = 19;
-
-/// A shape about a metre across.
-pub fn shape(random: &mut Rng, kind: u8) -> SharedShape {
-    let size = point(random, 1.0).abs() + 0.02;
-    let [a, b, c] = [(); 3].map(|()| point(random, 1.5));
-    let border = between(random, 0.01, 0.3);
-    let bumps = move |x: Real, z: Real| size.y * (2.0 * x).sin() * (3.0 * z + a.x).cos();
-    match kind {
-        0 => SharedShape::cuboid(size.x, size.y, size.z),
-        1 => SharedShape::round_cuboid(size.x, size.y, size.z, border),
-        2 => SharedShape::ball(size.x),
-        3 => SharedShape::capsule(a, b, border),
-        4 => SharedShape::segment(a, b),
-        5 => SharedShape::triangle(a, b, c),
-        6 => SharedShape::round_triangle(a, b, c, border),
-        7 => SharedShape::cylinder(size.y, size.x),
-        8 => SharedShape::round_cylinder(size.y, size.x, border),
-        9 => SharedShape::cone(size.y, size.x),
-        10 => SharedShape::round_cone(size.y, size.x, border),
-        11 => SharedShape::convex_hull(&rock_points(random, 12, size + 0.1)).unwrap(),
-        12 => SharedShape::round_convex_hull(&rock_points(random, 8, size + 0.1), border).unwrap(),
-        13 => SharedShape::halfspace(a.normalize()),
-        14 => heightfield(3.0, 5, bumps).shape,
-        15 => height_mesh(3.0, 5, bumps).shape,
-        16 => SharedShape::polyline(vec![a, b, c, size], None),
-        17 => {
-            SharedShape::voxels(size * 0.5 + 0.1, &[(); 12].map(|()| point(random, 2.5).as_ivec3()))
-        }
-        _ => SharedShape::compound(Vec::from([0, 3, 7, 11, 14, 17].map(|kind| {
-            (Pose::from_parts(point(random, 1.5), rotation(random)), shape(random, kind))
-        }))),
-    }
-}
 
 /// One random collider, offset from its body, and a random capsule.
 struct Scene {
@@ -74,7 +21,7 @@ impl Scene {
         let offset = Pose::from_parts(point(random, 0.3), rotation(random));
         let stage = Stage::ready(
             &Level::default()
-                .with_body(body, ColliderBuilder::new(shape(random, kind)).position(offset)),
+                .with_body(body, ColliderBuilder::new(shape(random, kind, 1.0)).position(offset)),
         );
         let radius = between(random, 0.15, 0.6);
         let height =

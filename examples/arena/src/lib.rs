@@ -9,6 +9,8 @@ pub mod level;
 pub mod levels;
 pub mod playground;
 pub mod score;
+pub mod shapes;
+pub mod soak;
 pub mod spec;
 pub mod stage;
 pub mod walker;

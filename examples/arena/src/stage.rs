@@ -10,7 +10,7 @@ pub struct Stage {
     /// The collider of each of the level's pieces, in order.
     pub colliders: Vec<ColliderHandle>,
     machines: Vec<(RigidBodyHandle, Path)>,
-    ticks: u32,
+    time: f64,
 }
 
 impl Stage {
@@ -45,7 +45,7 @@ impl Stage {
             };
             colliders.push(world.insert_collider(piece.collider.clone(), body));
         }
-        Self { world, colliders, machines, ticks: 0 }
+        Self { world, colliders, machines, time: 0.0 }
     }
 
     /// The level after its first step, ready for queries.
@@ -57,7 +57,7 @@ impl Stage {
 
     /// Drives the machines on, and steps the world.
     pub fn step(&mut self) {
-        self.ticks += 1;
+        self.time += f64::from(self.world.integration_parameters.dt);
         let time = self.time();
         for (body, path) in &self.machines {
             self.world.bodies[*body].set_next_kinematic_position(path(time));
@@ -67,7 +67,7 @@ impl Stage {
 
     /// The seconds stepped so far.
     pub fn time(&self) -> Real {
-        self.ticks as Real * self.world.integration_parameters.dt
+        self.time as Real
     }
 
     /// The body of the level's piece number `piece`, which must have one.

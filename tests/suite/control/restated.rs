@@ -91,13 +91,11 @@ fn the_slope_limit_decides_who_climbs() {
 }
 
 #[test]
-#[ignore = "fails"]
 fn a_slope_that_is_neither_climbed_nor_slid_down_lifts_no_one_off_the_ground() {
     assert_only_one_climbs(0.003, FRAC_PI_4);
 }
 
 #[test]
-#[ignore = "fails"]
 fn a_thousandth_of_a_radian_decides_who_climbs() {
     assert_only_one_climbs(0.001, FRAC_PI_4);
 }

@@ -3,4 +3,5 @@
 mod floors;
 mod slopes;
 mod steps;
+mod traps;
 mod walls;

@@ -1,0 +1,91 @@
+//! Tries to break the controller for as long as it is asked to.
+
+use arena::file::{self, FileError, Import};
+use arena::soak::{Coverage, Fault, FaultKind, Site, TICKS};
+use clap::Parser;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::time::Instant;
+
+/// Drives surefoot through random worlds with random configs, input and time steps, and checks
+/// every tick against an oracle. Build it with --release.
+#[derive(Parser)]
+#[command(name = "soak")]
+struct Args {
+    /// How many ticks to run, in trials of 2000
+    #[arg(long, default_value_t = 100_000_000)]
+    ticks: u64,
+    /// The seed of the first trial
+    #[arg(long, default_value_t = 0)]
+    seed: u32,
+    /// Hold one trial in five in the level files of this folder
+    #[arg(long, value_name = "FOLDER")]
+    levels: Option<PathBuf>,
+    /// How many faults of each kind to shrink and show in full
+    #[arg(long, default_value_t = 1)]
+    show: usize,
+}
+
+/// Trials between two lines of progress.
+const ROUND: u64 = 1000;
+
+fn main() -> ExitCode {
+    let args = Args::parse();
+    let files = match load(args.levels.as_deref()) {
+        Ok(files) => files,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::FAILURE;
+        }
+    };
+    let site = |seed: u64| match files.len() as u64 {
+        count if count > 0 && seed % 5 == 4 => files[(seed / 5 % count) as usize].clone(),
+        _ => Site::random(seed),
+    };
+    let (started, first) = (Instant::now(), u64::from(args.seed));
+    let end = first + args.ticks.div_ceil(TICKS.into());
+    let mut coverage = Coverage::default();
+    let mut faults = BTreeMap::<FaultKind, Vec<u64>>::new();
+    for round in (first..end).step_by(ROUND as usize) {
+        let seeds = (round..end.min(round + ROUND)).into_par_iter();
+        for (seed, outcome) in seeds.map(|seed| (seed, site(seed).trial(seed))).collect::<Vec<_>>()
+        {
+            match outcome {
+                Ok(covered) => coverage += covered,
+                Err(fault) => {
+                    let seeds = faults.entry(fault.kind).or_default();
+                    seeds.push(seed);
+                    if seeds.len() <= args.show {
+                        show(&site(seed), seed, &fault);
+                    }
+                }
+            }
+        }
+        let count: usize = faults.values().map(Vec::len).sum();
+        eprintln!("{} ticks, {count} faults, {} s", coverage.ticks, started.elapsed().as_secs());
+    }
+    println!("{coverage:?}");
+    for (kind, seeds) in &faults {
+        println!(
+            "{kind:?}: {} trials, with seeds {:?}",
+            seeds.len(),
+            &seeds[..seeds.len().min(20)]
+        );
+    }
+    if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn load(folder: Option<&std::path::Path>) -> Result<Vec<Site>, FileError> {
+    let paths = folder.map(file::list).transpose()?.unwrap_or_default();
+    paths.iter().map(|path| file::load(path, &Import::default()).map(Site::of)).collect()
+}
+
+fn show(site: &Site, seed: u64, fault: &Fault) {
+    println!("\n{:?} in tick {} of --seed {seed}: {}", fault.kind, fault.tick, fault.details);
+    for collider in site.shrink(seed, fault) {
+        let shape = format!("{:?}", collider.shape().as_typed_shape());
+        println!("  needs {shape:.160} at {:?}", collider.position());
+    }
+}

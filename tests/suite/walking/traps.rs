@@ -1,0 +1,43 @@
+//! Places that are easier to walk into than out of.
+
+use crate::harness::*;
+
+#[test]
+fn a_bottomless_crevice_narrower_than_the_capsule_is_walked_across() {
+    let roof = |west: Real, east: Real| Block::between([west, -9.0, -9.0], [east, 0.0, 9.0]);
+    for case in cases() {
+        for speed in [0.5, 4.0] {
+            let roofs = [roof(-9.0, 0.0), roof(0.56, 9.0)];
+            let mut run = case.among(roofs, v(-1.0, case.skin(), 0.0)).noting(speed);
+            let ticks = run.walk(Vector::X * speed, 2.5 / speed);
+            assert_every(&ticks, "grounded", |tick| tick.grounded);
+            assert!(run.feet().x > 1.3 && lowest(&ticks) < -0.05, "{}", run.feet());
+        }
+    }
+}
+
+#[test]
+fn a_gap_that_leaves_most_of_the_skin_is_crossed_from_a_standstill() {
+    // At faster rates no tick gets to the narrowest place, so the gap is closed both ways.
+    for case in unbuilt_cases().filter(|case| case.spec.dt >= DT) {
+        let apart = 0.1 + case.reach() - 0.2 * case.skin();
+        let post = |z| ColliderBuilder::capsule_y(2.0, 0.1).translation(Vector::Z * z);
+        let level = Level::floor().with(post(apart)).with(post(-apart));
+        let mut run = case.within(level, v(-0.2, case.skin(), 0.0));
+        run.walk(Vector::X * 0.5, 1.0);
+        assert!(run.feet().x < 0.0);
+        let ticks = run.walk(Vector::X * 4.0, 0.5);
+        assert!(run.feet().x > 1.5 && run.least_gap(&ticks) > 0.49 * case.skin());
+    }
+}
+
+#[test]
+fn a_lip_over_the_step_height_is_a_wall_though_it_is_met_at_a_walkable_angle() {
+    let stage = Stage::ready(&Level::floor().with(Block::wall(0.06).cuboid()));
+    let mover = Mover::new(MoverConfig::default().with_step_height(0.03)).unwrap();
+    let movement = mover
+        .move_by(&stage.world.query_pipeline(), v(-0.3, 0.01, 0.0), v(0.15, 0.0, 0.0))
+        .unwrap();
+    assert!(movement.touched(surefoot::TouchKind::Wall));
+    assert_at(movement.clip_velocity(v(1.0, 0.0, 1.0)), Vector::Z, 1e-4);
+}
