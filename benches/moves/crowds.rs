@@ -1,14 +1,19 @@
 //! Crowds that collide with each other, on a heightfield with boxes, at one character to 16 m².
 
-use crate::replay::measure;
+use crate::timing::race;
 use arena::level::heightfield;
 use arena::levels::hills;
 use arena::wander::Wanderer;
 use arena::{Block, Command, Driver, Level, Spec, Stage, Walker};
 use criterion::Criterion;
+use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::cell::RefCell;
 use std::time::{Duration, Instant};
 use surefoot::rapier3d::prelude::*;
 use surefoot::{Batch, Character, Intent};
+
+/// Ticks for a crowd to land and spread.
+const WARM_UP: usize = 30;
 
 /// Microseconds a tick.
 pub struct Crowd {
@@ -65,69 +70,99 @@ impl Field {
     }
 }
 
-pub fn run(criterion: &mut Criterion, scale: usize) -> Vec<Crowd> {
-    [100, 1000, 2000, 10_000]
-        .into_iter()
-        .filter_map(|count| crowd(criterion, count / scale))
-        .collect()
+/// surefoot's characters on a field.
+struct Ours {
+    field: Field,
+    characters: Vec<Character>,
+    batch: Batch,
+    bytes_each: u64,
 }
 
-fn crowd(criterion: &mut Criterion, count: usize) -> Option<Crowd> {
-    let (group, spec) = (format!("crowd of {count}"), Spec::default());
-    let mut field = Field::new(count);
-    let mut characters = Vec::new();
-    let memory = allocation_counter::measure(|| {
-        let spawn = |feet: &Vector| {
-            Character::spawn(&mut field.stage.world, spec.character(), *feet).expect("a valid spec")
-        };
-        characters = field.places.iter().map(spawn).collect();
-        field.stage.step();
-    });
-    let mut batch = Batch::new();
-    let mut tick = |threads: &rayon::ThreadPool| {
-        let commands = field.commands(characters.iter().map(Character::feet));
-        let intents: Vec<Intent> = commands
-            .iter()
-            .map(|command| Intent::velocity(command.velocity).jump(command.jump))
-            .collect();
-        let world = &mut field.stage.world;
+impl Ours {
+    fn new(count: usize) -> Self {
+        let (mut field, mut characters) = (Field::new(count), Vec::new());
+        let memory = allocation_counter::measure(|| {
+            let spawn = |feet: &Vector| {
+                Character::spawn(&mut field.stage.world, Spec::default().character(), *feet)
+                    .expect("a valid spec")
+            };
+            characters = field.places.iter().map(spawn).collect();
+            field.stage.step();
+        });
+        let bytes_each = memory.bytes_current.unsigned_abs() / count as u64;
+        Self { field, characters, batch: Batch::new(), bytes_each }
+    }
+
+    /// The time with the step, and without.
+    fn tick(&mut self, threads: &ThreadPool) -> [Duration; 2] {
+        let commands = self.field.commands(self.characters.iter().map(Character::feet));
+        let intent = |command: &Command| Intent::velocity(command.velocity).jump(command.jump);
+        let intents: Vec<Intent> = commands.iter().map(intent).collect();
+        let world = &mut self.field.stage.world;
         threads.install(|| {
             let started = Instant::now();
             world.step();
             let stepped = Instant::now();
-            batch.update(world, &mut characters, &intents).expect("an intent each");
+            self.batch.update(world, &mut self.characters, &intents).expect("an intent each");
             [started.elapsed(), stepped.elapsed()]
         })
-    };
-    let [one, two] = [1, 2].map(|threads| {
-        rayon::ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
-    });
-    (0..60).for_each(|_| _ = tick(&one));
-    let ours = measure(criterion, &group, "surefoot with the step", || tick(&one)[0])?;
-    let on_one = measure(criterion, &group, "surefoot alone, one thread", || tick(&one)[1])?;
-    let on_two = measure(criterion, &group, "surefoot alone, two threads", || tick(&two)[1])?;
+    }
+}
 
+/// One tick of rapier's walkers on a field, with the step.
+fn rapier_crowd(count: usize) -> impl FnMut() -> Duration {
     let mut field = Field::new(count);
-    let spawn =
-        |feet: &Vector| Walker::spawn(&mut field.stage.world, Driver::RapierLight, spec, *feet);
+    let spawn = |feet: &Vector| {
+        Walker::spawn(&mut field.stage.world, Driver::RapierLight, Spec::default(), *feet)
+    };
     let mut walkers: Vec<Walker> = field.places.iter().map(spawn).collect();
-    let mut tick = || -> Duration {
+    move || {
         let commands = field.commands(walkers.iter().map(Walker::feet));
         let started = Instant::now();
         field.stage.step();
-        walkers
-            .iter_mut()
-            .zip(commands)
-            .for_each(|(walker, command)| _ = walker.tick(&mut field.stage.world, command));
+        for (walker, command) in walkers.iter_mut().zip(commands) {
+            walker.tick(&mut field.stage.world, command);
+        }
         started.elapsed()
-    };
-    (0..20).for_each(|_| _ = tick());
-    let rapier = measure(criterion, &group, "rapier with the step", tick)?;
-    Some(Crowd {
-        count,
-        ours,
-        rapier,
-        alone: [on_one, on_two],
-        bytes_each: memory.bytes_current.unsigned_abs() / count as u64,
-    })
+    }
+}
+
+/// Also gives the cost of each character in the largest crowd, over that in the smallest.
+pub fn run(criterion: &mut Criterion, scale: usize) -> (Vec<Crowd>, Option<f64>) {
+    let pools = [1, 2].map(|threads| {
+        ThreadPoolBuilder::new().num_threads(threads).build().expect("threads start")
+    });
+    let counts = [100, 1000, 2000, 10_000].map(|count| count / scale);
+    let crowds = counts.into_iter().filter_map(|count| crowd(criterion, count, &pools)).collect();
+
+    // The small crowd does as many updates in a row, so that it has the caches to itself.
+    let (mut few, mut many) = (Ours::new(counts[0]), Ours::new(counts[3]));
+    (0..WARM_UP).for_each(|_| _ = many.tick(&pools[0]));
+    let mut few = || (0..counts[3] / counts[0]).map(|_| few.tick(&pools[0])[0]).sum();
+    let times = race(
+        criterion,
+        "10,000 updates",
+        [("in a small crowd", &mut few), ("in one crowd", &mut || many.tick(&pools[0])[0])],
+    );
+    (crowds, times.map(|[few, many]| many / few))
+}
+
+fn crowd(criterion: &mut Criterion, count: usize, [one, two]: &[ThreadPool; 2]) -> Option<Crowd> {
+    let (group, ours) = (format!("crowd of {count}"), RefCell::new(Ours::new(count)));
+    let (tick, mut rapier) = (|threads| ours.borrow_mut().tick(threads), rapier_crowd(count));
+    (0..WARM_UP).for_each(|_| _ = (tick(one), rapier()));
+    let [with_step, rapier] = race(
+        criterion,
+        &group,
+        [("surefoot with the step", &mut || tick(one)[0]), ("rapier with the step", &mut rapier)],
+    )?;
+    let alone = race(
+        criterion,
+        &group,
+        [
+            ("surefoot alone, one thread", &mut || tick(one)[1]),
+            ("surefoot alone, two threads", &mut || tick(two)[1]),
+        ],
+    )?;
+    Some(Crowd { count, ours: with_step, rapier, alone, bytes_each: ours.borrow().bytes_each })
 }

@@ -7,6 +7,7 @@ mod chart;
 mod crowds;
 mod replay;
 mod tables;
+mod timing;
 
 use arena::levels::{self, USUAL_SIZE};
 use arena::wander::{Keeper, Wanderer};
@@ -16,8 +17,9 @@ use replay::Contest;
 use std::time::Duration;
 use surefoot::rapier3d::prelude::*;
 
-/// A minute of play, in three legs with a seed and a spawn each.
-const WANDER_TICKS: usize = 3600;
+/// Two minutes of play, in legs with a seed and a spawn each.
+const WANDER_TICKS: usize = 7200;
+const LEGS: u64 = 6;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut criterion = Criterion::default()
@@ -45,19 +47,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     add("tilted boxes", &levels::tilted_boxes(USUAL_SIZE), WANDER_TICKS, false);
     add("voxels", &levels::voxels(USUAL_SIZE), WANDER_TICKS, false);
     add("building", &levels::building(USUAL_SIZE), WANDER_TICKS, false);
-    add("dense mesh", &levels::dense_mesh(), 240, false);
+    add("dense mesh", &levels::dense_mesh(), 360, false);
 
     let scripted = |(name, level, command): (&str, Level, Command)| {
         Contest::run(&mut criterion, name, &level, |driver| hold(&level, driver, command))
     };
     let work: Vec<Contest> = work().into_iter().filter_map(scripted).collect();
     let growth = replay::growth(&mut criterion, |level| {
-        wander(level, Driver::Control, 3 * WANDER_TICKS / scale)
+        wander(level, Driver::Control, WANDER_TICKS / scale)
     });
-    let crowds = crowds::run(&mut criterion, scale);
+    let (crowds, crowding) = crowds::run(&mut criterion, scale);
     criterion.final_summary();
 
-    tables::print(&wandering, &work, &growth, &crowds);
+    tables::print(&wandering, &work, &growth, &crowds, crowding);
     if let Some(path) = std::env::var_os("SUREFOOT_CHART") {
         std::fs::write(path, chart::svg(wandering.iter().map(|(contest, _)| contest)))?;
     }
@@ -69,10 +71,10 @@ fn wander(level: &Level, driver: Driver, ticks: usize) -> Vec<Tick> {
     let (mut stage, mut keeper) = (Stage::new(level, spec.dt), Keeper::new(level));
     let mut walker = Walker::spawn(&mut stage.world, driver, spec, Vector::ZERO);
     let mut all = Vec::new();
-    for seed in 1..=3 {
+    for seed in 1..=LEGS {
         walker.teleport(&mut stage.world, keeper.spawn(&spec));
         let mut wanderer = Wanderer::new(seed, spec.dt);
-        for _ in 0..ticks / 3 {
+        for _ in 0..ticks / LEGS as usize {
             stage.step();
             let tick = walker.tick(&mut stage.world, wanderer.command());
             keeper.tend(&mut stage, &mut walker, &tick);

@@ -1,35 +1,13 @@
 //! Times a controller on a recorded list of poses and requests.
 
+use crate::timing::race;
 use arena::levels::{self, USUAL_SIZE};
 use arena::score::clock_cost;
 use arena::{Driver, Level, Spec, Stage, Tick};
-use criterion::{Criterion, SamplingMode};
+use criterion::Criterion;
 use std::hint::black_box;
 use std::time::{Duration, Instant};
 use surefoot::rapier3d::prelude::*;
-
-/// Has criterion run `work`, which returns the time that counts. Gives the median of criterion's
-/// samples in microseconds, or none if its filter left the benchmark out.
-pub fn measure(
-    criterion: &mut Criterion,
-    group: &str,
-    name: &str,
-    mut work: impl FnMut() -> Duration,
-) -> Option<f64> {
-    let mut samples = Vec::new();
-    criterion.benchmark_group(group).sampling_mode(SamplingMode::Flat).bench_function(
-        name,
-        |bencher| {
-            bencher.iter_custom(|runs| {
-                let time: Duration = (0..runs).map(|_| work()).sum();
-                samples.push(time.as_secs_f64() * 1e6 / runs as f64);
-                time
-            });
-        },
-    );
-    samples.sort_by(f64::total_cmp);
-    samples.get(samples.len() / 2).copied()
-}
 
 /// Times per move, in microseconds.
 #[derive(Clone, Copy)]
@@ -90,15 +68,15 @@ impl<'a> Replay<'a> {
         }
     }
 
-    /// The mean time per move, by criterion.
-    fn mean(&self, criterion: &mut Criterion, group: &str, name: &str) -> Option<f64> {
-        let play = self.player();
-        let all = || {
-            let started = Instant::now();
-            self.moves.iter().for_each(&play);
-            started.elapsed()
-        };
-        measure(criterion, group, name, all).map(|time| time / self.moves.len() as f64)
+    /// The time for all of the moves.
+    fn pass(&self) -> Duration {
+        let (play, started) = (self.player(), Instant::now());
+        self.moves.iter().for_each(play);
+        started.elapsed()
+    }
+
+    fn per_move(&self, pass: f64) -> f64 {
+        pass / self.moves.len() as f64
     }
 
     /// Each move takes the lesser of two passes, which leaves out the machine's interruptions.
@@ -138,14 +116,17 @@ impl Contest {
     ) -> Option<Self> {
         let stage = Stage::ready(level);
         let ours = Replay::new(&stage, Driver::Control, &record(Driver::Control));
-        let our_mean = ours.mean(criterion, name, "surefoot")?;
 
         let tunings = [Driver::Rapier, Driver::RapierLight].map(|driver| (driver, record(driver)));
         let (driver, ticks) = tunings
             .iter()
             .min_by_key(|(_, ticks)| ticks.iter().map(|tick| tick.time).sum::<Duration>())?;
         let rapier = Replay::new(&stage, *driver, ticks);
-        let rapier_mean = rapier.mean(criterion, name, "rapier")?;
+        let [our_pass, rapier_pass] = race(
+            criterion,
+            name,
+            [("surefoot", &mut || ours.pass()), ("rapier", &mut || rapier.pass())],
+        )?;
 
         // On surefoot's path it still gets its better tuning.
         let mut shared = record(Driver::Control);
@@ -154,12 +135,13 @@ impl Contest {
         }) {
             tick.request = tick.asked;
         }
-        let in_loop =
-            |driver| (0..5).map(|_| Spread::in_loop(&record(driver)).mean).fold(f64::MAX, f64::min);
+        let in_loop = |driver| Spread::in_loop(&record(driver)).mean;
+        let mut costs = [(); 7].map(|()| in_loop(Driver::Character) / in_loop(Driver::Control));
+        costs.sort_by(f64::total_cmp);
         Some(Self {
             name: name.into(),
-            ours: Spread { mean: our_mean, ..ours.spread() },
-            rapier: Spread { mean: rapier_mean, ..rapier.spread() },
+            ours: Spread { mean: ours.per_move(our_pass), ..ours.spread() },
+            rapier: Spread { mean: rapier.per_move(rapier_pass), ..rapier.spread() },
             rapier_on_our_path: Replay::new(&stage, *driver, &shared).spread(),
             rapier_default: Replay::new(
                 &stage,
@@ -168,7 +150,7 @@ impl Contest {
             )
             .spread()
             .mean,
-            character_cost: in_loop(Driver::Character) / in_loop(Driver::Control),
+            character_cost: costs[3],
         })
     }
 
@@ -184,12 +166,15 @@ pub fn growth(
 ) -> Vec<(&'static str, f64)> {
     let mut cost = |name: &'static str, usual: Level, larger: Level| {
         let ticks = record(&usual);
+        let stages = [usual, larger].map(|level| Stage::ready(&level));
         let [usual, larger] =
-            [("usual size", usual), ("ten times larger", larger)].map(|(size, level)| {
-                Replay::new(&Stage::ready(&level), Driver::Control, &ticks)
-                    .mean(criterion, name, size)
-            });
-        Some((name, larger? / usual?))
+            stages.each_ref().map(|stage| Replay::new(stage, Driver::Control, &ticks));
+        let [usual, larger] = race(
+            criterion,
+            name,
+            [("usual size", &mut || usual.pass()), ("ten times larger", &mut || larger.pass())],
+        )?;
+        Some((name, larger / usual))
     };
     [("boxes", levels::boxes(USUAL_SIZE)), ("building", levels::building(USUAL_SIZE))]
         .into_iter()

@@ -9,6 +9,7 @@ pub fn print(
     work: &[Contest],
     growth: &[(&str, f64)],
     crowds: &[Crowd],
+    crowding: Option<f64>,
 ) {
     println!("\nTimes are microseconds a move. A ratio is rapier's time over surefoot's.");
     contests("Wandering in", wandering.iter().map(|(contest, _)| contest));
@@ -41,6 +42,10 @@ pub fn print(
     }
     for (name, cost) in growth {
         println!("- {name}, ten times larger, costs {cost:.2} times as much");
+    }
+
+    if let Some(cost) = crowding {
+        println!("- a character among 10,000 costs {cost:.2} times one among 100");
     }
 
     println!(

@@ -2,10 +2,9 @@
 
 use crate::contact::{Capsule, Placement};
 use crate::math::Wide;
-use rapier3d::geometry::BoundingVolume;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::partitioning::{Bvh, BvhNode, TraversalAction};
+use rapier3d::parry::partitioning::{Bvh, TraversalAction};
 
 /// All points within `reach` of a box. Around a capsule's axis it is nearly the capsule, and meets a
 /// fifth of the floor that its bounding box would.
@@ -24,7 +23,7 @@ impl Region {
 
     #[inline(always)]
     pub fn meets(&self, bounds: &Aabb) -> bool {
-        let (core, row) = (&self.core, |v: Vector| Wide::from([v.x, v.y, v.z, 0.0]));
+        let core = &self.core;
         let apart = (row(bounds.mins) - row(core.maxs))
             .fast_max(row(core.mins) - row(bounds.maxs))
             .fast_max(Wide::ZERO);
@@ -41,12 +40,19 @@ impl Region {
 
     /// A region that covers `other`, with `room` to spare, and this one too unless it is far off.
     pub fn extended(&self, other: &Self, room: Real) -> Self {
-        let core = if self.meets(&grown(&other.core, self.reach)) {
-            self.core.merged(&other.core)
-        } else {
-            other.core
-        };
-        Self { core, reach: self.reach.max(other.reach + room) }
+        let reach = self.reach.max(other.reach + room);
+        if !self.meets(&grown(&other.core, self.reach)) {
+            return Self { core: other.core, reach: other.reach + room };
+        }
+        // A thin probe's way lies mostly within this region's reach already.
+        let below = (self.core.mins - other.core.mins).max(Vector::ZERO);
+        let above = (other.core.maxs - self.core.maxs).max(Vector::ZERO);
+        let beyond = below.max(above).length();
+        let share = (1.0 - (reach - other.reach - room) / beyond).max(0.0);
+        Self {
+            core: Aabb::new(self.core.mins - below * share, self.core.maxs + above * share),
+            reach,
+        }
     }
 
     #[inline]
@@ -63,19 +69,19 @@ impl Region {
     /// Calls `visit` for each leaf of the tree whose box it meets.
     #[inline]
     pub fn for_leaves(&self, bvh: &Bvh, mut visit: impl FnMut(u32)) {
-        let bounds = BvhNode::leaf(self.bounds(), 0);
+        let bounds = self.bounds();
+        let (mins, maxs) = (row(bounds.mins), row(bounds.maxs));
         let mut leaves = 0u32;
-        bvh.traverse(
+        bvh.traverse_indexed(
+            None,
             #[inline(always)]
-            |node| {
-                if !node.intersects(&bounds) {
+            |node, _| {
+                if (row(node.mins()).simd_gt(maxs) | row(node.maxs()).simd_lt(mins)).any() {
                     return TraversalAction::Prune;
                 }
                 // The closer test pays on a branch only where leaves are many.
                 let leaf = node.leaf_data();
-                if (leaf.is_some() || leaves > 16)
-                    && !self.meets(&Aabb::new(node.mins(), node.maxs()))
-                {
+                if (leaf.is_some() || leaves > 16) && !self.meets(&node.aabb()) {
                     return TraversalAction::Prune;
                 }
                 if let Some(leaf) = leaf {
@@ -86,6 +92,11 @@ impl Region {
             },
         );
     }
+}
+
+#[inline(always)]
+fn row(v: Vector) -> Wide {
+    Wide::from([v.x, v.y, v.z, 0.0])
 }
 
 #[inline]

@@ -26,6 +26,12 @@ fn walk(from: Real, to: Real, asked: Real) -> Deed {
     }
 }
 
+/// With no crush and no step.
+fn plain_report() -> Option<surefoot::Movement> {
+    let (stage, mover) = (Stage::ready(&Level::floor()), Mover::new(MoverConfig::default()).ok()?);
+    mover.move_by(&stage.world.query_pipeline(), at(0.0), Vector::ZERO).ok()
+}
+
 fn first_fault(level: Level, deeds: &[Deed]) -> Option<FaultKind> {
     let level = level.with(Block::wall(3.0).cuboid());
     let stage = Stage::ready(&level);
@@ -36,15 +42,15 @@ fn first_fault(level: Level, deeds: &[Deed]) -> Option<FaultKind> {
 
 #[test]
 fn each_kind_of_fault_is_seen() {
-    let queries = Stage::ready(&Level::floor());
-    let mover = Mover::new(MoverConfig::default()).unwrap();
-    let uncrushed = mover.move_by(&queries.world.query_pipeline(), at(0.0), Vector::ZERO).ok();
     let flight = Deed { was_grounded: false, grounded: false, ..walk(-1.0, 2.0, 3.0) };
     for (deeds, kind) in [
         (vec![walk(-2.0, -1.0, 1.0), walk(-1.0, -0.36, 1.0), walk(-0.36, -0.36, 1.0)], None),
         (vec![walk(-1.0, Real::NAN, 1.0)], Some(FaultKind::NotFinite)),
         (vec![walk(-1.0, -0.34, 1.0)], Some(FaultKind::Entered)),
-        (vec![Deed { movement: uncrushed, ..walk(-0.3, -0.3, 1.0) }], Some(FaultKind::Overlap)),
+        (
+            vec![Deed { movement: plain_report(), ..walk(-0.3, -0.3, 1.0) }],
+            Some(FaultKind::Overlap),
+        ),
         (vec![flight], Some(FaultKind::PassedThrough)),
         (vec![walk(-8.0, -10.0, -2.0)], Some(FaultKind::PassedThrough)),
         (vec![walk(-3.0, -2.0, 0.9)], Some(FaultKind::TooFar)),
@@ -60,7 +66,8 @@ fn each_kind_of_fault_is_seen() {
 fn a_cell_that_it_cannot_leave_is_a_trap() {
     let side = Block::between([0.37, 0.0, -0.5], [0.4, 3.0, 0.5]);
     let sides = [90.0, 180.0, 270.0].map(|yaw| side.turned(Vector::Y, yaw).moved(at(-0.36)));
-    let deeds = [walk(-2.0, -0.36, 2.0), walk(-0.36, -0.36, 1.0)];
+    let deeds =
+        [Deed { movement: plain_report(), ..walk(-2.0, -0.36, 2.0) }, walk(-0.36, -0.36, 1.0)];
     let level = Level::floor().with_blocks(crate::Build::Cuboids, sides);
     assert_eq!(first_fault(level, &deeds), Some(FaultKind::Trapped));
 }
