@@ -7,10 +7,12 @@
 //!
 //! No step depends on which thread did what.
 
+use super::body::Placing;
 use super::plan::Plan;
 use super::pushing::lookout;
 use super::{AsWorldView, Character, Intent, Report, UpdateOptions, WorldView};
 use crate::error::{self, Error};
+use crate::mover::survey::Colliders;
 use crate::response::Hooks;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::details::distance_segment_segment;
@@ -41,7 +43,7 @@ use std::borrow::BorrowMut;
 /// ```
 #[derive(Default)]
 pub struct Batch {
-    plans: Vec<Result<Plan, Error>>,
+    drafts: Vec<Draft>,
     outlines: Vec<Outline>,
     /// Whether each character waits for the others.
     waits: Vec<bool>,
@@ -49,21 +51,40 @@ pub struct Batch {
     places: Vec<usize>,
 }
 
-/// Where a plan takes a capsule.
-#[derive(Clone, Copy, Default)]
-struct Outline {
-    axis: [Vector; 2],
-    radius: Real,
-    moved: Vector,
+#[derive(Debug)]
+struct Draft {
+    plan: Plan,
+    outcome: Result<(), Error>,
 }
 
-/// Calls `visit` with each item and its index, on several threads if the feature is on.
-fn for_each<T: Send>(items: &mut [T], visit: impl Fn(usize, &mut T) + Sync) {
+/// All that the later steps need of a plan. In a large crowd, reading memory is what takes time.
+#[derive(Default)]
+struct Outline {
+    /// The index of its collider, unless that is gone.
+    collider: Option<usize>,
+    axis: [Vector; 2],
+    radius: Real,
+    clearance: Real,
+    moved: Vector,
+    neighbours: Colliders,
+    /// It must wait, whatever the others do.
+    solitary: bool,
+    placing: Option<Placing>,
+}
+
+/// Calls `visit` with matching runs of two slices and the index at which they start, on several
+/// threads if the feature is on.
+fn for_each_run<A: Send, B: Send>(
+    a: &mut [A],
+    b: &mut [B],
+    visit: impl Fn(usize, &mut [A], &mut [B]) + Sync,
+) {
+    const RUN: usize = 16;
     #[cfg(feature = "parallel")]
-    let items = items.par_iter_mut().with_min_len(16);
+    let runs = a.par_chunks_mut(RUN).zip(b.par_chunks_mut(RUN));
     #[cfg(not(feature = "parallel"))]
-    let items = items.iter_mut();
-    items.enumerate().for_each(|(index, item)| visit(index, item));
+    let runs = a.chunks_mut(RUN).zip(b.chunks_mut(RUN));
+    runs.enumerate().for_each(|(number, (a, b))| visit(number * RUN, a, b));
 }
 
 impl Batch {
@@ -120,86 +141,99 @@ impl Batch {
             hooks: hooks.map(|hooks| hooks as &dyn Hooks),
             ..UpdateOptions::default()
         };
-        let Self { plans, outlines, waits, places } = self;
-        plans.resize_with(characters.len(), || Err(Error::MissingBody));
-        outlines.resize(characters.len(), Outline::default());
+        let Self { drafts, outlines, waits, places } = self;
+        let blank = || Draft { plan: Plan::new(&characters[0].borrow().state), outcome: Ok(()) };
+        drafts.resize_with(characters.len(), blank);
+        outlines.resize_with(characters.len(), Outline::default);
         waits.resize(characters.len(), false);
 
-        for_each(plans, |i, plan| {
-            *plan = characters[i].borrow().plan(world, &intents[i], &options())
+        for_each_run(drafts, outlines, |first, drafts, outlines| {
+            let run = || characters[first..].iter().map(C::borrow);
+            // A short loop lets the processor wait for many characters' memory at once.
+            for (draft, character) in drafts.iter_mut().zip(run()) {
+                draft.plan = Plan::new(&character.state);
+                draft.outcome = character.body.check(world);
+            }
+            for ((draft, character), intent) in drafts.iter_mut().zip(run()).zip(&intents[first..])
+            {
+                draft.outcome = draft
+                    .outcome
+                    .and_then(|()| character.plan(&mut draft.plan, world, intent, &options()));
+            }
+            for ((outline, draft), character) in outlines.iter_mut().zip(&*drafts).zip(run()) {
+                *outline = Outline::of(character, draft, world);
+            }
         });
-        for_each(outlines, |i, outline| *outline = Outline::of(characters[i].borrow(), &plans[i]));
+
         places.clear();
-        for (place, character) in characters
-            .iter()
-            .enumerate()
-            .filter(|(i, _)| plans[*i].as_ref().err() != Some(&Error::MissingBody))
+        for (place, index) in
+            outlines.iter().enumerate().filter_map(|(i, outline)| Some((i, outline.collider?)))
         {
-            let index = character.borrow().collider().into_raw_parts().0 as usize;
             places.resize(places.len().max(index + 1), usize::MAX);
             places[index] = place;
         }
-        for_each(waits, |i, waits| {
-            *waits = plans[i].as_ref().is_ok_and(|plan| {
-                must_wait(i, &characters[i].borrow().rules, plan, outlines, places)
-            });
-        });
-
-        for_each(characters, |i, character| {
-            if let (Ok(plan), false) = (&plans[i], waits[i]) {
-                character.borrow_mut().state.clone_from(&plan.state);
+        for_each_run(characters, waits, |first, characters, waits| {
+            for (i, (character, waits)) in (first..).zip(characters.iter_mut().zip(waits)) {
+                let Draft { plan, outcome } = &drafts[i];
+                *waits = outcome.is_ok() && must_wait(i, outlines, places);
+                if outcome.is_ok() && !*waits {
+                    character.borrow_mut().state.clone_from(&plan.state);
+                }
             }
         });
-        for (i, character) in characters.iter().enumerate() {
-            if !waits[i] && plans[i].is_ok() {
-                character.borrow().place(world);
-            }
+        for (outline, _) in outlines.iter().zip(&*waits).filter(|(_, waits)| !**waits) {
+            outline.placing.iter().for_each(|placing| placing.carry_out(world));
         }
+
         for (i, character) in characters.iter_mut().enumerate().filter(|(i, _)| waits[*i]) {
-            let character = character.borrow_mut();
-            plans[i] = character.plan(world, &intents[i], &options());
-            if let Ok(plan) = &plans[i] {
+            let (character, Draft { plan, outcome }) = (character.borrow_mut(), &mut drafts[i]);
+            *plan = Plan::new(&character.state);
+            *outcome = character.plan(plan, world, &intents[i], &options());
+            if outcome.is_ok() {
                 character.carry_out(world, plan);
             }
         }
-        Ok(Reports(plans.iter()))
+        Ok(Reports(drafts.iter()))
     }
 }
 
-/// Of two that would meet, the later waits. So does one that goes further than the others looked.
-fn must_wait(
-    place: usize,
-    rules: &crate::mover::Rules,
-    plan: &Plan,
-    outlines: &[Outline],
-    places: &[usize],
-) -> bool {
+/// Of two that would meet, the later waits.
+fn must_wait(place: usize, outlines: &[Outline], places: &[usize]) -> bool {
     let own = &outlines[place];
-    let crowded = plan.neighbours.len() == plan.neighbours.inline_size();
-    let mut earlier = plan
+    let mut earlier = own
         .neighbours
         .iter()
         .filter_map(|collider| places.get(collider.into_raw_parts().0 as usize))
         .filter(|other| **other < place);
-    crowded
-        || !plan.impulses.is_empty()
-        || own.moved.length() > 0.5 * lookout(rules)
-        || earlier.any(|other| own.meets(&outlines[*other], rules.sweep_clearance()))
+    own.solitary || earlier.any(|other| own.meets(&outlines[*other]))
 }
 
 impl Outline {
-    fn of(character: &Character, plan: &Result<Plan, Error>) -> Self {
-        let state = plan.as_ref().map_or(&character.state, |plan| &plan.state);
-        let rules = character.shaped(state.crouched);
-        let axis = [rules.radius, rules.height - rules.radius]
-            .map(|height| state.feet + state.up * height);
-        Self { axis, radius: rules.radius, moved: state.feet - character.state.feet }
+    fn of(character: &Character, Draft { plan, outcome }: &Draft, world: &WorldView<'_>) -> Self {
+        let state = if outcome.is_ok() { &plan.state } else { &character.state };
+        let (rules, moved) = (character.shaped(state.crouched), state.feet - character.state.feet);
+        let crowded = plan.neighbours.len() == plan.neighbours.inline_size();
+        Self {
+            collider: (*outcome != Err(Error::MissingBody))
+                .then(|| character.collider().into_raw_parts().0 as usize),
+            axis: [rules.radius, rules.height - rules.radius]
+                .map(|height| state.feet + state.up * height),
+            radius: rules.radius,
+            clearance: rules.sweep_clearance(),
+            moved,
+            neighbours: Colliders::from_slice(&plan.neighbours),
+            // It may have gone further than the others looked.
+            solitary: crowded
+                || !plan.impulses.is_empty()
+                || moved.length() > 0.5 * lookout(&rules),
+            placing: outcome.ok().and_then(|()| character.placing(world, state)),
+        }
     }
 
-    fn meets(&self, other: &Self, clearance: Real) -> bool {
+    fn meets(&self, other: &Self) -> bool {
         let (reach, closing) = (self.radius + other.radius, self.moved.distance(other.moved));
         // Two that move far against each other could end apart, but each past the other.
-        let reach = reach + clearance + if closing > reach { closing } else { 0.0 };
+        let reach = reach + self.clearance + if closing > reach { closing } else { 0.0 };
         let origin = self.axis[0];
         let [ours, theirs] = [self, other]
             .map(|outline| Segment::new(outline.axis[0] - origin, outline.axis[1] - origin));
@@ -215,13 +249,13 @@ impl std::fmt::Debug for Batch {
 
 /// Each character's report from a [`Batch`], or the reason that it was refused, in order.
 #[derive(Clone, Debug)]
-pub struct Reports<'a>(std::slice::Iter<'a, Result<Plan, Error>>);
+pub struct Reports<'a>(std::slice::Iter<'a, Draft>);
 
 impl<'a> Iterator for Reports<'a> {
     type Item = Result<&'a Report, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next().map(|plan| plan.as_ref().map(|plan| &plan.report).map_err(|error| *error))
+        self.0.next().map(|draft| draft.outcome.map(|()| &draft.plan.report))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

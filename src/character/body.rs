@@ -11,11 +11,12 @@ use crate::error::Error;
 use crate::rigid;
 use rapier3d::dynamics::{RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::geometry::{
-    Capsule, ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape,
+    Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape,
 };
 use rapier3d::math::{Pose, Real, Vector};
 
 /// What the body's colliders are made from.
+#[derive(Clone, Copy)]
 pub(super) struct Build {
     pub height: Real,
     pub radius: Real,
@@ -68,9 +69,9 @@ impl Body {
                 world.bodies,
             )
         });
-        let body = Self { handle, collider, core };
-        body.publish(world, pose);
-        body
+        let bounds = bounds(world, build, &pose);
+        world.broad_phase.set_aabb(world.parameters, collider, bounds);
+        Self { handle, collider, core }
     }
 
     pub fn find(world: &WorldView<'_>, handle: RigidBodyHandle) -> Result<Self, Error> {
@@ -92,41 +93,60 @@ impl Body {
             .ok_or(Error::MissingBody)
     }
 
-    /// The body must have passed [`check`](Self::check).
-    pub fn place(&self, world: &mut WorldView<'_>, build: &Build, pose: Pose) {
+    /// What it takes to put the body at `pose`, if anything. The body must have passed
+    /// [`check`](Self::check).
+    #[inline]
+    pub fn placing(&self, world: &WorldView<'_>, build: Build, pose: Pose) -> Option<Placing> {
         // Read from the world and not remembered, since a rollback may have replaced the world.
         let (whole, core) = (&world.colliders[self.collider], &world.colliders[self.core]);
-        let wanted = build.whole();
-        let same_shape = whole
-            .shape()
-            .as_capsule()
-            .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
-        if !same_shape
-            || whole.collision_groups() != build.groups
-            || core.contact_skin() != build.contact_skin()
-        {
-            for (handle, shape) in [(self.collider, wanted), (self.core, build.core())] {
+        let (body, wanted) = (&world.bodies[self.handle], build.whole());
+        let is_built = whole.collision_groups() == build.groups
+            && core.contact_skin() == build.contact_skin()
+            && whole
+                .shape()
+                .as_capsule()
+                .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
+        if is_built && *whole.position() == pose && *body.next_position() == pose {
+            return None;
+        }
+        // An entry would bring a disabled collider back into rapier's queries.
+        let bounds =
+            (whole.is_enabled() && body.is_enabled()).then(|| bounds(world, &build, &pose));
+        Some(Placing { body: *self, pose, bounds, rebuild: (!is_built).then_some(build) })
+    }
+}
+
+/// The capsule's box, as rapier's broad phase would make it.
+fn bounds(world: &WorldView<'_>, build: &Build, pose: &Pose) -> Aabb {
+    build.whole().aabb(pose).loosened(0.5 * world.parameters.prediction_distance())
+}
+
+/// The changes that place a body. Working them out only reads the world, so threads can share it.
+#[derive(Clone, Copy)]
+pub(super) struct Placing {
+    body: Body,
+    pose: Pose,
+    bounds: Option<Aabb>,
+    rebuild: Option<Build>,
+}
+
+impl Placing {
+    /// Moves the colliders and the broad-phase entry too, so that queries see it before the next step.
+    #[inline]
+    pub fn carry_out(&self, world: &mut WorldView<'_>) {
+        let Body { handle, collider, core } = self.body;
+        if let Some(build) = &self.rebuild {
+            for (handle, shape) in [(collider, build.whole()), (core, build.core())] {
                 world.colliders[handle].set_shape(SharedShape::new(shape));
                 world.colliders[handle].set_collision_groups(build.groups);
             }
-            world.colliders[self.core].set_contact_skin(build.contact_skin());
-        } else if *whole.position() == pose && *world.bodies[self.handle].next_position() == pose {
-            return;
+            world.colliders[core].set_contact_skin(build.contact_skin());
         }
-        world.bodies[self.handle].set_position(pose, true);
-        self.publish(world, pose);
-    }
-
-    /// Moves the colliders and the broad-phase entry, so that queries see it before the next step.
-    fn publish(&self, world: &mut WorldView<'_>, pose: Pose) {
-        world.colliders[self.core].set_position(pose);
-        let collider = &mut world.colliders[self.collider];
-        collider.set_position(pose);
-        // An entry would bring a disabled collider back into rapier's queries.
-        if collider.is_enabled() && world.bodies[self.handle].is_enabled() {
-            let bounds =
-                collider.compute_collision_aabb(0.5 * world.parameters.prediction_distance());
-            world.broad_phase.set_aabb(world.parameters, self.collider, bounds);
+        world.bodies[handle].set_position(self.pose, true);
+        world.colliders[core].set_position(self.pose);
+        world.colliders[collider].set_position(self.pose);
+        if let Some(bounds) = self.bounds {
+            world.broad_phase.set_aabb(world.parameters, collider, bounds);
         }
     }
 }

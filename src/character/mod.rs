@@ -28,7 +28,7 @@ use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::{Rules, Support};
 use crate::yaw;
-use body::{Body, Build};
+use body::{Body, Build, Placing};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -301,9 +301,15 @@ impl Character {
         }
     }
 
+    #[inline]
+    fn placing(&self, world: &WorldView<'_>, state: &CharacterState) -> Option<Placing> {
+        self.body.placing(world, build(&self.config, &self.shaped(state.crouched)), state.pose())
+    }
+
     fn place(&self, world: &mut WorldView<'_>) {
-        let build = build(&self.config, &self.shaped(self.state.crouched));
-        self.body.place(world, &build, self.state.pose());
+        if let Some(placing) = self.placing(world, &self.state) {
+            placing.carry_out(world);
+        }
     }
 }
 

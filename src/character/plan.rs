@@ -16,7 +16,7 @@ use crate::error::{self, Error};
 use crate::math::{level, wrap};
 use crate::mover::survey::{self, Colliders};
 use crate::mover::{Carry, Movement, Request, Rules, Support, travel_into};
-use crate::nearby::{Layer, Mobility, Region, Scope};
+use crate::nearby::{Layer, Mobility, Region, Scope, Scouted};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryFilter;
@@ -35,6 +35,7 @@ pub(super) struct Plan {
 struct Company {
     loose: bool,
     sensors: bool,
+    scouted: Option<Scouted>,
 }
 
 impl Company {
@@ -50,7 +51,7 @@ impl Company {
         let region =
             Region { core: Aabb::new(low.min(high), low.max(high)), reach: rules.radius + reach };
         let mut company = Self::default();
-        scope.each_source(&region, |source| {
+        company.scouted = scope.scout(region, |source| {
             company.loose |= source.layer == Layer::Loose;
             company.sensors |= source.layer == Layer::Sensor;
             if (source.mobility, source.layer) == (Mobility::Character, Layer::Solid) {
@@ -64,25 +65,34 @@ impl Company {
     }
 }
 
-impl Character {
-    pub(super) fn plan(
-        &self,
-        world: &WorldView<'_>,
-        intent: &Intent,
-        options: &UpdateOptions<'_>,
-    ) -> Result<Plan, Error> {
-        self.body.check(world)?;
-        self.rules.check_position(self.state.feet, "feet")?;
-        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
-        let wish = intent.wish(self.state.frame, self.config.speed)?;
-        let movement = Movement::still(self.state.support, self.state.up);
+impl Plan {
+    /// To stay as it is.
+    #[inline]
+    pub fn new(state: &CharacterState) -> Self {
+        let movement = Movement::still(state.support, state.up);
         let report = Report { movement, platform_turn: 0.0, events: Events::new() };
-        let mut plan = Plan {
-            state: self.state.clone(),
+        Self {
+            state: state.clone(),
             report,
             impulses: Impulses::new(),
             neighbours: Colliders::new(),
-        };
+        }
+    }
+}
+
+impl Character {
+    /// Fills in a plan that is [new](Plan::new) so far. It is large enough for a copy to show.
+    /// The body must have passed its check.
+    pub(super) fn plan(
+        &self,
+        plan: &mut Plan,
+        world: &WorldView<'_>,
+        intent: &Intent,
+        options: &UpdateOptions<'_>,
+    ) -> Result<(), Error> {
+        self.rules.check_position(self.state.feet, "feet")?;
+        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
+        let wish = intent.wish(self.state.frame, self.config.speed)?;
         if dt > 0.0 {
             let groups = options.filter.groups.or(Some(self.config.collision_groups));
             let queries = world.queries(QueryFilter { groups, ..options.filter });
@@ -97,9 +107,9 @@ impl Character {
             } else {
                 world.gravity.length()
             };
-            self.advance(&mut plan, scope, intent, wish, gravity)?;
+            self.advance(plan, scope, intent, wish, gravity)?;
         }
-        Ok(plan)
+        Ok(())
     }
 
     #[inline]
@@ -145,6 +155,7 @@ impl Character {
             lookout(rules) + reach.min(rules.height),
             neighbours,
         );
+        let scope = Scope { scouted: company.scouted.as_ref(), ..scope };
         if company.loose {
             pushing.meet(state, feet, walked);
         }

@@ -40,14 +40,16 @@ impl Character {
         intent: &Intent,
         options: &UpdateOptions<'_>,
     ) -> Result<Report, Error> {
-        let plan = self.plan(world, intent, options)?;
-        self.carry_out(world, &plan);
+        self.body.check(world)?;
+        let mut plan = Plan::new(&self.state);
+        self.plan(&mut plan, world, intent, options)?;
+        self.carry_out(world, &mut plan);
         Ok(plan.report)
     }
 
     #[inline]
-    pub(super) fn carry_out(&mut self, world: &mut WorldView<'_>, plan: &Plan) {
-        self.state.clone_from(&plan.state);
+    pub(super) fn carry_out(&mut self, world: &mut WorldView<'_>, plan: &mut Plan) {
+        std::mem::swap(&mut self.state, &mut plan.state);
         for given in &plan.impulses {
             world.bodies[given.body].apply_impulse_at_point(given.impulse, given.point, true);
         }

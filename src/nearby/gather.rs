@@ -18,7 +18,7 @@ impl Nearby<'_> {
         searched.core.mins.y -= self.sight.below;
         let Parts { parts, triangles, leaves } = &mut *self.memory;
         leaves.clear();
-        searched.to_shape(&world).for_leaves(self.scope.queries.bvh, |leaf| leaves.push(leaf));
+        self.scope.each_leaf(&searched.to_shape(&world), |leaf| leaves.push(leaf));
         // The tree's order depends on its history, and a replay must not.
         leaves.sort_unstable();
 

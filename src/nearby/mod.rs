@@ -15,7 +15,7 @@ mod triangles;
 pub(crate) use contacts::{Contact, drop_seams};
 pub(crate) use frame::Frame;
 pub(crate) use region::Region;
-pub(crate) use scope::{Layer, Mobility, Scope, Source};
+pub(crate) use scope::{Layer, Mobility, Scope, Scouted, Source};
 pub(crate) use sweep::{Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};

@@ -69,6 +69,15 @@ impl Region {
     /// Calls `visit` for each leaf of the tree whose box it meets.
     #[inline]
     pub fn for_leaves(&self, bvh: &Bvh, mut visit: impl FnMut(u32)) {
+        self.for_leaf_boxes(
+            bvh,
+            #[inline(always)]
+            |leaf, _| visit(leaf),
+        );
+    }
+
+    #[inline]
+    pub fn for_leaf_boxes(&self, bvh: &Bvh, mut visit: impl FnMut(u32, Aabb)) {
         let bounds = self.bounds();
         let (mins, maxs) = (row(bounds.mins), row(bounds.maxs));
         let mut leaves = 0u32;
@@ -86,7 +95,7 @@ impl Region {
                 }
                 if let Some(leaf) = leaf {
                     leaves += 1;
-                    visit(leaf);
+                    visit(leaf, node.aabb());
                 }
                 TraversalAction::Continue
             },

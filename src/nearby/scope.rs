@@ -6,7 +6,9 @@ use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryPipeline;
+use smallvec::SmallVec;
 
 /// The world as one character sees it in one tick.
 #[derive(Clone, Copy)]
@@ -20,7 +22,17 @@ pub(crate) struct Scope<'a> {
     /// One-way colliders are left out.
     pub dropping: bool,
     pub dt: Real,
+    /// Saves going through the broad phase again.
+    pub scouted: Option<&'a Scouted>,
 }
+
+/// The leaves of the broad phase that count within a region.
+pub(crate) struct Scouted {
+    region: Region,
+    leaves: Leaves,
+}
+
+type Leaves = SmallVec<[(u32, Aabb); 16]>;
 
 /// The colliders that one kind of question is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -67,7 +79,15 @@ impl Source {
 
 impl<'a> Scope<'a> {
     pub fn new(queries: &'a QueryPipeline<'a>, dt: Real) -> Self {
-        Self { queries, hooks: None, own_body: None, ridden: None, dropping: false, dt }
+        Self {
+            queries,
+            hooks: None,
+            own_body: None,
+            ridden: None,
+            dropping: false,
+            dt,
+            scouted: None,
+        }
     }
 
     #[inline]
@@ -136,13 +156,32 @@ impl<'a> Scope<'a> {
     }
 
     /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
-    /// in world space, in no lasting order.
+    /// in world space, in no lasting order. Returns what later queries can reuse.
     #[inline]
-    pub fn each_source(&self, region: &Region, mut visit: impl FnMut(Source)) {
-        region.for_leaves(self.queries.bvh, |leaf| {
+    pub fn scout(&self, region: Region, mut visit: impl FnMut(Source)) -> Option<Scouted> {
+        let (mut leaves, mut all_kept) = (Leaves::new(), true);
+        region.for_leaf_boxes(self.queries.bvh, |leaf, bounds| {
             if let Some((source, _)) = self.source(leaf) {
                 visit(source);
+                all_kept &= leaves.len() < leaves.inline_size();
+                leaves.extend(all_kept.then_some((leaf, bounds)));
             }
         });
+        all_kept.then_some(Scouted { region, leaves })
+    }
+
+    /// Calls `visit` for each leaf of the broad phase that counts and reaches into `region`, and
+    /// perhaps for some that do not count.
+    #[inline]
+    pub(super) fn each_leaf(&self, region: &Region, mut visit: impl FnMut(u32)) {
+        match self.scouted.filter(|scouted| scouted.region.covers(region)) {
+            Some(Scouted { leaves, .. }) => {
+                leaves
+                    .iter()
+                    .filter(|(_, bounds)| region.meets(bounds))
+                    .for_each(|(leaf, _)| visit(*leaf));
+            }
+            None => region.for_leaves(self.queries.bvh, visit),
+        }
     }
 }

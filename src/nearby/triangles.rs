@@ -229,7 +229,7 @@ impl Triangles {
         );
         let (base, length, delta) =
             (Vectors::splat(capsule.base), Wide::splat(capsule.length), Vectors::splat(delta));
-        for (pack, four) in self.packs.iter().zip(self.facets.chunks(4)) {
+        for (number, pack) in self.packs.iter().enumerate() {
             let apart = (pack.mins - maxs).max(mins - pack.maxs).max(Vectors::splat(Vector::ZERO));
             let foremost = pack.inward.dot(base)
                 + (pack.inward.y * length).fast_max(Wide::ZERO)
@@ -237,9 +237,14 @@ impl Triangles {
             // A NaN rules nothing out.
             let clear =
                 apart.dot(apart).simd_gt(reach * reach) | (pack.offset - foremost).simd_gt(reach);
-            let mut near = !clear.to_bitmask() & ((1 << four.len()) - 1);
+            let mut near = !clear.to_bitmask() & 0b1111;
             while near != 0 {
-                visit(&four[near.trailing_zeros() as usize]);
+                // The last pack is filled up with repeats.
+                let Some(facet) = self.facets.get(4 * number + near.trailing_zeros() as usize)
+                else {
+                    return;
+                };
+                visit(facet);
                 near &= near - 1;
             }
         }
