@@ -268,7 +268,7 @@ mod tests {
             one_way: false,
         };
         let (mut near, mut kept) = (0, 0);
-        for round in 0..20_000 {
+        for round in 0..40_000 {
             let size = [0.01, 0.5, 3.0, 200.0][round % 4];
             let mut point = |reach: Real| {
                 Vector::from_array([(); 3].map(|()| (2.0 * random.f64() as Real - 1.0) * reach))

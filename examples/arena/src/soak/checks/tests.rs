@@ -66,8 +66,8 @@ fn each_kind_of_fault_is_seen() {
 fn a_cell_that_it_cannot_leave_is_a_trap() {
     let side = Block::between([0.37, 0.0, -0.5], [0.4, 3.0, 0.5]);
     let sides = [90.0, 180.0, 270.0].map(|yaw| side.turned(Vector::Y, yaw).moved(at(-0.36)));
-    let deeds =
-        [Deed { movement: plain_report(), ..walk(-2.0, -0.36, 2.0) }, walk(-0.36, -0.36, 1.0)];
+    let deeds = [walk(-2.0, -0.36, 2.0), walk(-0.36, -0.36, 1.0)]
+        .map(|deed| Deed { movement: plain_report(), ..deed });
     let level = Level::floor().with_blocks(crate::Build::Cuboids, sides);
     assert_eq!(first_fault(level, &deeds), Some(FaultKind::Trapped));
 }
