@@ -3,7 +3,7 @@
 //! A script plays it, from west to east. Run it with `cargo run --example small_game`.
 
 use surefoot::rapier3d::prelude::*;
-use surefoot::{Character, CharacterConfig, Error, Event, Intent};
+use surefoot::{Character, CharacterConfig, CharacterEvent, Error, Intent};
 
 const COIN: u128 = 1;
 
@@ -56,14 +56,14 @@ impl Game {
         self.world.step();
         for event in self.hero.update(&mut self.world, intent)?.events() {
             match *event {
-                Event::SensorEntered { collider, .. }
+                CharacterEvent::SensorEntered { collider, .. }
                     if self.world.colliders[collider].user_data == COIN =>
                 {
                     self.world.remove_collider(collider);
                     self.coins += 1;
                     println!("  picked up a coin");
                 }
-                Event::Landed { speed, .. } if speed > 1.0 => {
+                CharacterEvent::Landed { speed, .. } if speed > 1.0 => {
                     println!("  landed at {speed:.1} m/s")
                 }
                 _ => {}
@@ -88,7 +88,7 @@ fn main() -> Result<(), Error> {
     game.play("Walk onto the lift.", east, 1.1)?;
     game.play("Ride it up.", Intent::idle(), 2.0)?;
     game.play("Walk into the tunnel's roof.", east, 1.0)?;
-    game.play("Crouch, and go in.", east.crouch(true).speed_factor(0.5), 0.6)?;
+    game.play("Crouch, and go in.", east.crouch(true), 0.6)?;
     game.play("Let go: there is no room to stand.", Intent::idle(), 0.5)?;
     assert!(game.hero.is_crouched());
     game.play("Come out, and take the coin.", east, 1.0)?;

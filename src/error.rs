@@ -23,7 +23,8 @@ pub enum Error {
         /// What it must be, in words.
         expected: &'static str,
     },
-    /// The character's body or collider was removed, or belongs to another world.
+    /// The character's body or collider was removed, or is not in the world given. Handles do not
+    /// say whose they are, so a world built in just the same order passes for the character's own.
     MissingBody,
 }
 

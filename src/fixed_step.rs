@@ -94,10 +94,10 @@ impl SmoothPose {
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] unless `rate` is finite and above zero.
-    pub fn with_step_rate(mut self, rate: Real) -> Result<Self, Error> {
+    pub fn set_step_rate(&mut self, rate: Real) -> Result<(), Error> {
         error::positive(rate, "step_rate")?;
         self.step_rate = rate;
-        Ok(self)
+        Ok(())
     }
 
     /// Adds a tick's pose. `stepped` is [`Movement::stepped`](crate::Movement::stepped), or 0 for

@@ -80,8 +80,8 @@ mod yaw;
 
 pub use camera::{CameraConfig, CameraTarget, FollowCamera};
 pub use character::{
-    AsWorldView, Batch, Character, CharacterConfig, CharacterState, Event, Intent, Report, Reports,
-    RidingConfig, UpdateOptions, VelocityMode, WorldView,
+    AsWorldView, Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, CharacterState,
+    Intent, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldView,
 };
 pub use debug_lines::{DebugLine, DebugLineKind};
 pub use error::Error;

@@ -95,9 +95,14 @@ impl Response {
     }
 
     /// Something to squeeze past, such as an ally. It pushes the capsule out at up to `push_speed`,
-    /// and is never stood on.
-    pub const fn soft(push_speed: Real, clips_velocity: bool) -> Self {
-        Self::of(Solidity::Soft { push_speed, clips_velocity })
+    /// and is never stood on. The character keeps its velocity.
+    pub const fn soft(push_speed: Real) -> Self {
+        Self::of(Solidity::Soft { push_speed, clips_velocity: false })
+    }
+
+    /// As [`soft`](Self::soft), but it takes away the velocity that goes into it, as a wall does.
+    pub const fn soft_clipping(push_speed: Real) -> Self {
+        Self::of(Solidity::Soft { push_speed, clips_velocity: true })
     }
 
     setters! {

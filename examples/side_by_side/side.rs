@@ -8,8 +8,8 @@ use std::f32::consts::{PI, TAU};
 use std::time::{Duration, Instant};
 use surefoot::rapier3d::prelude::*;
 use surefoot::{
-    Action, CameraConfig, CameraTarget, Character, CharacterConfig, Error, Event, FollowCamera,
-    Input, Movement, Response, SmoothPose, Steering, Support, UpdateOptions,
+    Action, CameraConfig, CameraTarget, Character, CharacterConfig, CharacterEvent, Error,
+    FollowCamera, Input, Movement, Response, SmoothPose, Steering, Support, UpdateOptions,
 };
 
 const TRAIL_TICKS: usize = 420;
@@ -209,8 +209,12 @@ fn tick_ours(
         UpdateOptions::default().with_hooks(&respond),
     )?;
     let time = started.elapsed();
-    let entered = |event: &Event| {
-        if let Event::SensorEntered { collider, .. } = event { Some(*collider) } else { None }
+    let entered = |event: &CharacterEvent| {
+        if let CharacterEvent::SensorEntered { collider, .. } = event {
+            Some(*collider)
+        } else {
+            None
+        }
     };
     let sensors = report.events().iter().filter_map(entered).collect();
     let movement = last.insert(Box::new(report.movement));
@@ -255,7 +259,9 @@ fn tick_rapier(
         QueryFilter::exclude_fixed().exclude_rigid_body(walker.body()),
     );
     walker.driver = if ground.is_some() { Driver::Rapier } else { Driver::RapierLight };
-    let tick = walker.tick(world, Command::go(direction * config.speed).jumping(jump));
+    let crouched = walker.spec.mover.height < config.mover.height;
+    let speed = config.speed * if crouched { config.crouch_speed_factor } else { 1.0 };
+    let tick = walker.tick(world, Command::go(direction * speed).jumping(jump));
     let (queries, shape) = (
         world.query_pipeline_with_filter(QueryFilter::new().exclude_solids()),
         walker.spec.shape(),

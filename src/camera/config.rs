@@ -11,10 +11,10 @@ pub struct CameraConfig {
     /// From the point looked at to the eye, when nothing is in the way. Default 5.
     pub distance: Real,
     /// The point looked at, as a share of the character's height, from 0 to 1. Default 0.65.
-    pub look_height: Real,
+    pub look_fraction: Real,
     /// The eye in first person, as a share of the height, from 0 to 1. Default 0.9.
-    pub eye_height: Real,
-    /// Sees from the character's eyes, with no lag. Default off.
+    pub eye_fraction: Real,
+    /// Sees from the character's eyes, with no lag but in a change of height. Default off.
     pub first_person: bool,
     /// How fast the point looked at follows the character. Too slow, and the character runs out of
     /// the picture; too fast, and every hop shakes it. Default 12.
@@ -35,8 +35,8 @@ impl Default for CameraConfig {
     fn default() -> Self {
         Self {
             distance: 5.0,
-            look_height: 0.65,
-            eye_height: 0.9,
+            look_fraction: 0.65,
+            eye_fraction: 0.9,
             first_person: false,
             follow_rate: 12.0,
             chase_rate: 0.0,
@@ -50,8 +50,8 @@ impl Default for CameraConfig {
 impl CameraConfig {
     setters! {
         with_distance => distance: Real,
-        with_look_height => look_height: Real,
-        with_eye_height => eye_height: Real,
+        with_look_fraction => look_fraction: Real,
+        with_eye_fraction => eye_fraction: Real,
         with_first_person => first_person: bool,
         with_follow_rate => follow_rate: Real,
         with_chase_rate => chase_rate: Real,
@@ -78,7 +78,9 @@ impl CameraConfig {
                 "from 0 to 10,000 times the radius",
             )?;
         }
-        for (share, field) in [(self.look_height, "look_height"), (self.eye_height, "eye_height")] {
+        for (share, field) in
+            [(self.look_fraction, "look_fraction"), (self.eye_fraction, "eye_fraction")]
+        {
             error::config((0.0..=1.0).contains(&share), field, "from 0 to 1")?;
         }
         error::positive(self.follow_rate, "follow_rate")?;

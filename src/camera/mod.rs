@@ -91,6 +91,7 @@ pub struct FollowCamera {
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Trail {
     pivot: Vector,
+    height: Real,
     /// From the pivot to the point looked at.
     lag: Vector,
     arm: Real,
@@ -160,8 +161,9 @@ impl FollowCamera {
         self.trail = None;
     }
 
-    /// Follows the target for a frame of `dt` seconds, and returns the [`pose`](Self::pose). If the
-    /// target has a collider and is no [`Character`], exclude that in the queries' filter.
+    /// Follows the target for a frame of `dt` seconds, and returns the [`pose`](Self::pose). Leave
+    /// out, by the queries' filter, whatever it should pass through: one-way platforms, other collision
+    /// groups, and the target's own collider if that is no [`Character`].
     ///
     /// # Errors
     /// [`Error::InvalidInput`] if `dt` is negative or a value is not finite.
@@ -186,11 +188,13 @@ impl FollowCamera {
             "target",
             "finite, with a frame of unit length",
         )?;
-        let share = if config.first_person { config.eye_height } else { config.look_height };
-        let pivot = error::finite(
-            target.feet + target.frame * Vector::Y * (share * target.height),
-            "target",
-        )?;
+        let share = if config.first_person { config.eye_fraction } else { config.look_fraction };
+        // Eased, or a crouch would jolt the view from the eyes.
+        let height = self.trail.filter(|_| config.first_person).map_or(target.height, |trail| {
+            target.height + (trail.height - target.height) * decay(config.follow_rate, dt)
+        });
+        let pivot =
+            error::finite(target.feet + target.frame * Vector::Y * (share * height), "target")?;
         let ball = MoverConfig {
             height: 2.0 * config.radius,
             radius: config.radius,
@@ -205,7 +209,7 @@ impl FollowCamera {
         let rotation =
             target.frame * yaw::rotation(self.yaw) * Rotation::from_xyzw(-sin, 0.0, 0.0, cos);
         if config.first_person {
-            self.trail = Some(Trail { pivot, lag: Vector::ZERO, arm: 0.0 });
+            self.trail = Some(Trail { pivot, height, lag: Vector::ZERO, arm: 0.0 });
             self.pose = Pose::from_parts(pivot, rotation);
             return Ok(self.pose);
         }
@@ -231,7 +235,7 @@ impl FollowCamera {
         let arm = self.trail.map_or(room, |trail| {
             room - (room - trail.arm).max(0.0) * decay(config.ease_out_rate, dt)
         });
-        self.trail = Some(Trail { pivot, lag, arm });
+        self.trail = Some(Trail { pivot, height, lag, arm });
         self.pose = Pose::from_parts(root + rotation * Vector::Z * arm, rotation);
         Ok(self.pose)
     }

@@ -10,10 +10,10 @@
 use super::body::Placing;
 use super::plan::Plan;
 use super::pushing::lookout;
-use super::{AsWorldView, Character, Intent, Report, UpdateOptions, WorldView};
+use super::{AsWorldView, BatchOptions, Character, Intent, Report, WorldView};
 use crate::error::{self, Error};
 use crate::mover::survey::Colliders;
-use crate::response::Hooks;
+
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::details::distance_segment_segment;
 use rapier3d::parry::shape::Segment;
@@ -105,14 +105,22 @@ impl Batch {
         characters: &mut [C],
         intents: &[Intent],
     ) -> Result<Reports<'_>, Error> {
-        let mut world = world.as_world_view();
-        let dt = world.parameters.dt;
-        self.run(&mut world, characters, intents, dt, None)
+        self.update_with(world, characters, intents, BatchOptions::default())
     }
 
-    /// [`update`](Self::update), with a `dt` and hooks of the caller's. rapier's `QueryFilter` cannot
-    /// be shared between threads: use collision groups, or [ignore](crate::Response::IGNORED)
-    /// colliders in the hooks.
+    /// [`update`](Self::update), with a `dt` or hooks of the caller's.
+    ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let mut crowd = [Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?];
+    /// let soft = |_: ColliderHandle, other: &Collider| {
+    ///     if other.user_data == 1 { Response::soft(2.0) } else { Response::SOLID }
+    /// };
+    /// let options = BatchOptions::default().with_hooks(&soft);
+    /// Batch::new().update_with(&mut world, &mut crowd, &[Intent::idle()], options)?;
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// As for [`update`](Self::update).
@@ -121,26 +129,10 @@ impl Batch {
         world: &mut impl AsWorldView,
         characters: &mut [C],
         intents: &[Intent],
-        dt: Real,
-        hooks: &(dyn Hooks + Sync),
-    ) -> Result<Reports<'_>, Error> {
-        self.run(&mut world.as_world_view(), characters, intents, dt, Some(hooks))
-    }
-
-    fn run<C: BorrowMut<Character> + Send + Sync>(
-        &mut self,
-        world: &mut WorldView<'_>,
-        characters: &mut [C],
-        intents: &[Intent],
-        dt: Real,
-        hooks: Option<&(dyn Hooks + Sync)>,
+        options: BatchOptions<'_>,
     ) -> Result<Reports<'_>, Error> {
         error::input(characters.len() == intents.len(), "intents", "as many as the characters")?;
-        let options = || UpdateOptions {
-            dt: Some(dt),
-            hooks: hooks.map(|hooks| hooks as &dyn Hooks),
-            ..UpdateOptions::default()
-        };
+        let world = &mut world.as_world_view();
         let Self { drafts, outlines, waits, places } = self;
         let blank = || Draft { plan: Plan::new(&characters[0].borrow().state), outcome: Ok(()) };
         drafts.resize_with(characters.len(), blank);
@@ -156,9 +148,9 @@ impl Batch {
             }
             for ((draft, character), intent) in drafts.iter_mut().zip(run()).zip(&intents[first..])
             {
-                draft.outcome = draft
-                    .outcome
-                    .and_then(|()| character.plan(&mut draft.plan, world, intent, &options()));
+                draft.outcome = draft.outcome.and_then(|()| {
+                    character.plan(&mut draft.plan, world, intent, &options.for_one())
+                });
             }
             for ((outline, draft), character) in outlines.iter_mut().zip(&*drafts).zip(run()) {
                 *outline = Outline::of(character, draft, world);
@@ -188,7 +180,7 @@ impl Batch {
         for (i, character) in characters.iter_mut().enumerate().filter(|(i, _)| waits[*i]) {
             let (character, Draft { plan, outcome }) = (character.borrow_mut(), &mut drafts[i]);
             *plan = Plan::new(&character.state);
-            *outcome = character.plan(plan, world, &intents[i], &options());
+            *outcome = character.plan(plan, world, &intents[i], &options.for_one());
             if outcome.is_ok() {
                 character.carry_out(world, plan);
             }

@@ -38,8 +38,8 @@ pub struct CharacterConfig {
     pub max_fall_speed: Real,
     /// How high the feet rise in a full jump. At 0 it cannot jump. Default 1.2.
     pub jump_height: Real,
-    /// The share of its upward speed that a jump keeps when the button is let go early, from 0 to
-    /// 1. At 1 every jump is full. Default 0.5.
+    /// The share of its upward speed that a jump keeps when the button is let go early, from 0
+    /// to 1. At 1 every jump is full, which suits an AI that presses for one tick. Default 0.5.
     pub jump_release_factor: Real,
     /// For how long after walking off a ledge a jump still works, in seconds. Too short, and late
     /// presses feel lost; too long, and it visibly jumps from thin air. Default 0.1.
@@ -53,6 +53,8 @@ pub struct CharacterConfig {
     pub velocity_mode: VelocityMode,
     /// Its height while crouched, held between twice the radius and the full height. Default 1.1.
     pub crouch_height: Real,
+    /// Multiplies a stick's speed while it is crouched. A plain velocity is not slowed. Default 0.5.
+    pub crouch_speed_factor: Real,
     /// Its mass, when it hits, is hit by or stands on a dynamic body. Default 80.
     pub mass: Real,
     /// The most force with which it pushes dynamic bodies, beyond its momentum. A crate moves if
@@ -121,6 +123,7 @@ impl Default for CharacterConfig {
             skid_deceleration: 20.0,
             velocity_mode: VelocityMode::Clipped,
             crouch_height: 1.1,
+            crouch_speed_factor: 0.5,
             mass: 80.0,
             push_force: 400.0,
             riding: RidingConfig::default(),
@@ -145,6 +148,7 @@ impl CharacterConfig {
         with_skid_deceleration => skid_deceleration: Real,
         with_velocity_mode => velocity_mode: VelocityMode,
         with_crouch_height => crouch_height: Real,
+        with_crouch_speed_factor => crouch_speed_factor: Real,
         with_mass => mass: Real,
         with_push_force => push_force: Real,
         with_riding => riding: RidingConfig,
@@ -152,11 +156,14 @@ impl CharacterConfig {
     }
 
     /// Sets [`jump_height`](Self::jump_height), and the [`gravity`](Self::gravity) at which a jump
-    /// reaches it after `rise_time` seconds. The defaults are 1.2 and 0.4.
+    /// reaches it after `rise_time` seconds. The defaults are 1.2 and 0.4. A height of 0 leaves gravity
+    /// as it is.
     #[must_use]
     pub fn with_jump(mut self, height: Real, rise_time: Real) -> Self {
         self.jump_height = height;
-        self.gravity = 2.0 * height / (rise_time * rise_time.abs());
+        if height != 0.0 {
+            self.gravity = 2.0 * height / (rise_time * rise_time.abs());
+        }
         self
     }
 
@@ -195,6 +202,7 @@ impl CharacterConfig {
             (self.jump_buffer, "jump_buffer"),
             (self.skid_deceleration, "skid_deceleration"),
             (self.crouch_height, "crouch_height"),
+            (self.crouch_speed_factor, "crouch_speed_factor"),
             (self.push_force, "push_force"),
         ];
         error::positive(self.mass, "mass")?;

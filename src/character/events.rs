@@ -15,8 +15,8 @@ use smallvec::SmallVec;
 /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
 /// for event in hero.update(&mut world, Intent::idle())?.events() {
 ///     match event {
-///         Event::Landed { speed, .. } if *speed > 15.0 => println!("ouch"),
-///         Event::SensorEntered { collider, .. } => println!("picked up {collider:?}"),
+///         CharacterEvent::Landed { speed, .. } if *speed > 15.0 => println!("ouch"),
+///         CharacterEvent::SensorEntered { collider, .. } => println!("picked up {collider:?}"),
 ///         _ => {}
 ///     }
 /// }
@@ -35,17 +35,17 @@ pub struct Report {
 
 impl Report {
     /// What began or ended in this update.
-    pub fn events(&self) -> &[Event] {
+    pub fn events(&self) -> &[CharacterEvent] {
         &self.events
     }
 }
 
-pub(super) type Events = SmallVec<[Event; 12]>;
+pub(super) type Events = SmallVec<[CharacterEvent; 12]>;
 
 /// Something that began or ended in an update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Event {
+pub enum CharacterEvent {
     /// It came to stand on the ground. So it does in the first update after a spawn or a teleport.
     #[non_exhaustive]
     Landed {
@@ -126,16 +126,16 @@ impl CharacterState {
         match (ground, movement.support.ground()) {
             (None, Some(now)) => {
                 let speed = (now.velocity.dot(self.up) - rise).max(0.0);
-                events.push(Event::Landed { collider: now.collider, speed });
+                events.push(CharacterEvent::Landed { collider: now.collider, speed });
             }
-            (Some(_), None) => events.push(Event::LeftGround),
+            (Some(_), None) => events.push(CharacterEvent::LeftGround),
             (Some(before), Some(now))
                 if movement.stepped != 0.0 || is_tread_to_tread(&before, now) =>
             {
                 let height =
                     (now.point - before.point - movement.carried).dot(before.surface_normal);
                 if height.abs() > skin {
-                    events.push(Event::Stepped { height });
+                    events.push(CharacterEvent::Stepped { height });
                 }
             }
             _ => {}
@@ -148,10 +148,10 @@ impl CharacterState {
         let pressing = |collider| self.free && self.touching.contains(collider);
         if let Some(ceiling) = ceiling.filter(|ceiling| rise > 0.0 && !pressing(&ceiling.collider))
         {
-            events.push(Event::HitCeiling { collider: ceiling.collider });
+            events.push(CharacterEvent::HitCeiling { collider: ceiling.collider });
         }
         if movement.crushed && !self.crushed {
-            events.push(Event::Crushed);
+            events.push(CharacterEvent::Crushed);
         }
         self.crushed = movement.crushed;
     }
@@ -169,10 +169,12 @@ impl CharacterState {
         }
         if now != self.touching {
             events.extend(
-                not_in(&self.touching, &now).map(|collider| Event::TouchEnded { collider }),
+                not_in(&self.touching, &now)
+                    .map(|collider| CharacterEvent::TouchEnded { collider }),
             );
             events.extend(
-                not_in(&now, &self.touching).map(|collider| Event::TouchBegan { collider }),
+                not_in(&now, &self.touching)
+                    .map(|collider| CharacterEvent::TouchBegan { collider }),
             );
             self.touching = now;
         }
@@ -184,13 +186,18 @@ impl CharacterState {
         inside: Colliders,
         crossed: &[ColliderHandle],
     ) {
-        events
-            .extend(not_in(&self.sensors, &inside).map(|collider| Event::SensorLeft { collider }));
+        events.extend(
+            not_in(&self.sensors, &inside).map(|collider| CharacterEvent::SensorLeft { collider }),
+        );
         for collider in not_in(crossed, &self.sensors) {
-            events.extend([Event::SensorEntered { collider }, Event::SensorLeft { collider }]);
+            events.extend([
+                CharacterEvent::SensorEntered { collider },
+                CharacterEvent::SensorLeft { collider },
+            ]);
         }
         events.extend(
-            not_in(&inside, &self.sensors).map(|collider| Event::SensorEntered { collider }),
+            not_in(&inside, &self.sensors)
+                .map(|collider| CharacterEvent::SensorEntered { collider }),
         );
         self.sensors = inside;
     }

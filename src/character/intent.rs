@@ -70,7 +70,8 @@ impl Intent {
         Self::new(Drive::Velocity(velocity.into()))
     }
 
-    /// Whether the jump button is held. A press jumps once, and an early release cuts it short.
+    /// Whether the jump button is held. A press jumps once, and an early release cuts it short:
+    /// hold it while rising for the full height.
     pub fn jump(mut self, held: bool) -> Self {
         self.jump = held;
         self
@@ -83,7 +84,8 @@ impl Intent {
     }
 
     /// Drops through the [one-way](crate::Response::ONE_WAY) platform underfoot. One tick is enough;
-    /// while it is held, the character falls through all of them.
+    /// while it is held, the character falls through all of them. A jump pressed with it on such a
+    /// platform is spent on the drop.
     pub fn drop_through(mut self, held: bool) -> Self {
         self.drop_through = held;
         self
@@ -92,6 +94,8 @@ impl Intent {
     /// Moves freely this tick, with no gravity, jump, step or snap: for flying, swimming and
     /// ladders. `up`, from −1 to 1, is the share of the speed that goes up, and lasts only while it
     /// is given. A [`velocity`](Self::velocity) is followed whole.
+    ///
+    /// For the coyote time after the last free tick, a press still jumps: off a ladder, or out of water.
     pub fn free(mut self, up: Real) -> Self {
         self.free = Some(up);
         self
@@ -107,6 +111,11 @@ impl Intent {
     pub fn face(mut self, yaw: Real) -> Self {
         self.face = Some(yaw);
         self
+    }
+
+    /// Whether it goes at a share of the config's speed.
+    pub(super) fn is_stick(&self) -> bool {
+        matches!(self.drive, Drive::Stick { .. })
     }
 
     /// The velocity wanted, in the character's frame.

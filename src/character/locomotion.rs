@@ -62,12 +62,15 @@ impl CharacterState {
         }
     }
 
-    /// Switches between free and ordinary movement. Neither inherits the other's speed along up.
+    /// Switches between free and ordinary movement. Neither inherits the other's own speed along up,
+    /// but a knock outlasts free movement.
     pub(super) fn set_free(&mut self, free: bool) {
-        if free != self.free {
-            (self.free, self.rise, self.slide) = (free, 0.0, Vector::ZERO);
+        if free && !self.free {
+            (self.rise, self.slide) = (0.0, Vector::ZERO);
+        } else if self.free && !free {
             self.walk = self.walk.reject_from_normalized(self.up);
         }
+        self.free = free;
     }
 
     /// Sets the velocity in free movement, where a knock fades as it does on the ground.
@@ -82,7 +85,7 @@ impl CharacterState {
             config.air_acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
         let knock = approach(self.velocity_given(), Vector::ZERO, config.skid_deceleration * dt);
         self.set_velocity_given(knock);
-        self.jump = Jump { held: jump_held, ..Jump::default() };
+        self.jump = Jump { held: jump_held, since_ground: Some(0.0), ..Jump::default() };
     }
 
     pub(super) fn is_rising(&self) -> bool {
@@ -167,6 +170,10 @@ impl CharacterState {
         } else {
             self.rise = given.dot(self.up);
             self.slide = given - self.up * self.rise - self.skid;
+        }
+        // Ground that a jump skims on its way up is not landed on.
+        if self.is_grounded() && self.is_rising() {
+            self.support = Support::Air;
         }
     }
 }

@@ -18,9 +18,9 @@ mod world;
 
 pub use batch::{Batch, Reports};
 pub use config::{CharacterConfig, RidingConfig, VelocityMode};
-pub use events::{Event, Report};
+pub use events::{CharacterEvent, Report};
 pub use intent::Intent;
-pub use options::UpdateOptions;
+pub use options::{BatchOptions, UpdateOptions};
 pub use state::CharacterState;
 pub use world::{AsWorldView, WorldView};
 
@@ -112,6 +112,18 @@ impl Character {
 
     /// Puts the character and its body at `feet` at once, at rest.
     ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), [0.0, -99.0, 0.0])?;
+    /// if hero.feet().y < -50.0 {
+    ///     hero.teleport(&mut world, [0.0, 1.0, 0.0])?;
+    /// }
+    /// assert_eq!(world.bodies[hero.body()].translation(), Vector::Y);
+    /// hero.despawn(&mut world)?;
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::InvalidInput`] if `feet` is not finite or past the [limits](crate#limits), or
     /// [`Error::MissingBody`].
@@ -134,6 +146,9 @@ impl Character {
     }
 
     /// Goes back to a state, and puts its body there at once. The config's up follows the state's.
+    ///
+    /// The world must be as it was, platforms included. If it was built anew, restore the state
+    /// [without its handles](CharacterState::without_handles).
     ///
     /// # Errors
     /// [`Error::MissingBody`], or [`Error::InvalidConfig`] if the state's up lies along the config's
@@ -158,13 +173,40 @@ impl Character {
     /// Adds to its velocity, on top of its own running. An upward part leaves the ground; the level
     /// part lasts until the ground has [braked](CharacterConfig::skid_deceleration) it.
     ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+    /// hero.knock_back([3.0, 2.0, 0.0])?; // A blast.
+    /// hero.launch([0.0, 10.0, 0.0])?; // A jump pad.
+    /// assert_eq!(hero.velocity(), Vector::Y * 10.0);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// [`Error::InvalidInput`] if `velocity` is not finite, or would take the character past
     /// 200,000 radii a second.
     pub fn knock_back(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
-        let velocity = error::finite(velocity.into(), "velocity")?;
-        let slow_enough = (self.state.velocity() + velocity).length() <= 2e5 * self.rules.radius;
+        self.throw(velocity.into(), true)
+    }
+
+    /// As [`knock_back`](Self::knock_back), but in place of its fall, its jump and earlier knocks: for
+    /// jump pads, dashes and double jumps.
+    ///
+    /// # Errors
+    /// As for [`knock_back`](Self::knock_back).
+    pub fn launch(&mut self, velocity: impl Into<Vector>) -> Result<(), Error> {
+        self.throw(velocity.into(), false)
+    }
+
+    fn throw(&mut self, velocity: Vector, adds: bool) -> Result<(), Error> {
+        let velocity = error::finite(velocity, "velocity")?;
+        let kept = if adds { self.state.velocity() } else { self.state.walk };
+        let slow_enough = (kept + velocity).length() <= 2e5 * self.rules.radius;
         error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
+        if !adds {
+            self.state.set_velocity_given(Vector::ZERO);
+        }
         self.state.add_velocity(self.rules.in_plane(velocity));
         self.state.jump.rising = false;
         if self.state.is_rising() {
@@ -178,7 +220,15 @@ impl Character {
         &self.config
     }
 
-    /// Changes the config. The body follows at the next update.
+    /// Changes the config, up included. The body follows at the next update.
+    ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+    /// hero.set_config(hero.config().with_speed(8.0))?;
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] names a field that is out of range.

@@ -10,13 +10,14 @@
 
 use super::events::Events;
 use super::pushing::{Impulses, Pushing, lookout};
-use super::state::CharacterState;
-use super::{Character, Event, Intent, Report, UpdateOptions, WorldView};
+use super::state::{CharacterState, Jump};
+use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldView};
 use crate::error::{self, Error};
 use crate::math::{level, wrap};
 use crate::mover::survey::{self, Colliders};
 use crate::mover::{Carry, Movement, Request, Rules, Support, travel_into};
 use crate::nearby::{Layer, Mobility, Region, Scope, Scouted};
+use crate::response::Solidity;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryFilter;
@@ -140,11 +141,16 @@ impl Character {
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
         let rules = &self.shaped(state.crouched);
 
+        let wish = if state.crouched && intent.is_stick() {
+            wish * config.crouch_speed_factor
+        } else {
+            wish
+        };
         let mut pushing = Pushing::new(config, rules, scope);
         let walked = [state.walk, state.made - state.skid - state.slide];
         let (belt, jumped) = self.steer(state, &scope, intent, wish);
         if jumped {
-            events.push(Event::Jumped);
+            events.push(CharacterEvent::Jumped);
             pushing.kick(state);
         }
         let reach = (state.velocity() + belt).length() * dt;
@@ -170,10 +176,10 @@ impl Character {
         };
         travel_into(&mut report.movement, rules, scope, &request);
         report.platform_turn = leg.turn;
-        let movement = &report.movement;
-
         let on_head = self.leans_on_character(state, &scope);
-        state.follow(config, movement, belt, dt, |collider| pushing.has_met(collider));
+        state.follow(config, &report.movement, belt, dt, |collider| pushing.has_met(collider));
+        report.movement.support = state.support;
+        let movement = &report.movement;
         pushing.keep_pace(state);
         if on_head || self.leans_on_character(state, &scope) {
             state.slide = Vector::ZERO;
@@ -235,7 +241,11 @@ impl Character {
             .ground()
             .map(|ground| scope.response_to(ground.collider))
             .unwrap_or_default();
-        let jumped = state.jump(config, intent.jump && !intent.drop_through, dt);
+        let drops = intent.drop_through && surface.solidity == Solidity::OneWay;
+        if drops {
+            state.jump = Jump { held: intent.jump, ..Jump::default() };
+        }
+        let jumped = !drops && state.jump(config, intent.jump, dt);
         state.run(config, in_world(level(wish)), surface.traction, dt);
         if let Support::Steep(head) = state.support
             && self.leans_on_character(state, scope)

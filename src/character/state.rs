@@ -107,6 +107,25 @@ pub(super) struct Jump {
 }
 
 impl CharacterState {
+    /// Where its feet are.
+    pub fn feet(&self) -> Vector {
+        self.feet
+    }
+
+    /// The same state with no memory of any collider: for a level that was built anew, in which the
+    /// old handles name other things. The next update finds the ground and the sensors again, and
+    /// reports them as new.
+    #[must_use]
+    pub fn without_handles(&self) -> Self {
+        Self {
+            support: Support::Air,
+            ride: Ride::default(),
+            touching: Colliders::new(),
+            sensors: Colliders::new(),
+            ..*self
+        }
+    }
+
     pub(super) fn new(feet: Vector, up: Vector) -> Self {
         Self {
             feet,

@@ -23,6 +23,16 @@ impl Character {
 
     /// [`update`](Self::update), with a `dt`, a filter or hooks of the caller's.
     ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
+    /// let ghostly = UpdateOptions::default().with_dt(0.01).with_filter(QueryFilter::only_fixed());
+    /// let report = hero.update_with(&mut world, Intent::velocity([2.0, 0.0, 0.0]), ghostly)?;
+    /// assert_eq!(report.movement.translation.x, 0.02);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`update`](Self::update).
     pub fn update_with(

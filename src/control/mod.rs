@@ -137,6 +137,22 @@ impl KinematicCharacterController {
     /// Pushes the dynamic bodies that `collisions` ran into, as a body of `character_mass` would.
     ///
     /// Does nothing if `dt` or the mass is not finite and above zero.
+    ///
+    /// ```
+    /// # use surefoot::{control::KinematicCharacterController, rapier3d::prelude::*};
+    /// # let mut world = PhysicsWorld::new();
+    /// let (prop, _) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+    /// world.step();
+    /// let (controller, dt) = (KinematicCharacterController::default(), 1.0 / 60.0);
+    /// let (shape, pose, mut hits) = (Ball::new(0.5), Pose::translation(-1.05, 0.0, 0.0), Vec::new());
+    /// controller.move_shape(dt, &world.query_pipeline(), &shape, &pose, Vector::X * 0.1, |hit| hits.push(hit));
+    ///
+    /// let PhysicsWorld { broad_phase, narrow_phase, bodies, colliders, .. } = &mut world;
+    /// let dispatcher = narrow_phase.query_dispatcher();
+    /// let mut queries = broad_phase.as_query_pipeline_mut(dispatcher, bodies, colliders, QueryFilter::new());
+    /// controller.solve_character_collision_impulses(dt, &mut queries, &shape, 80.0, &hits);
+    /// assert!(world.bodies[prop].linvel().x > 0.0);
+    /// ```
     pub fn solve_character_collision_impulses<'a>(
         &self,
         dt: Real,

@@ -46,6 +46,13 @@ impl Input {
         self
     }
 
+    /// With the stick at `[right, forward]`.
+    #[must_use]
+    pub fn with_stick(mut self, stick: impl Into<[Real; 2]>) -> Self {
+        self.stick = stick.into();
+        self
+    }
+
     /// Whether the action is held, or was tapped since the last tick.
     pub fn is_held(&self, action: Action) -> bool {
         self.held & action.bit() != 0
@@ -108,10 +115,10 @@ impl<K: PartialEq> Controls<K> {
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] unless it is at least 0 and below 1.
-    pub fn with_dead_zone(mut self, dead_zone: Real) -> Result<Self, Error> {
+    pub fn set_dead_zone(&mut self, dead_zone: Real) -> Result<(), Error> {
         error::config((0.0..1.0).contains(&dead_zone), "dead_zone", "at least 0 and below 1")?;
         self.dead_zone = dead_zone;
-        Ok(self)
+        Ok(())
     }
 
     fn held(&self) -> u32 {

@@ -44,10 +44,8 @@ pub struct Pilot {
     pub steer_rate: Real,
     /// The bank angle at full stick, in radians. Default 0.25.
     pub max_bank: Real,
-    /// Multiplies the speed while sprinting. Default 1.6.
+    /// Multiplies the speed while sprinting, unless the crouch is held. Default 1.6.
     pub sprint_factor: Real,
-    /// Multiplies the speed while the crouch is held. Default 0.5.
-    pub crouch_factor: Real,
 }
 
 /// What a [`Pilot`] makes of one tick's input.
@@ -68,13 +66,7 @@ pub struct Steering {
 
 impl Default for Pilot {
     fn default() -> Self {
-        Self {
-            scheme: Scheme::Strafe,
-            steer_rate: 3.0,
-            max_bank: 0.25,
-            sprint_factor: 1.6,
-            crouch_factor: 0.5,
-        }
+        Self { scheme: Scheme::Strafe, steer_rate: 3.0, max_bank: 0.25, sprint_factor: 1.6 }
     }
 }
 
@@ -84,7 +76,7 @@ impl Pilot {
         with_steer_rate => steer_rate: Real,
         with_max_bank => max_bank: Real,
         with_sprint_factor => sprint_factor: Real,
-        with_crouch_factor => crouch_factor: Real,
+
     }
 
     /// For a tick of `dt`, with the camera at `camera_yaw` and the character facing `yaw`.
@@ -99,11 +91,8 @@ impl Pilot {
             }
         };
         let crouch = input.is_held(Action::Crouch);
-        let factor = match (crouch, input.is_held(Action::Sprint)) {
-            (true, _) => self.crouch_factor,
-            (false, true) => self.sprint_factor,
-            (false, false) => 1.0,
-        };
+        let factor =
+            if input.is_held(Action::Sprint) && !crouch { self.sprint_factor } else { 1.0 };
         let intent = Intent::camera_relative(stick, stick_yaw)
             .speed_factor(factor)
             .jump(input.is_held(Action::Jump))

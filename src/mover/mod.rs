@@ -99,6 +99,15 @@ impl Mover {
 
     /// [`move_by`](Self::move_by), with rides on platforms, hooks, and the other [`MoveOptions`].
     ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let (world, mover) = (PhysicsWorld::new(), Mover::new(MoverConfig::default())?);
+    /// let swimming = MoveOptions::new(1.0 / 60.0).with_free_movement(true).with_riding(false);
+    /// let movement = mover.move_with(&world.query_pipeline(), Vector::ZERO, Vector::Y, swimming)?;
+    /// assert!(movement.translation.abs_diff_eq(Vector::Y, 1e-6));
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
     /// # Errors
     /// As for [`move_by`](Self::move_by), and if `dt` is negative or not finite.
     pub fn move_with(
@@ -139,6 +148,18 @@ impl Mover {
     }
 
     /// What the capsule would touch or overlap with its lowest point at `feet`, nearest first.
+    /// All is solid to it but sensors: leave one-way and soft colliders out by the queries' filter.
+    ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let (mut world, mover) = (PhysicsWorld::new(), Mover::new(MoverConfig::default())?);
+    /// let floor = world.insert_collider(ColliderBuilder::cuboid(10.0, 1.0, 10.0), None);
+    /// world.step();
+    /// let touches = mover.touches_at(&world.query_pipeline(), [0.0, 0.9, 0.0])?;
+    /// assert!(touches[0].collider == floor && touches[0].gap < 0.0);
+    /// assert!(mover.fits_at(&world.query_pipeline(), [0.0, 1.0, 0.0])?);
+    /// # Ok::<(), Error>(())
+    /// ```
     ///
     /// # Errors
     /// [`Error::InvalidInput`] if `feet` is not finite, or past the [limits](crate#limits).

@@ -29,7 +29,7 @@ fn camera_in_wall() {
             let config = CameraConfig::default()
                 .with_distance(3.0)
                 .with_radius(radius)
-                .with_look_height(1.6 / 1.8)
+                .with_look_fraction(1.6 / 1.8)
                 .with_thin_width(thin);
             let mut camera = FollowCamera::new(config).unwrap();
             let mut longest: Real = 0.0;
@@ -192,9 +192,8 @@ fn a_drawn_pose_lies_between_ticks_and_eases_over_a_step() {
 #[test]
 fn controls_keep_taps_share_actions_and_have_a_dead_zone() {
     let mut controls =
-        Controls::new([('w', Action::Forward), ('^', Action::Forward), (' ', Action::Jump)])
-            .with_dead_zone(0.2)
-            .unwrap();
+        Controls::new([('w', Action::Forward), ('^', Action::Forward), (' ', Action::Jump)]);
+    controls.set_dead_zone(0.2).unwrap();
     let mut ticks = |events: &[(char, bool)], action| {
         events.iter().for_each(|(key, down)| assert!(controls.set_key(key, *down)));
         [(); 3].map(|()| controls.take().is_held(action))
@@ -249,4 +248,17 @@ fn debug_lines_show_the_capsule_its_contacts_the_ground_and_a_step() {
         feet.y - 0.01,
         1e-4,
     );
+}
+
+#[test]
+fn a_crouch_lowers_the_eyes_smoothly() {
+    let mut camera = FollowCamera::new(CameraConfig::default().with_first_person(true)).unwrap();
+    let world = PhysicsWorld::new();
+    let mut eye = |height| {
+        let target = CameraTarget::new(Vector::ZERO, height);
+        camera.update(&world.query_pipeline(), target, DT).unwrap().translation.y
+    };
+    assert_near(eye(1.8), 1.62, 1e-5);
+    assert_near(eye(1.1), 0.99 + 0.63 * (-12.0 * DT).exp(), 1e-4);
+    assert_near((0..60).map(|_| eye(1.1)).fold(Real::MAX, Real::min), 0.99, 1e-4);
 }

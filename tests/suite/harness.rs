@@ -3,8 +3,8 @@
 pub use arena::{Block, Build, Command, Driver, Level, Spec, Stage, Tick, Walker};
 pub use surefoot::rapier3d::prelude::*;
 pub use surefoot::{
-    Character, CharacterConfig, Event, Intent, Movement, Mover, MoverConfig, Report, Response,
-    Support, TouchKind,
+    Character, CharacterConfig, CharacterEvent, Intent, Movement, Mover, MoverConfig, Report,
+    Response, Support, TouchKind,
 };
 
 pub const DRIVERS: [Driver; 2] = [Driver::Control, Driver::Character];
@@ -317,7 +317,7 @@ impl Game {
         self
     }
 
-    pub fn events(&mut self, intent: Intent, ticks: usize) -> Vec<Event> {
+    pub fn events(&mut self, intent: Intent, ticks: usize) -> Vec<CharacterEvent> {
         (0..ticks).flat_map(|_| self.tick(intent).events().to_vec()).collect()
     }
 

@@ -174,7 +174,7 @@ fn a_foreign_world_is_an_error() {
 }
 
 /// On a turning deck, against a wall and in a sensor.
-fn entangled() -> Game {
+pub fn entangled() -> Game {
     let deck = ColliderBuilder::cuboid(30.0, 0.5, 30.0).translation(Vector::Y * -0.5);
     let level = Level::default()
         .with_machine(deck, |time| Pose::rotation(Vector::Y * time))
@@ -191,8 +191,9 @@ fn a_state_with_stale_handles_ends_its_touches_and_goes_on() {
     let mut game = Game::new(&Level::default(), CharacterConfig::default(), Vector::ZERO);
     game.hero.restore(&mut game.stage.world, &state).unwrap();
     let events = game.events(Intent::idle(), 2);
-    let ended =
-        |event: &&Event| matches!(event, Event::TouchEnded { .. } | Event::SensorLeft { .. });
+    let ended = |event: &&CharacterEvent| {
+        matches!(event, CharacterEvent::TouchEnded { .. } | CharacterEvent::SensorLeft { .. })
+    };
     assert_eq!(events.iter().filter(ended).count(), 3, "{events:?}");
     assert!(!game.hero.is_grounded());
 }
@@ -214,6 +215,6 @@ fn a_damaged_state_is_refused_or_survived() {
     }
     assert!((500..4500).contains(&opened), "{opened}");
     for length in 0..sound.len() {
-        assert!(postcard::from_bytes::<CharacterState>(&sound[..length]).is_err());
+        assert!(postcard::from_bytes::<surefoot::CharacterState>(&sound[..length]).is_err());
     }
 }

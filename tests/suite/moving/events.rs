@@ -1,8 +1,8 @@
 use crate::harness::*;
 
 /// Events without their details, and without those of touching unless asked for.
-fn names(events: &[Event], touches: bool) -> Vec<String> {
-    let name = |event: &Event| format!("{event:?}").split(' ').next().unwrap().to_owned();
+fn names(events: &[CharacterEvent], touches: bool) -> Vec<String> {
+    let name = |event: &CharacterEvent| format!("{event:?}").split(' ').next().unwrap().to_owned();
     events.iter().map(name).filter(|name| touches || !name.starts_with("Touch")).collect()
 }
 
@@ -15,7 +15,7 @@ fn a_jump_and_a_fall_report_leaving_and_landing() {
         ["Jumped", "LeftGround", "TouchEnded", "Landed", "TouchBegan"]
     );
     assert!(
-        matches!(events[3], Event::Landed { collider, speed, .. } if collider == game.stage.colliders[0] && (speed - 6.0).abs() < 0.26)
+        matches!(events[3], CharacterEvent::Landed { collider, speed, .. } if collider == game.stage.colliders[0] && (speed - 6.0).abs() < 0.26)
     );
 
     let mut game = Game::new(
@@ -25,7 +25,7 @@ fn a_jump_and_a_fall_report_leaving_and_landing() {
     );
     let events = game.events(east(4.0), 90);
     assert_eq!(names(&events, false), ["Landed", "LeftGround", "Landed"]);
-    assert!(events.iter().any(|event| matches!(event, Event::Landed { speed, .. } if (speed - Real::sqrt(150.0)).abs() < 0.4)));
+    assert!(events.iter().any(|event| matches!(event, CharacterEvent::Landed { speed, .. } if (speed - Real::sqrt(150.0)).abs() < 0.4)));
 }
 
 #[test]
@@ -41,7 +41,7 @@ fn each_step_is_reported_once_with_its_height() {
                 .events(east(speed * way), (180.0 / speed) as usize)
                 .into_iter()
                 .filter_map(|event| match event {
-                    Event::Stepped { height, .. } => Some((height / rise * 100.0).round()),
+                    CharacterEvent::Stepped { height, .. } => Some((height / rise * 100.0).round()),
                     _ => None,
                 });
             assert_eq!(heights.collect::<Vec<_>>(), [100.0 * way; 3], "{rise} m at {speed} m/s");
@@ -61,11 +61,11 @@ fn a_ceiling_and_a_wall_are_reported_once() {
     );
     let wall = game.stage.colliders[2];
     assert!(
-        matches!(game.events(east(4.0), 60)[..], [Event::TouchBegan { collider, .. }] if collider == wall)
+        matches!(game.events(east(4.0), 60)[..], [CharacterEvent::TouchBegan { collider, .. }] if collider == wall)
     );
     assert_eq!(game.events(Intent::idle(), 60), []);
     assert!(
-        matches!(game.events(east(-1.0), 60)[..], [Event::TouchEnded { collider, .. }] if collider == wall)
+        matches!(game.events(east(-1.0), 60)[..], [CharacterEvent::TouchEnded { collider, .. }] if collider == wall)
     );
 }
 
@@ -93,7 +93,7 @@ fn sensors_block() {
         let events = game.events(east(speed), (390.0 / speed).ceil() as usize);
         assert_eq!(names(&events, true), ["SensorEntered", "SensorLeft"], "at {speed} m/s");
         assert!(
-            matches!(events[0], Event::SensorEntered { collider, .. } if collider == game.stage.colliders[1])
+            matches!(events[0], CharacterEvent::SensorEntered { collider, .. } if collider == game.stage.colliders[1])
         );
     }
 }

@@ -90,3 +90,41 @@ fn a_plane_lock_holds_against_input_walls_and_knocks() {
     assert_at(game.hero.forward(), Vector::X, 1e-5);
     assert_at(game.hero.velocity(), Vector::ZERO, 1e-4);
 }
+
+#[test]
+fn a_stick_is_slowed_for_as_long_as_a_ceiling_keeps_it_crouched() {
+    let roof = Block::between([1.0, 1.2, -9.0], [30.0, 2.0, 9.0]).cuboid();
+    let mut game = Game::standing(&Level::floor().with(roof), CharacterConfig::default());
+    let stick = Intent::camera_relative([1.0, 0.0], 0.0);
+    assert_near(game.play(stick.crouch(true), 60)[59].x, 2.5, 1e-3);
+    assert_near(game.play(stick, 60)[59].x, 5.0, 1e-3);
+}
+
+#[test]
+fn free_movement_is_left_by_a_jump_or_with_a_knock() {
+    let floating = || {
+        let mut game = Game::new(&Level::default(), CharacterConfig::default(), Vector::ZERO);
+        game.play(Intent::idle().free(0.0), 30);
+        game
+    };
+    assert_near(top(&floating().play(Intent::idle().jump(true), 60)), 1.2, 1e-3);
+    let mut game = floating();
+    game.hero.knock_back([0.0, 6.0, 0.0]).unwrap();
+    assert_near(top(&game.play(Intent::idle(), 60)), 1.2, 1e-3);
+}
+
+#[test]
+fn a_launch_goes_as_high_from_a_fall_as_from_a_jump() {
+    for ticks in [5, 35] {
+        let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+        let from = game.play(Intent::idle().jump(true), ticks)[ticks - 1].y;
+        game.hero.launch([0.0, 9.0, 0.0]).unwrap();
+        assert_near(top(&game.play(Intent::idle(), 60)) - from, 81.0 / 30.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_jump_of_no_height_leaves_gravity_alone() {
+    let config = CharacterConfig::default().with_jump(0.0, 0.4);
+    assert_eq!((config.jump_height, config.gravity), (0.0, 15.0));
+}

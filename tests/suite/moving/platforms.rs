@@ -185,8 +185,8 @@ fn lift_reverses() {
         &level(),
         CharacterConfig::default().with_riding(RidingConfig::default().with_inertia(true)),
     );
-    assert!(!game.events(Intent::idle(), 120).contains(&Event::LeftGround));
-    assert!(game.events(Intent::idle(), 1).contains(&Event::LeftGround));
+    assert!(!game.events(Intent::idle(), 120).contains(&CharacterEvent::LeftGround));
+    assert!(game.events(Intent::idle(), 1).contains(&CharacterEvent::LeftGround));
     assert_near(game.hero.velocity().y + 15.0 * DT, 2.4, 0.01);
 }
 
@@ -256,9 +256,12 @@ fn descending_ceiling() {
         assert_at(run.feet(), Vector::Y * 0.01, 1e-3);
     }
     let mut game = Game::standing(&level(), CharacterConfig::default());
-    assert!(!game.events(Intent::idle(), 70).contains(&Event::Crushed));
+    assert!(!game.events(Intent::idle(), 70).contains(&CharacterEvent::Crushed));
     assert_eq!(
-        game.events(Intent::idle(), 40).iter().filter(|event| **event == Event::Crushed).count(),
+        game.events(Intent::idle(), 40)
+            .iter()
+            .filter(|event| **event == CharacterEvent::Crushed)
+            .count(),
         1
     );
 }

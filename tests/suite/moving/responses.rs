@@ -23,13 +23,13 @@ fn solid_blocks_and_ignored_does_not() {
 #[test]
 fn soft_pushes_only_so_fast_and_may_clip_velocity() {
     let config = CharacterConfig::default();
-    assert_near(
-        facing(wall(), Response::soft(2.0, false), config).play(east(1.5), 60)[59].x,
-        0.64,
-        1e-3,
-    );
+    assert_near(facing(wall(), Response::soft(2.0), config).play(east(1.5), 60)[59].x, 0.64, 1e-3);
     for (clips, speed) in [(false, 5.0), (true, 0.0)] {
-        let mut game = facing(wall(), Response::soft(2.0, clips), config);
+        let mut game = facing(
+            wall(),
+            if clips { Response::soft_clipping(2.0) } else { Response::soft(2.0) },
+            config,
+        );
         let path = game.play(east(5.0), 15);
         assert_near((path[14].x - path[13].x) / DT, 3.0, 1e-3);
         assert_near(game.hero.velocity().x, speed, 1e-4);
@@ -49,12 +49,11 @@ fn a_soft_ally_can_be_squeezed_past_in_a_corridor() {
             .unwrap()
             .collider();
     assert!(game.play(east(4.0), 60)[59].x < 1.5);
-    game.hooks =
-        Box::new(
-            move |handle, _: &Collider| {
-                if handle == ally { Response::soft(2.0, false) } else { Response::SOLID }
-            },
-        );
+    game.hooks = Box::new(
+        move |handle, _: &Collider| {
+            if handle == ally { Response::soft(2.0) } else { Response::SOLID }
+        },
+    );
     let path = game.play(east(4.0), 60);
     assert!(path[59].x > 3.0 && path.iter().all(|feet| feet.z.abs() < 0.141 && feet.y < 0.011));
 }
@@ -152,7 +151,7 @@ fn a_response_that_is_not_finite_does_no_harm() {
         Game::standing(&Level::floor(), CharacterConfig::default()).responding(0, response);
     assert_at(game.play(east(1.0), 10)[9], Vector::Y * 0.01, 1e-5);
     assert_near(
-        facing(wall(), Response::soft(Real::NAN, true), CharacterConfig::default())
+        facing(wall(), Response::soft_clipping(Real::NAN), CharacterConfig::default())
             .play(east(4.0), 60)[59]
             .x,
         4.0,
@@ -174,4 +173,39 @@ fn velocity_is_clipped_or_taken_from_the_move() {
     // The seventh tick makes 0.04 m of its 0.1 m.
     assert_at(velocity(VelocityMode::Clipped, wall(), 7), Vector::ZERO, 1e-3);
     assert_at(velocity(VelocityMode::FromMove, wall(), 7), v(2.4, 0.0, 0.0), 1e-3);
+}
+
+#[test]
+fn a_jump_onto_a_platform_of_any_height_lands_once_and_not_on_the_way_up() {
+    for height in (30..115u8).map(|centimetres| 0.01 * Real::from(centimetres)) {
+        for (west, response) in [(-9.0, Response::ONE_WAY), (1.2, Response::SOLID)] {
+            let deck = Block::between([west, height - 0.1, -9.0], [19.0, height, 9.0]);
+            let mut game = facing(deck, response, CharacterConfig::default());
+            game.play(Intent::idle(), 2);
+            let mut landings = 0;
+            for _ in 0..70 {
+                let report = game.tick(east(4.0).jump(true));
+                let is_landing =
+                    |event: &&CharacterEvent| matches!(event, CharacterEvent::Landed { .. });
+                landings += report.events().iter().filter(is_landing).count();
+                assert!(!report.movement.is_grounded() || game.hero.velocity().y <= 0.0);
+            }
+            assert_eq!(landings, 1, "at {height} on {response:?}");
+            assert_near(game.hero.feet().y, height + 0.01, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn down_and_jump_drops_through_one_way_and_jumps_from_solid() {
+    for (response, peak, end) in [(Response::ONE_WAY, 3.01, 0.01), (Response::SOLID, 4.21, 3.01)] {
+        let deck = Block::between([-9.0, 2.9, -9.0], [9.0, 3.0, 9.0]);
+        let mut game = facing(deck, response, CharacterConfig::default());
+        game.hero.teleport(&mut game.stage.world, [0.0, 3.01, 0.0]).unwrap();
+        game.play(Intent::idle(), 2);
+        let jump = Intent::idle().jump(true);
+        let path = [game.play(jump.drop_through(true), 1), game.play(jump, 70)].concat();
+        assert_near(top(&path), peak, 5e-3);
+        assert_near(game.hero.feet().y, end, 1e-3);
+    }
 }

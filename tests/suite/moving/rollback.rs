@@ -110,6 +110,23 @@ fn a_loaded_world_gives_its_body_to_a_new_character() {
     );
 }
 
+#[test]
+fn a_state_without_handles_stays_put_in_a_level_built_in_another_order() {
+    let level = |places: [Real; 2]| {
+        places.into_iter().fold(Level::default(), |level, x| {
+            level.with_machine(ColliderBuilder::cuboid(0.7, 0.1, 0.7), move |_| {
+                Pose::translation(x, -0.1, 0.0)
+            })
+        })
+    };
+    let saved = Game::standing(&level([0.0, 1.5]), CharacterConfig::default()).hero.state().clone();
+    let mut game = Game::new(&level([1.5, 0.0]), CharacterConfig::default(), Vector::Y);
+    game.hero.restore(&mut game.stage.world, &saved.without_handles()).unwrap();
+    game.play(Intent::idle(), 3);
+    assert_at(game.hero.feet(), saved.feet(), 1e-5);
+    assert!(game.hero.is_grounded());
+}
+
 #[cfg(feature = "serde-serialize")]
 mod stored {
     use super::*;
