@@ -150,6 +150,26 @@ mod stored {
         }
     }
 
+    /// The state stood on a turning deck, crouched, in a sensor and against a wall.
+    #[test]
+    fn format_1_opens_whole() {
+        let json = include_str!("format_1/state.json");
+        let state: CharacterState = serde_json::from_str(json).unwrap();
+        assert_eq!(
+            postcard::from_bytes(include_bytes!("format_1/state.postcard")),
+            Ok(state.clone())
+        );
+        let value = |json: &str| serde_json::from_str::<serde_json::Value>(json).unwrap();
+        assert_eq!(value(&serde_json::to_string(&state).unwrap()), value(json));
+
+        let mut game = crate::limits::entangled();
+        game.hero.restore(&mut game.stage.world, &state).unwrap();
+        assert_eq!(game.hero.sensors(), [game.stage.colliders[1]]);
+        assert!(game.hero.is_grounded() && game.hero.is_crouched());
+        assert_eq!(game.events(east(2.0).crouch(true), 1), []);
+        assert_near(game.hero.feet().x, 0.64, 1e-3);
+    }
+
     #[test]
     fn a_later_format_is_refused_by_name() {
         let json =
