@@ -59,6 +59,12 @@
 //! | `enhanced-determinism` | No platform maths, and rapier's feature of that name |
 //! | `parallel` | [`Batch`] runs on rayon's threads |
 
+#![allow(
+    clippy::unnecessary_cast,
+    clippy::useless_conversion,
+    reason = "`Real` is `f64` in one of the two crates"
+)]
+
 #[macro_use]
 mod setters;
 

@@ -7,6 +7,7 @@ mod keys;
 mod lens;
 mod overlay;
 mod pane;
+mod scenery;
 mod side;
 #[cfg(test)]
 mod tests;

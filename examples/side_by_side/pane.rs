@@ -1,14 +1,12 @@
 //! One side's picture. kiss3d has no viewports, so each is drawn off screen and copied to a texture.
 
 use crate::lens::Lens;
-use crate::overlay;
 use crate::side::Side;
+use crate::{overlay, scenery};
 use arena::Level;
-use arena::playground::Tag;
 use kiss3d::glamx::UVec2;
 use kiss3d::prelude::*;
 use std::sync::Arc;
-use surefoot::rapier3d::prelude::{Collider, TypedShape};
 
 pub const SKY: Color = Color::new(0.33, 0.52, 0.8, 1.0);
 
@@ -21,7 +19,7 @@ pub struct Pane {
     surface: OffscreenSurface,
     pub texture: Arc<Texture>,
     scene: SceneNode3d,
-    pieces: Vec<SceneNode3d>,
+    pieces: Vec<(usize, SceneNode3d)>,
     hero: Figure,
     crowd: Vec<Figure>,
     color: Color,
@@ -44,8 +42,7 @@ impl Pane {
                 .with_intensity(0.7)
                 .with_casts_shadows(false),
         );
-        let pieces =
-            level.pieces.iter().map(|piece| add_collider(&mut scene, &piece.collider)).collect();
+        let pieces = scenery::add(&mut scene, level);
         let hero = Figure::new(&mut scene, color);
         let crowd =
             (0..crowd).map(|_| Figure::new(&mut scene, Color::new(0.45, 0.3, 0.55, 1.0))).collect();
@@ -61,10 +58,9 @@ impl Pane {
     }
 
     pub async fn draw(&mut self, side: &Side, show_colliders: bool, grid: bool) {
-        for ((node, pose), handle) in
-            self.pieces.iter_mut().zip(&side.drawn_pieces).zip(&side.stage.colliders)
-        {
-            node.set_pose(*pose).set_visible(side.stage.world.colliders[*handle].is_enabled());
+        for (number, node) in &mut self.pieces {
+            let collider = &side.stage.world.colliders[side.stage.colliders[*number]];
+            node.set_pose(side.drawn_pieces[*number]).set_visible(collider.is_enabled());
         }
         self.hero.place(side.drawn, side.height());
         // From inside, or from just behind against a wall, the figure would fill the view.
@@ -117,40 +113,6 @@ fn texture_for(surface: &mut OffscreenSurface) -> Arc<Texture> {
         false,
         1,
     )
-}
-
-fn add_collider(scene: &mut SceneNode3d, collider: &Collider) -> SceneNode3d {
-    let shape = collider.shape().as_typed_shape();
-    let (vertices, triangles) = match shape {
-        TypedShape::Cuboid(cuboid) => cuboid.to_trimesh(),
-        TypedShape::Ball(ball) => ball.to_trimesh(12, 8),
-        TypedShape::Cylinder(cylinder) => cylinder.to_trimesh(48),
-        TypedShape::ConvexPolyhedron(hull) => hull.to_trimesh(),
-        TypedShape::HeightField(field) => field.to_trimesh(),
-        TypedShape::TriMesh(mesh) => (mesh.vertices().to_vec(), mesh.indices().to_vec()),
-        other => unreachable!("no level of the viewer's has a {other:?}"),
-    };
-    // A mesh blocks from both sides, so it shows from both.
-    let backs = triangles
-        .iter()
-        .filter(|_| matches!(shape, TypedShape::TriMesh(_)))
-        .map(|&[a, b, c]| [a, c, b]);
-    let triangles = triangles.iter().copied().chain(backs).collect();
-    let [red, green, blue] = match Tag::of(collider) {
-        Tag::Plain => [0.5, 0.48, 0.44],
-        Tag::Ground => [0.12, 0.14, 0.15],
-        Tag::Walkable => [0.13, 0.3, 0.45],
-        Tag::Barrier => [0.6, 0.13, 0.1],
-        Tag::Machine => [0.65, 0.5, 0.12],
-        Tag::Prop => [0.42, 0.22, 0.08],
-        Tag::OneWay => [0.15, 0.55, 0.2],
-        Tag::Coin => [1.0, 0.75, 0.05],
-    };
-    scene
-        .add_trimesh(vertices, triangles, Vec3::ONE, true)
-        .set_color(Color::new(red, green, blue, 1.0))
-        .set_roughness(0.9)
-        .enable_backface_culling(true)
 }
 
 /// A capsule with a visor in front and a pack behind, so that its facing shows from any side.
