@@ -108,7 +108,7 @@ impl Motion<'_> {
             if self.is_negligible(goal, length) {
                 break;
             }
-            let gone = self.advance(goal, |_| false);
+            let gone = self.advance(goal);
             left *= 1.0 - gone;
             if gone == 1.0 && self.is_clear() {
                 break;

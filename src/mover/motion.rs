@@ -193,9 +193,20 @@ impl Motion<'_> {
     }
 
     /// Moves toward `goal` until something is in the way, and returns the share of the way gone.
-    pub fn advance(&mut self, goal: Vector, ignores: fn(&Contact) -> bool) -> Real {
+    #[inline]
+    pub fn advance(&mut self, goal: Vector) -> Real {
+        self.advance_within(goal, self.rules.sweep_clearance(), |_| false)
+    }
+
+    /// As [`advance`](Self::advance), up to `clearance` from all but the parts that it `ignores`.
+    pub fn advance_within(
+        &mut self,
+        goal: Vector,
+        clearance: Real,
+        ignores: fn(&Contact) -> bool,
+    ) -> Real {
         let delta = goal - self.capsule.base;
-        let Some(hit) = self.cast(delta, self.rules.sweep_clearance(), ignores) else {
+        let Some(hit) = self.cast(delta, clearance, ignores) else {
             self.place(goal);
             return 1.0;
         };

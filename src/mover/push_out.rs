@@ -76,7 +76,9 @@ impl Motion<'_> {
                 break;
             }
             // The planes speak for what is overlapped already, and loose things can give way.
-            self.advance(goal, |contact| contact.gap < 0.0 || contact.source.gives_way());
+            self.advance_within(goal, 0.8 * self.rules.least_gap(), |contact| {
+                contact.gap < 0.0 || contact.source.gives_way()
+            });
             if !self.is_pressed() {
                 break;
             }
@@ -138,7 +140,7 @@ impl Motion<'_> {
         for (gap, contact) in gaps.iter_mut().zip(contacts) {
             *gap = match self.claim(contact) {
                 Claim::GivesWay => -deepest - rules.height,
-                _ => contact.gap.min(0.25 * rules.skin),
+                _ => contact.gap.min(rules.least_gap()),
             };
         }
         let mut goal = base;

@@ -108,6 +108,12 @@ impl Rules {
         0.5 * self.skin
     }
 
+    /// The least of its skin that a surface is left when there is no room for all. Push-out's own sweep
+    /// must stop nearer than this.
+    pub fn least_gap(&self) -> Real {
+        0.25 * self.skin
+    }
+
     /// The longest level part of one piece of a move: short enough to meet one step at a time.
     #[inline]
     pub fn stride(&self) -> Real {

@@ -7,8 +7,8 @@ use crate::nearby::Contact;
 use crate::planes::Planes;
 use rapier3d::math::{Real, Vector};
 
-/// The cosine between the two sides of a gap that one stride can cross.
-const PINCHED: Real = -0.8;
+/// Three surfaces can close a gap between them, and then two of them face each other at least this much.
+const PINCHED: Real = -0.1;
 
 impl Motion<'_> {
     /// Whether it has made a tenth of `step` since `from`.
@@ -22,7 +22,7 @@ impl Motion<'_> {
         let from = self.capsule.base;
         if self.contacts.iter().all(|contact| contact.normal.dot(step) >= 0.0) {
             // The floor runs down into a pocket between steep faces, but the way over them is free.
-            self.advance(from + step, |_| false);
+            self.advance(from + step);
             return self.settle(from, step);
         }
         let opposed = |a: &Contact| self.contacts.iter().any(|b| a.normal.dot(b.normal) < PINCHED);
@@ -36,40 +36,58 @@ impl Motion<'_> {
             (pinched, self.rules.sweep_clearance()),
         ];
         for (applies, gap) in tries {
-            if applies
-                && self.rules.slides
-                && let Some(end) = self.wriggle(step, gap)
-            {
-                return Some(end);
+            if applies && self.rules.slides && self.wriggle(step, gap) {
+                // It may walk off the ground, but not up into the air.
+                let rose = self.capsule.base.y > from.y + self.rules.slop;
+                let end = self.settle(from, step);
+                if (end.is_some() || !rose) && self.got_on(from, step) {
+                    return end;
+                }
+                self.place(from);
             }
         }
         Some(*ground)
     }
 
-    /// Slides by `step` in any direction, `gap` from the walls, if that is a walk that gets on.
-    fn wriggle(&mut self, step: Vector, gap: Real) -> Option<Ground> {
-        let (from, rules) = (self.capsule.base, self.rules);
+    /// The planes that keep each contact at its `gap`.
+    fn planes(&self, gap: impl Fn(&Contact) -> Real) -> Planes {
         let mut planes = Planes::new();
         for contact in self.contacts.iter() {
-            let gap = if self.is_walkable(contact) { rules.skin } else { gap };
-            planes.add(self.plane_at(contact, gap.min(contact.gap)), from);
+            planes.add(self.plane_at(contact, gap(contact)), self.capsule.base);
         }
-        let goal =
-            self.solve(from, from + step, &planes, Leash { start: from, length: step.length() });
+        planes
+    }
+
+    /// Slides by `step` in any direction, `gap` from the walls, if that is a walk that gets on.
+    fn wriggle(&mut self, step: Vector, gap: Real) -> bool {
+        let (from, rules) = (self.capsule.base, self.rules);
+        let leash = Leash { start: from, length: step.length() };
+        let goal = self.solve(
+            from,
+            from + step,
+            &self.planes(|contact| {
+                contact.gap.min(if self.is_walkable(contact) { rules.skin } else { gap })
+            }),
+            leash,
+        );
         let way = goal - from;
         if way.dot(step) < 0.1 * step.length_squared()
             || way.y > level(way).length() * rules.steepness
         {
-            return None;
+            return false;
         }
-        self.advance(goal, |_| false);
+        self.advance(goal);
+        if !self.is_clear() {
+            let here = self.capsule.base;
+            self.advance(self.solve(here, here, &self.planes(|_| rules.skin), leash));
+        }
         // Past the narrowest place, the sides open toward the way that it goes.
         let is_past = self.is_clear()
             || self.contacts.iter().all(|contact| contact.normal.dot(way) > -rules.slop);
-        let end = if is_past && self.got_on(from, step) { self.settle(from, step) } else { None };
-        if end.is_none() {
+        let is_through = is_past && self.got_on(from, step);
+        if !is_through {
             self.place(from);
         }
-        end
+        is_through
     }
 }

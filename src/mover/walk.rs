@@ -57,7 +57,8 @@ impl Motion<'_> {
             end = self.settle(from, step);
         }
         if let Some(stuck_on) = end.filter(|_| !self.got_on(from, step)) {
-            end = self.work_free(&stuck_on, step - level(self.capsule.base - from));
+            let left = step.length() - level(self.capsule.base - from).length();
+            end = self.work_free(&stuck_on, step.clamp_length_max(left.max(0.0)));
         }
         match end {
             Some(end) => self.count_step(self.capsule.base - from, ground, &end),
@@ -115,7 +116,7 @@ impl Motion<'_> {
                 }
             }
             if self.is_negligible(goal, course.leash.length)
-                || (self.advance(goal, |_| false) == 1.0 && self.is_clear())
+                || (self.advance(goal) == 1.0 && self.is_clear())
             {
                 break;
             }

@@ -47,8 +47,9 @@ impl Region {
         // A thin probe's way lies mostly within this region's reach already.
         let below = (self.core.mins - other.core.mins).max(Vector::ZERO);
         let above = (other.core.maxs - self.core.maxs).max(Vector::ZERO);
-        let beyond = below.max(above).length();
-        let share = (1.0 - (reach - other.reach - room) / beyond).max(0.0);
+        let (beyond, spare) =
+            (below.max(above).length(), (self.reach - other.reach - room).max(0.0));
+        let share = if beyond > spare { 1.0 - spare / beyond } else { 0.0 };
         Self {
             core: Aabb::new(self.core.mins - below * share, self.core.maxs + above * share),
             reach,
@@ -111,4 +112,21 @@ fn row(v: Vector) -> Wide {
 #[inline]
 pub(crate) fn grown(bounds: &Aabb, by: Real) -> Aabb {
     Aabb::new(bounds.mins - Vector::splat(by), bounds.maxs + Vector::splat(by))
+}
+
+#[test]
+fn an_extended_region_covers_what_it_was_extended_by() {
+    let mut random = fastrand::Rng::with_seed(1);
+    for round in 0..10_000 {
+        let mut size = |most: Real| most * random.f64() as Real;
+        let mut region = |spread: Real| {
+            let mut point = || Vector::new(size(spread), size(spread), size(spread));
+            let (a, b) = (point(), point());
+            Region { core: Aabb::new(a.min(b), a.max(b)), reach: size(0.5) }
+        };
+        let (old, new) = (region(1.0), region([0.0, 1.0, 9.0][round % 3]));
+        for new in [new, Region { core: old.core, ..new }] {
+            assert!(old.extended(&new, 0.07).covers(&new), "{old:?} by {new:?}");
+        }
+    }
 }

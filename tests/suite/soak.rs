@@ -18,11 +18,14 @@ fn random_worlds() {
 /// Trials that each show a kind of fault too tangled to build by hand.
 #[test]
 fn trials_that_are_hard_to_pass() {
-    let trials: [(&str, &[u64]); 6] = [
+    let trials: [(&str, &[u64]); 9] = [
         ("a machine presses it into the level", &[47, 152, 347, 581, 305, 376, 545, 738]),
         ("a wedge throws it further than it was asked to go", &[145, 470, 803, 811]),
         ("a pocket between steep faces, with a free way over them", &[1042]),
         ("a pit, a crevice or a pinch that it walked into", &[358, 2158, 2356, 2920, 3542, 3943]),
+        ("a pinch between three surfaces", &[10736, 42230, 42435]),
+        ("push-out must take one skin to give another", &[20891, 39701, 44945]),
+        ("a heightfield is gathered a second time", &[10190, 14751, 23100, 28190]),
         ("a failed step slides it back", &[3937, 4267, 6593]),
         ("a loose body deep in it is a crush", &[3591, 7041, 8475]),
     ];

@@ -65,6 +65,8 @@ pub struct Examiner<'a> {
     /// Where it has walked since it last jumped, fell, or went down a step.
     trail: Vec<Vector>,
     idle_ticks: u32,
+    /// The point that it stood on.
+    foothold: Option<V>,
     lowest: Real,
     lost: bool,
 }
@@ -106,6 +108,7 @@ impl<'a> Examiner<'a> {
             last: None,
             trail: Vec::new(),
             idle_ticks: 0,
+            foothold: None,
             lowest: if site.shell.is_some() { Real::MIN } else { site.level.bounds().mins.y },
             lost: false,
         }
@@ -189,7 +192,8 @@ impl<'a> Examiner<'a> {
             return Ok(());
         }
         require(was_in == is_in, FaultKind::PassedThrough, || "through the shell".into())?;
-        let straight = !(deed.blocked || deed.grounded || deed.was_grounded)
+        let straight = !(deed.blocked || deed.grounded)
+            && scene.start_gap > 2.0 * f64::from(deed.config.skin)
             && deed.request.is_some_and(|request| (wide(request) - moved).norm() < scene.tolerance);
         let gap = || self.witness.fixed.least_gap_along(end, -moved, 0.0);
         let clear = !straight || moved.norm() < end.radius || gap() >= -scene.tolerance;
@@ -206,7 +210,7 @@ impl<'a> Examiner<'a> {
                 format!("pushed by {given:?}")
             })?;
         }
-        if given.is_none() && scene.start_gap < skin - tolerance {
+        if given.is_none() && scene.start_gap < 0.99 * skin {
             return Ok(());
         }
         // The ground sets the height. A move may begin and end anywhere in the skin.
@@ -225,12 +229,19 @@ impl<'a> Examiner<'a> {
         let idle = still && left_alone && grounded && scene.began_clear();
         self.idle_ticks = if idle { self.idle_ticks + 1 } else { 0 };
         let moved = scene.moved.norm();
-        let rests = self.idle_ticks < 5 || moved <= 0.05 * scene.tolerance;
+        // The last of a landing is a fall from rest, through the tolerance of a touch.
+        let settling = self.idle_ticks < 5 || self.idle_ticks as Real * cue.dt < 0.1;
+        let rests = settling || moved <= 0.05 * scene.tolerance;
         require(rests, FaultKind::Restless, || format!("moved {moved}"))
     }
 
     fn check_progress(&mut self, stage: &Stage, scene: &Scene<'_>) -> Verdict {
         let Deed { cue, config, from, to, .. } = *scene.deed;
+        let ground = scene.deed.movement.as_ref().and_then(|made| made.support.ground());
+        let foothold = ground.map(|ground| wide(ground.point));
+        let drop = std::mem::replace(&mut self.foothold, foothold)
+            .zip(foothold)
+            .map(|(old, new)| (old - new).dot(&scene.up));
         let walking = scene.deed.was_grounded && scene.deed.grounded && scene.began_clear();
         let on_foot = walking && !cue.jump && !cue.free && (cue.knock, cue.up) == (None, None);
         let asked = scene.deed.request.map(|request| scene.level(wide(request)));
@@ -240,7 +251,10 @@ impl<'a> Examiner<'a> {
         };
         let level = scene.level(scene.moved);
         let steepness = f64::from(config.slope_limit).tan();
-        let went_down_a_step = scene.deed.movement.as_ref().is_none_or(|made| made.stepped < 0.0);
+        let went_down_a_step = scene.deed.movement.as_ref().is_none_or(|made| made.stepped < 0.0)
+            || drop.is_some_and(|drop| {
+                drop > f64::from(config.step_height) + level.norm() * steepness + scene.tolerance
+            });
         if went_down_a_step
             || -scene.moved.dot(&scene.up) > level.norm() * steepness + scene.tolerance
         {
@@ -255,6 +269,9 @@ impl<'a> Examiner<'a> {
         let reach = 2.0 * f64::from(config.skin) + 0.1 * asked.norm();
         let mut near = self.witness.fixed.within(scene.end, reach);
         near.extend(self.witness.fixed.within(scene.end.shifted(-scene.moved), reach));
+        // Where the walk would end, on the steepest slope that it may take.
+        let goal = scene.end.shifted(asked + scene.up * (asked.norm() * steepness) - scene.moved);
+        near.extend(self.witness.fixed.within(goal, reach));
         let height = |part: &Nearest| part.point.dot(&scene.up);
         let step_top =
             near.iter().map(height).fold(f64::MAX, f64::min) + f64::from(config.step_height);

@@ -42,7 +42,13 @@ fn first_fault(level: Level, deeds: &[Deed]) -> Option<FaultKind> {
 
 #[test]
 fn each_kind_of_fault_is_seen() {
-    let flight = Deed { was_grounded: false, grounded: false, ..walk(-1.0, 2.0, 3.0) };
+    let flight = Deed {
+        was_grounded: false,
+        grounded: false,
+        from: at(-1.0) + Vector::Y,
+        to: at(2.0) + Vector::Y,
+        ..walk(-1.0, 2.0, 3.0)
+    };
     for (deeds, kind) in [
         (vec![walk(-2.0, -1.0, 1.0), walk(-1.0, -0.36, 1.0), walk(-0.36, -0.36, 1.0)], None),
         (vec![walk(-1.0, Real::NAN, 1.0)], Some(FaultKind::NotFinite)),
