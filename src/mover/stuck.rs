@@ -1,4 +1,4 @@
-//! Second tries for a walk that got nowhere, in places that would be traps.
+//! What becomes of a walk that got nowhere: it must neither shake nor be trapped.
 
 use super::ground::Ground;
 use super::motion::{Leash, Motion};
@@ -15,6 +15,20 @@ impl Motion<'_> {
     #[inline]
     pub fn got_on(&self, from: Vector, step: Vector) -> bool {
         level(self.capsule.base - from).dot(step) >= 0.1 * step.length_squared()
+    }
+
+    /// Whether a walk from `from` lost ground, or only edged onto a slope that will send it back. To
+    /// keep either would make the capsule go to and fro under a steady push.
+    pub fn was_in_vain(&self, from: Vector, step: Vector, grounded: bool) -> bool {
+        let moved = self.capsule.base - from;
+        if grounded {
+            return moved.dot(step) < 0.0;
+        }
+        let opposed = self
+            .contacts
+            .iter()
+            .any(|contact| contact.normal.y > 0.0 && contact.normal.dot(step) < 0.0);
+        opposed && moved.y >= 0.0 && level(moved).length() < 0.25 * step.length()
     }
 
     /// Tries `step` again. Returns the ground that it ends on, which is `ground` if it stays.

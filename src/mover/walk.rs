@@ -4,7 +4,7 @@
 //! level speed and heading survive any walkable slope, no steep face can lift the capsule, and no
 //! ceiling can press it into the floor.
 
-use super::ground::Ground;
+use super::ground::{Ground, UPRIGHT};
 use super::motion::{Leash, Motion, ROUNDS};
 use crate::math::level;
 use crate::nearby::{Contact, Hit};
@@ -45,6 +45,7 @@ impl Motion<'_> {
         }
         let from = self.capsule.base;
         let recorded = self.touches.len();
+        let rested = self.is_clear() && ground.contact.gap <= self.rules.skin + self.touch;
         let climbed_at = self.walk(ground, step, true);
         let mut end = self.settle(from, step);
         let moved = level(self.capsule.base - from).length_squared() > 1e-4 * step.length_squared();
@@ -56,9 +57,13 @@ impl Motion<'_> {
             self.walk(ground, step, false);
             end = self.settle(from, step);
         }
-        if let Some(stuck_on) = end.filter(|_| !self.got_on(from, step)) {
+        if !self.got_on(from, step) {
+            if rested && self.was_in_vain(from, step, end.is_some()) {
+                self.place(from);
+                end = Some(*ground);
+            }
             let left = step.length() - level(self.capsule.base - from).length();
-            end = self.work_free(&stuck_on, step.clamp_length_max(left.max(0.0)));
+            end = end.and_then(|end| self.work_free(&end, step.clamp_length_max(left.max(0.0))));
         }
         match end {
             Some(end) => self.count_step(self.capsule.base - from, ground, &end),
@@ -153,27 +158,31 @@ impl Motion<'_> {
         if walls.is_empty() {
             return floor.lift(target);
         }
-        let goal = self.goal_on(&floor, walls, target, course.leash);
+        let goal = self.goal_on(&floor, course, walls, target);
         let other = course.floor_at(goal);
         if other.depth(goal) <= self.rules.slop {
             return goal;
         }
-        let goal = self.goal_on(&other, walls, target, course.leash);
+        let goal = self.goal_on(&other, course, walls, target);
         course.floor_at(goal).lift(goal)
     }
 
-    /// Each wall stands where its plane cuts the floor's.
-    fn goal_on(&self, floor: &Plane, walls: &Planes, target: Vector, leash: Leash) -> Vector {
+    /// Each wall stands where its plane cuts the floor's. What overhangs must clear every floor, since
+    /// the highest will lift the capsule.
+    fn goal_on(&self, floor: &Plane, course: &Course, walls: &Planes, target: Vector) -> Vector {
         let from = level(self.capsule.base);
         let mut lines = Planes::new();
         for wall in walls.iter() {
-            let share = wall.normal.y / floor.normal.y;
-            let normal = level(wall.normal - floor.normal * share);
-            if let Some(line) = Plane::scaled(normal, wall.offset - floor.offset * share) {
-                lines.add(line, from);
+            let overhangs = wall.normal.y < -UPRIGHT && !course.floors.is_empty();
+            for floor in if overhangs { &course.floors } else { std::slice::from_ref(floor) } {
+                let share = wall.normal.y / floor.normal.y;
+                let normal = level(wall.normal - floor.normal * share);
+                if let Some(line) = Plane::scaled(normal, wall.offset - floor.offset * share) {
+                    lines.add(line, from);
+                }
             }
         }
-        floor.lift(self.solve(from, level(target), &lines, leash))
+        floor.lift(self.solve(from, level(target), &lines, course.leash))
     }
 
     /// If a step is what holds the capsule back, rises to its top, or as far as the ceiling allows.

@@ -3,14 +3,16 @@
 use arena::soak::{Coverage, Site};
 
 fn run(site: &Site, seed: u64) -> Coverage {
-    site.trial(seed).unwrap_or_else(|fault| panic!("soak --ticks 1 --seed {seed}: {fault:?}"))
+    let coverage = site.trial(seed).unwrap_or_else(|fault| panic!("seed {seed}: {fault:?}"));
+    assert_eq!(coverage.shakes, 0, "seed {seed}");
+    coverage
 }
 
 #[test]
 fn random_worlds() {
     let mut all = Coverage::default();
     (0..400).for_each(|seed| all += run(&Site::random(seed), seed));
-    let Coverage { ticks, grounded, at_wall, overlapped, crushed, carried, dead_ends } = all;
+    let Coverage { ticks, grounded, at_wall, overlapped, crushed, carried, dead_ends, .. } = all;
     assert!(3 * grounded.min(at_wall) > ticks, "{all:?}");
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");
 }
@@ -18,7 +20,7 @@ fn random_worlds() {
 /// Trials that each show a kind of fault too tangled to build by hand.
 #[test]
 fn trials_that_are_hard_to_pass() {
-    let trials: [(&str, &[u64]); 9] = [
+    let trials: [(&str, &[u64]); 10] = [
         ("a machine presses it into the level", &[47, 152, 347, 581, 305, 376, 545, 738]),
         ("a wedge throws it further than it was asked to go", &[145, 470, 803, 811]),
         ("a pocket between steep faces, with a free way over them", &[1042]),
@@ -26,6 +28,7 @@ fn trials_that_are_hard_to_pass() {
         ("a pinch between three surfaces", &[10736, 42230, 42435]),
         ("push-out must take one skin to give another", &[20891, 39701, 44945]),
         ("a heightfield is gathered a second time", &[10190, 14751, 23100, 28190]),
+        ("a steady push makes it go to and fro", &[98, 955, 1517, 1837, 6701, 9042]),
         ("a failed step slides it back", &[3937, 4267, 6593]),
         ("a loose body deep in it is a crush", &[3591, 7041, 8475]),
     ];

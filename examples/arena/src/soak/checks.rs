@@ -46,6 +46,7 @@ pub enum FaultKind {
     Trapped,
     /// It moved while standing with nothing asked.
     Restless,
+
     /// The same move from the same state gave another result.
     Replay,
 }
@@ -65,6 +66,8 @@ pub struct Examiner<'a> {
     /// Where it has walked since it last jumped, fell, or went down a step.
     trail: Vec<Vector>,
     idle_ticks: u32,
+    /// The last tick's cue and move, and for how many ticks each move has undone the one before.
+    swing: (Vector, V, u32),
     /// The point that it stood on.
     foothold: Option<V>,
     lowest: Real,
@@ -108,6 +111,7 @@ impl<'a> Examiner<'a> {
             last: None,
             trail: Vec::new(),
             idle_ticks: 0,
+            swing: (Vector::ZERO, V::zeros(), 0),
             foothold: None,
             lowest: if site.shell.is_some() { Real::MIN } else { site.level.bounds().mins.y },
             lost: false,
@@ -128,6 +132,7 @@ impl<'a> Examiner<'a> {
         self.check_distance(&scene)?;
         if !self.witness.has_motion() {
             self.check_rest(&scene)?;
+            self.count_shakes(&scene);
             self.check_progress(stage, &scene)?;
         }
         let movement = deed.movement.as_ref();
@@ -138,7 +143,7 @@ impl<'a> Examiner<'a> {
             overlapped: (!scene.began_clear()).into(),
             crushed: movement.is_some_and(|movement| movement.crushed).into(),
             carried: movement.is_some_and(|movement| movement.carried != Vector::ZERO).into(),
-            dead_ends: 0,
+            ..Coverage::default()
         };
         Ok(())
     }
@@ -233,6 +238,15 @@ impl<'a> Examiner<'a> {
         let settling = self.idle_ticks < 5 || self.idle_ticks as Real * cue.dt < 0.1;
         let rests = settling || moved <= 0.05 * scene.tolerance;
         require(rests, FaultKind::Restless, || format!("moved {moved}"))
+    }
+
+    fn count_shakes(&mut self, scene: &Scene<'_>) {
+        let Scene { deed, moved, tolerance, .. } = *scene;
+        let (velocity, before, count) = self.swing;
+        let steady = deed.cue.velocity == velocity && !deed.cue.jump && scene.began_clear();
+        let undoes = moved.norm() > tolerance && (moved + before).norm() < 0.25 * moved.norm();
+        self.swing = (deed.cue.velocity, moved, if steady && undoes { count + 1 } else { 0 });
+        self.coverage.shakes += u64::from(self.swing.2 == 8);
     }
 
     fn check_progress(&mut self, stage: &Stage, scene: &Scene<'_>) -> Verdict {

@@ -140,6 +140,8 @@ pub struct Coverage {
     pub carried: u64,
     /// Dead ends from which the way out was tried.
     pub dead_ends: u64,
+    /// Spells of eight ticks or more in which a steady push made it go to and fro by over 2 mm.
+    pub shakes: u64,
 }
 
 impl std::ops::AddAssign for Coverage {
@@ -151,5 +153,6 @@ impl std::ops::AddAssign for Coverage {
         self.crushed += other.crushed;
         self.carried += other.carried;
         self.dead_ends += other.dead_ends;
+        self.shakes += other.shakes;
     }
 }

@@ -77,3 +77,14 @@ fn a_cell_that_it_cannot_leave_is_a_trap() {
     let level = Level::floor().with_blocks(crate::Build::Cuboids, sides);
     assert_eq!(first_fault(level, &deeds), Some(FaultKind::Trapped));
 }
+
+#[test]
+fn going_to_and_fro_is_counted() {
+    let level = Level::floor().with(Block::wall(3.0).cuboid());
+    let (stage, site) = (Stage::ready(&level), Site::of(level));
+    let mut examiner = Examiner::new(&site);
+    for deed in [walk(-0.36, -0.37, 1.0), walk(-0.37, -0.36, 1.0)].iter().cycle().take(20) {
+        examiner.examine(&stage, deed).unwrap();
+    }
+    assert_eq!(examiner.coverage.shakes, 1);
+}
