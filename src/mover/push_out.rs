@@ -75,10 +75,19 @@ impl Motion<'_> {
             if self.is_negligible(goal, 0.0) {
                 break;
             }
-            // The planes speak for what is overlapped already, and loose things can give way.
-            self.advance_within(goal, 0.8 * self.rules.least_gap(), |contact| {
-                contact.gap < 0.0 || contact.source.gives_way()
-            });
+            // The planes speak for what is overlapped already, and loose things can give way. A
+            // character is made to only by what cannot.
+            let least = self.rules.least_gap();
+            let forced = self
+                .contacts
+                .iter()
+                .any(|contact| contact.gap < least && !contact.source.gives_way());
+            let ignores: fn(&Contact) -> bool = if forced {
+                |contact| contact.gap < 0.0 || contact.source.gives_way()
+            } else {
+                |contact| contact.gap < 0.0 || contact.source.mobility == Mobility::Dynamic
+            };
+            self.advance_within(goal, 0.8 * least, ignores);
             if !self.is_pressed() {
                 break;
             }

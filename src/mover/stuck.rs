@@ -80,7 +80,11 @@ impl Motion<'_> {
             from,
             from + step,
             &self.planes(|contact| {
-                contact.gap.min(if self.is_walkable(contact) { rules.skin } else { gap })
+                contact.gap.min(if self.is_walkable(contact) || contact.source.gives_way() {
+                    rules.skin
+                } else {
+                    gap
+                })
             }),
             leash,
         );
