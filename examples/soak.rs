@@ -5,7 +5,7 @@ use arena::soak::{Coverage, Fault, FaultKind, Site, TICKS};
 use clap::Parser;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -23,9 +23,12 @@ struct Args {
     /// Hold one trial in five in the level files of this folder
     #[arg(long, value_name = "FOLDER")]
     levels: Option<PathBuf>,
-    /// How many faults of each kind to shrink and show in full
+    /// How many faults of each kind to show in full, each with the scene that it shrinks to
     #[arg(long, default_value_t = 1)]
     show: usize,
+    /// Write the scenes to files in this folder, and do not print them
+    #[arg(long, value_name = "FOLDER")]
+    keep: Option<PathBuf>,
 }
 
 /// Trials between two lines of progress.
@@ -58,7 +61,7 @@ fn main() -> ExitCode {
                     let seeds = faults.entry(fault.kind).or_default();
                     seeds.push(seed);
                     if seeds.len() <= args.show {
-                        show(&site(seed), seed, &fault);
+                        show(&site(seed), seed, &fault, args.keep.as_deref());
                     }
                 }
             }
@@ -77,15 +80,20 @@ fn main() -> ExitCode {
     if faults.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn load(folder: Option<&std::path::Path>) -> Result<Vec<Site>, FileError> {
+fn load(folder: Option<&Path>) -> Result<Vec<Site>, FileError> {
     let paths = folder.map(file::list).transpose()?.unwrap_or_default();
     paths.iter().map(|path| file::load(path, &Import::default()).map(Site::of)).collect()
 }
 
-fn show(site: &Site, seed: u64, fault: &Fault) {
+fn show(site: &Site, seed: u64, fault: &Fault, folder: Option<&Path>) {
     println!("\n{:?} in tick {} of --seed {seed}: {}", fault.kind, fault.tick, fault.details);
-    for collider in site.shrink(seed, fault) {
-        let shape = format!("{:?}", collider.shape().as_typed_shape());
-        println!("  needs {shape:.160} at {:?}", collider.position());
+    let path = folder.map(|folder| folder.join(format!("{:?}_{seed}.jsonl", fault.kind)));
+    match (site.scene(seed, fault), path) {
+        (None, _) => println!("No scene shows it again."),
+        (Some(scene), None) => print!("{scene}"),
+        (Some(scene), Some(path)) => match std::fs::write(&path, scene.to_string()) {
+            Ok(()) => println!("Its scene is in {}", path.display()),
+            Err(error) => eprintln!("error: cannot write {}: {error}", path.display()),
+        },
     }
 }

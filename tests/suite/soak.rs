@@ -1,11 +1,10 @@
-//! A short run of the `soak` example's trials.
+//! A short run of the `soak` example's trials, and the scenes that it has found faults in.
 
-use arena::soak::{Coverage, Site};
+use arena::soak::{Coverage, Scene, Site};
+use std::path::Path;
 
 fn run(site: &Site, seed: u64) -> Coverage {
-    let coverage = site.trial(seed).unwrap_or_else(|fault| panic!("seed {seed}: {fault:?}"));
-    assert_eq!(coverage.shakes, 0, "seed {seed}");
-    coverage
+    site.trial(seed).unwrap_or_else(|fault| panic!("seed {seed}: {fault:?}"))
 }
 
 #[test]
@@ -17,24 +16,21 @@ fn random_worlds() {
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");
 }
 
-/// Trials that each show a kind of fault too tangled to build by hand.
+/// Each file's name says what once went wrong in it.
 #[test]
-fn trials_that_are_hard_to_pass() {
-    let trials: [(&str, &[u64]); 10] = [
-        ("a machine presses it into the level", &[47, 152, 347, 581, 305, 376, 545, 738]),
-        ("a wedge throws it further than it was asked to go", &[145, 470, 803, 811]),
-        ("a pocket between steep faces, with a free way over them", &[1042]),
-        ("a pit, a crevice or a pinch that it walked into", &[358, 2158, 2356, 2920, 3542, 3943]),
-        ("a pinch between three surfaces", &[10736, 42230, 42435]),
-        ("push-out must take one skin to give another", &[20891, 39701, 44945]),
-        ("a heightfield is gathered a second time", &[10190, 14751, 23100, 28190]),
-        ("a steady push makes it go to and fro", &[98, 955, 1517, 1837, 6701, 9042]),
-        ("a failed step slides it back", &[3937, 4267, 6593]),
-        ("a loose body deep in it is a crush", &[3591, 7041, 8475]),
-    ];
-    for seed in trials.iter().flat_map(|(_, seeds)| *seeds) {
-        run(&Site::random(*seed), *seed);
+fn kept_scenes() {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/scenes");
+    let (mut played, mut faults) = (0, Vec::new());
+    for entry in std::fs::read_dir(folder).unwrap() {
+        let path = entry.unwrap().path();
+        let name = path.file_stem().unwrap().display();
+        let text = std::fs::read_to_string(&path).unwrap();
+        let scene: Scene = text.parse().unwrap_or_else(|error| panic!("{name}: {error}"));
+        faults.extend(scene.play().err().map(|fault| format!("{name}: {fault:?}")));
+        played += 1;
     }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    assert!(played >= 30, "{played}");
 }
 
 #[test]

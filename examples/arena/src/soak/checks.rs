@@ -7,7 +7,6 @@ use crate::Stage;
 use crate::judge::ALLOWED_OVERLAP;
 use oracle::{Capsule, Nearest, V, wide};
 use rapier3d::prelude::*;
-use std::sync::Arc;
 use surefoot::{Mover, Support};
 
 /// A promise that was broken.
@@ -40,13 +39,16 @@ pub enum FaultKind {
     PassedThrough,
     /// It went further than it was asked, pushed out and carried.
     TooFar,
+    /// It left the plane that it is locked to.
+    OffPlane,
     /// It made under a tenth of a walk with nothing in the way.
     Stall,
     /// It walked in and cannot walk out.
     Trapped,
     /// It moved while standing with nothing asked.
     Restless,
-
+    /// A steady push made it go to and fro by over 2 mm, for eight ticks.
+    Shake,
     /// The same move from the same state gave another result.
     Replay,
 }
@@ -59,7 +61,7 @@ fn require(holds: bool, kind: FaultKind, what: impl FnOnce() -> String) -> Verdi
 
 pub struct Examiner<'a> {
     site: &'a Site,
-    pub witness: Arc<Witness>,
+    witness: &'a Witness,
     pub coverage: Coverage,
     /// The last tick's end, and its gap to the fixed level.
     last: Option<(Vector, Real, f64)>,
@@ -75,7 +77,7 @@ pub struct Examiner<'a> {
 }
 
 /// One tick, as the oracle measures it.
-struct Scene<'a> {
+struct Sample<'a> {
     deed: &'a Deed,
     up: V,
     end: Capsule,
@@ -87,7 +89,7 @@ struct Scene<'a> {
     tolerance: f64,
 }
 
-impl Scene<'_> {
+impl Sample<'_> {
     fn level(&self, v: V) -> V {
         v - self.up * v.dot(&self.up)
     }
@@ -106,7 +108,7 @@ impl<'a> Examiner<'a> {
     pub fn new(site: &'a Site) -> Self {
         Self {
             site,
-            witness: site.witness.clone(),
+            witness: &site.witness,
             coverage: Coverage::default(),
             last: None,
             trail: Vec::new(),
@@ -126,21 +128,22 @@ impl<'a> Examiner<'a> {
     pub fn examine(&mut self, stage: &Stage, deed: &Deed) -> Verdict {
         require(is_finite(deed), FaultKind::NotFinite, String::new)?;
         require(!deed.differs, FaultKind::Replay, String::new)?;
-        let scene = self.measure(deed);
-        self.check_overlap(stage, &scene)?;
-        self.check_passage(&scene)?;
-        self.check_distance(&scene)?;
+        let sample = self.measure(deed);
+        self.check_overlap(stage, &sample)?;
+        self.check_passage(&sample)?;
+        self.check_distance(&sample)?;
+        self.check_lock(&sample)?;
         if !self.witness.has_motion() {
-            self.check_rest(&scene)?;
-            self.count_shakes(&scene);
-            self.check_progress(stage, &scene)?;
+            self.check_rest(&sample)?;
+            self.check_shaking(&sample)?;
+            self.check_progress(stage, &sample)?;
         }
         let movement = deed.movement.as_ref();
         self.coverage += Coverage {
             ticks: 1,
             grounded: deed.grounded.into(),
-            at_wall: scene.walls().next().is_some().into(),
-            overlapped: (!scene.began_clear()).into(),
+            at_wall: sample.walls().next().is_some().into(),
+            overlapped: (!sample.began_clear()).into(),
             crushed: movement.is_some_and(|movement| movement.crushed).into(),
             carried: movement.is_some_and(|movement| movement.carried != Vector::ZERO).into(),
             ..Coverage::default()
@@ -148,7 +151,7 @@ impl<'a> Examiner<'a> {
         Ok(())
     }
 
-    fn measure<'d>(&mut self, deed: &'d Deed) -> Scene<'d> {
+    fn measure<'d>(&mut self, deed: &'d Deed) -> Sample<'d> {
         let config = &deed.config;
         let up = wide(config.up).normalize();
         let capsule =
@@ -166,15 +169,15 @@ impl<'a> Examiner<'a> {
         let end = capsule(deed.to);
         let near = self.witness.fixed.within(end, reach);
         self.last = Some((deed.to, config.height, near.first().map_or(reach, |near| near.gap)));
-        Scene { deed, up, end, moved: wide(deed.to) - wide(deed.from), near, start_gap, tolerance }
+        Sample { deed, up, end, moved: wide(deed.to) - wide(deed.from), near, start_gap, tolerance }
     }
 
-    fn check_overlap(&mut self, stage: &Stage, scene: &Scene<'_>) -> Verdict {
-        let Scene { deed, end, tolerance, .. } = *scene;
-        let gap = scene.near.first().map_or(0.0, |near| near.gap);
+    fn check_overlap(&mut self, stage: &Stage, sample: &Sample<'_>) -> Verdict {
+        let Sample { deed, end, tolerance, .. } = *sample;
+        let gap = sample.near.first().map_or(0.0, |near| near.gap);
         self.lost = gap < -tolerance || deed.to.y < self.lowest;
-        require(gap >= -tolerance || !scene.began_clear(), FaultKind::Entered, || {
-            format!("the gap went from {} to {gap}", scene.start_gap)
+        require(gap >= -tolerance || !sample.began_clear(), FaultKind::Entered, || {
+            format!("the gap went from {} to {gap}", sample.start_gap)
         })?;
         if deed.movement.as_ref().is_none_or(|movement| movement.crushed) {
             return Ok(());
@@ -188,38 +191,40 @@ impl<'a> Examiner<'a> {
     }
 
     /// A move that slid has no known path, so the shell judges it. One that met nothing is straight.
-    fn check_passage(&mut self, scene: &Scene<'_>) -> Verdict {
-        let Scene { deed, end, moved, .. } = *scene;
+    fn check_passage(&mut self, sample: &Sample<'_>) -> Verdict {
+        let Sample { deed, end, moved, .. } = *sample;
         let middle = |feet: Vector| feet + deed.config.up * deed.config.radius;
         let [was_in, is_in] = [deed.from, deed.to].map(|feet| self.site.encloses(middle(feet)));
         self.lost |= is_in == Some(false);
-        if !scene.began_clear() {
+        if !sample.began_clear() {
             return Ok(());
         }
         require(was_in == is_in, FaultKind::PassedThrough, || "through the shell".into())?;
         let straight = !(deed.blocked || deed.grounded)
-            && scene.start_gap > 2.0 * f64::from(deed.config.skin)
-            && deed.request.is_some_and(|request| (wide(request) - moved).norm() < scene.tolerance);
+            && sample.start_gap > 2.0 * f64::from(deed.config.skin)
+            && deed
+                .request
+                .is_some_and(|request| (wide(request) - moved).norm() < sample.tolerance);
         let gap = || self.witness.fixed.least_gap_along(end, -moved, 0.0);
-        let clear = !straight || moved.norm() < end.radius || gap() >= -scene.tolerance;
+        let clear = !straight || moved.norm() < end.radius || gap() >= -sample.tolerance;
         require(clear, FaultKind::PassedThrough, || format!("the gap fell to {}", gap()))
     }
 
-    fn check_distance(&self, scene: &Scene<'_>) -> Verdict {
-        let Scene { deed, tolerance, .. } = *scene;
+    fn check_distance(&self, sample: &Sample<'_>) -> Verdict {
+        let Sample { deed, tolerance, .. } = *sample;
         let skin = f64::from(deed.config.skin);
         let given = deed.movement.as_ref().map(|made| wide(made.carried) + wide(made.pushed_out));
-        let has_cause = self.witness.has_motion() || scene.start_gap < skin;
+        let has_cause = self.witness.has_motion() || sample.start_gap < skin;
         if let (Some(given), false) = (given, has_cause) {
             require(given.norm() <= tolerance, FaultKind::TooFar, || {
                 format!("pushed by {given:?}")
             })?;
         }
-        if given.is_none() && scene.start_gap < 0.99 * skin {
+        if given.is_none() && sample.start_gap < 0.99 * skin {
             return Ok(());
         }
         // The ground sets the height. A move may begin and end anywhere in the skin.
-        let own = scene.level(scene.moved - given.unwrap_or_default()).norm();
+        let own = sample.level(sample.moved - given.unwrap_or_default()).norm();
         require(
             own <= f64::from(deed.longest) * 1.001 + skin + tolerance,
             FaultKind::TooFar,
@@ -227,70 +232,81 @@ impl<'a> Examiner<'a> {
         )
     }
 
-    fn check_rest(&mut self, scene: &Scene<'_>) -> Verdict {
-        let Deed { cue, grounded, request, .. } = *scene.deed;
+    /// The plane leans with up, so a capsule that leans is not judged.
+    fn check_lock(&self, sample: &Sample<'_>) -> Verdict {
+        let is_upright =
+            sample.deed.config.up.abs_diff_eq(self.site.frame.rotation * Vector::Y, 1e-6);
+        let lock = sample.deed.config.plane_lock.filter(|_| is_upright).unwrap_or_default();
+        let off = wide(lock).dot(&sample.moved).abs();
+        let allowed = sample.tolerance + 1e-3 * sample.moved.norm();
+        require(off <= allowed, FaultKind::OffPlane, || format!("by {off}"))
+    }
+
+    fn check_rest(&mut self, sample: &Sample<'_>) -> Verdict {
+        let Deed { cue, grounded, request, .. } = *sample.deed;
         let still = request.is_some() && cue.velocity == Vector::ZERO && !cue.jump && !cue.free;
         let left_alone = (cue.knock, cue.teleport, cue.up) == (None, None, None);
-        let idle = still && left_alone && grounded && scene.began_clear();
+        let idle = still && left_alone && grounded && sample.began_clear();
         self.idle_ticks = if idle { self.idle_ticks + 1 } else { 0 };
-        let moved = scene.moved.norm();
+        let moved = sample.moved.norm();
         // The last of a landing is a fall from rest, through the tolerance of a touch.
         let settling = self.idle_ticks < 5 || self.idle_ticks as Real * cue.dt < 0.1;
-        let rests = settling || moved <= 0.05 * scene.tolerance;
+        let rests = settling || moved <= 0.05 * sample.tolerance;
         require(rests, FaultKind::Restless, || format!("moved {moved}"))
     }
 
-    fn count_shakes(&mut self, scene: &Scene<'_>) {
-        let Scene { deed, moved, tolerance, .. } = *scene;
+    fn check_shaking(&mut self, sample: &Sample<'_>) -> Verdict {
+        let Sample { deed, moved, tolerance, .. } = *sample;
         let (velocity, before, count) = self.swing;
-        let steady = deed.cue.velocity == velocity && !deed.cue.jump && scene.began_clear();
+        let steady = deed.cue.velocity == velocity && !deed.cue.jump && sample.began_clear();
         let undoes = moved.norm() > tolerance && (moved + before).norm() < 0.25 * moved.norm();
         self.swing = (deed.cue.velocity, moved, if steady && undoes { count + 1 } else { 0 });
-        self.coverage.shakes += u64::from(self.swing.2 == 8);
+        require(self.swing.2 < 8, FaultKind::Shake, || format!("by {}", moved.norm()))
     }
 
-    fn check_progress(&mut self, stage: &Stage, scene: &Scene<'_>) -> Verdict {
-        let Deed { cue, config, from, to, .. } = *scene.deed;
-        let ground = scene.deed.movement.as_ref().and_then(|made| made.support.ground());
+    fn check_progress(&mut self, stage: &Stage, sample: &Sample<'_>) -> Verdict {
+        let Deed { cue, config, from, to, .. } = *sample.deed;
+        let ground = sample.deed.movement.as_ref().and_then(|made| made.support.ground());
         let foothold = ground.map(|ground| wide(ground.point));
         let drop = std::mem::replace(&mut self.foothold, foothold)
             .zip(foothold)
-            .map(|(old, new)| (old - new).dot(&scene.up));
-        let walking = scene.deed.was_grounded && scene.deed.grounded && scene.began_clear();
+            .map(|(old, new)| (old - new).dot(&sample.up));
+        let walking = sample.deed.was_grounded && sample.deed.grounded && sample.began_clear();
         let on_foot = walking && !cue.jump && !cue.free && (cue.knock, cue.up) == (None, None);
-        let asked = scene.deed.request.map(|request| scene.level(wide(request)));
+        let asked = sample.deed.request.map(|request| sample.level(wide(request)));
         let (Some(asked), true, None) = (asked, on_foot, config.plane_lock) else {
             self.trail.clear();
             return Ok(());
         };
-        let level = scene.level(scene.moved);
+        let level = sample.level(sample.moved);
         let steepness = f64::from(config.slope_limit).tan();
-        let went_down_a_step = scene.deed.movement.as_ref().is_none_or(|made| made.stepped < 0.0)
+        let went_down_a_step = sample.deed.movement.as_ref().is_none_or(|made| made.stepped < 0.0)
             || drop.is_some_and(|drop| {
-                drop > f64::from(config.step_height) + level.norm() * steepness + scene.tolerance
+                drop > f64::from(config.step_height) + level.norm() * steepness + sample.tolerance
             });
         if went_down_a_step
-            || -scene.moved.dot(&scene.up) > level.norm() * steepness + scene.tolerance
+            || -sample.moved.dot(&sample.up) > level.norm() * steepness + sample.tolerance
         {
             self.trail.clear();
-        } else if level.norm() > scene.tolerance {
+        } else if level.norm() > sample.tolerance {
             self.trail.push(from);
         }
-        if asked.norm() < scene.tolerance || level.dot(&asked) >= 0.1 * asked.norm_squared() {
+        if asked.norm() < sample.tolerance || level.dot(&asked) >= 0.1 * asked.norm_squared() {
             return Ok(());
         }
 
         let reach = 2.0 * f64::from(config.skin) + 0.1 * asked.norm();
-        let mut near = self.witness.fixed.within(scene.end, reach);
-        near.extend(self.witness.fixed.within(scene.end.shifted(-scene.moved), reach));
+        let mut near = self.witness.fixed.within(sample.end, reach);
+        near.extend(self.witness.fixed.within(sample.end.shifted(-sample.moved), reach));
         // Where the walk would end, on the steepest slope that it may take.
-        let goal = scene.end.shifted(asked + scene.up * (asked.norm() * steepness) - scene.moved);
+        let goal =
+            sample.end.shifted(asked + sample.up * (asked.norm() * steepness) - sample.moved);
         near.extend(self.witness.fixed.within(goal, reach));
-        let height = |part: &Nearest| part.point.dot(&scene.up);
+        let height = |part: &Nearest| part.point.dot(&sample.up);
         let step_top =
             near.iter().map(height).fold(f64::MAX, f64::min) + f64::from(config.step_height);
         let blocks = |part: &Nearest| {
-            let upward = part.normal.dot(&scene.up);
+            let upward = part.normal.dot(&sample.up);
             let too_much = upward < f64::from(config.slope_limit).cos() || height(part) > step_top;
             // A ceiling can be in the way of any move on a slope.
             (too_much && part.normal.dot(&asked) < 0.0) || upward < -0.01
@@ -301,7 +317,7 @@ impl<'a> Examiner<'a> {
         let Some(start) = self.trail.iter().rposition(far) else { return Ok(()) };
         let trail = std::mem::take(&mut self.trail);
         self.coverage.dead_ends += 1;
-        require(can_walk_out(stage, scene.deed, &trail[start..]), FaultKind::Trapped, || {
+        require(can_walk_out(stage, sample.deed, &trail[start..]), FaultKind::Trapped, || {
             format!("it came by {:?}", &trail[start..])
         })
     }

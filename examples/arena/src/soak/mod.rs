@@ -4,21 +4,23 @@
 //! A trial is a function of its seed, so a fault is found again from the seed alone.
 
 mod checks;
+mod scene;
 mod script;
 mod subject;
 mod witness;
 mod worlds;
 
 pub use checks::{Fault, FaultKind};
+pub use scene::Scene;
 
 use crate::{Level, Stage};
 use checks::Examiner;
 use fastrand::Rng;
 use rapier3d::prelude::*;
-use script::Script;
+use script::{Cue, Script};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
-use subject::Subject;
+use subject::{Deed, Subject};
 use witness::Witness;
 
 /// The length of one trial.
@@ -49,7 +51,7 @@ impl Site {
     }
 
     fn new(level: Level, frame: Pose, scale: Real, shell: Option<Vector>) -> Self {
-        let witness = Arc::new(Witness::new(&level, &[]));
+        let witness = Arc::new(Witness::new(&level));
         Self { level, frame, scale, shell, witness }
     }
 
@@ -63,64 +65,61 @@ impl Site {
     /// # Errors
     /// The first fault found.
     pub fn trial(&self, seed: u64) -> Result<Coverage, Fault> {
-        let (coverage, path) = self.run(seed, None)?;
-        if seed.is_multiple_of(8) && self.run(seed, None)?.1 != path {
+        let (coverage, path) = self.run(seed)?;
+        if seed.is_multiple_of(8) && self.run(seed)?.1 != path {
             return Err(Fault::new(FaultKind::Replay, TICKS, "a second run differs".into()));
         }
         Ok(coverage)
     }
 
-    /// The pieces that a fault needs: each other one can be taken away just before its tick.
-    pub fn shrink(&self, seed: u64, fault: &Fault) -> Vec<&Collider> {
-        let mut cut = Cut { tick: fault.tick, pieces: Vec::new() };
-        let mut needed = Vec::new();
-        for (index, piece) in self.level.pieces.iter().enumerate() {
-            cut.pieces.push(index);
-            let again = self.run(seed, Some(&cut)).err();
-            if again.is_none_or(|again| (again.kind, again.tick) != (fault.kind, fault.tick)) {
-                cut.pieces.pop();
-                needed.push(&piece.collider);
-            }
-        }
-        needed
+    fn start(&self, script: &mut Script<'_>) -> Play<'_> {
+        Play::new(self, script.dt, |world| Subject::spawn(world, script))
     }
 
     /// Also returns a hash of the path taken.
-    fn run(&self, seed: u64, cut: Option<&Cut>) -> Result<(Coverage, u64), Fault> {
+    fn run(&self, seed: u64) -> Result<(Coverage, u64), Fault> {
         let mut script = Script::new(self, seed);
-        let mut stage = Stage::new(&self.level, script.dt);
-        stage.world.gravity = self.frame.rotation * Vector::new(0.0, -9.81 * self.scale, 0.0);
-        stage.world.integration_parameters.length_unit = self.scale;
-        stage.step();
-        let mut subject = Subject::spawn(&mut stage.world, &mut script);
-        let mut examiner = Examiner::new(self);
-        let mut path = DefaultHasher::new();
-        for tick in 0..cut.map_or(TICKS, |cut| TICKS.min(cut.tick + 1)) {
-            let cue = script.cue(examiner.is_lost());
-            stage.world.integration_parameters.dt = cue.dt;
-            if subject.needs_steps() || self.witness.has_motion() {
-                stage.step();
-            }
-            if let Some(cut) = cut.filter(|cut| cut.tick == tick) {
-                for piece in &cut.pieces {
-                    stage.world.colliders[stage.colliders[*piece]].set_enabled(false);
-                }
-                examiner.witness = Arc::new(Witness::new(&self.level, &cut.pieces));
-            }
-            let deed = subject.act(&mut stage.world, &cue);
-            examiner
-                .examine(&stage, &deed)
-                .map_err(|(kind, what)| Fault::new(kind, tick, format!("{what}\n{deed:?}")))?;
+        let (mut play, mut path) = (self.start(&mut script), DefaultHasher::new());
+        for _ in 0..TICKS {
+            let deed = play.tick(&script.cue(play.examiner.is_lost()))?;
             deed.to.to_array().map(Real::to_bits).hash(&mut path);
         }
-        Ok((examiner.coverage, path.finish()))
+        Ok((play.examiner.coverage, path.finish()))
     }
 }
 
-/// Pieces that are taken away before a tick.
-struct Cut {
-    tick: u32,
-    pieces: Vec<usize>,
+/// A trial or a scene, under way.
+struct Play<'a> {
+    site: &'a Site,
+    stage: Stage,
+    subject: Subject,
+    examiner: Examiner<'a>,
+    ticks: u32,
+}
+
+impl<'a> Play<'a> {
+    /// Steps the world by `dt`, and then calls `spawn`.
+    fn new(site: &'a Site, dt: Real, spawn: impl FnOnce(&mut PhysicsWorld) -> Subject) -> Self {
+        let mut stage = Stage::new(&site.level, dt);
+        stage.world.gravity = site.frame.rotation * Vector::new(0.0, -9.81 * site.scale, 0.0);
+        stage.world.integration_parameters.length_unit = site.scale;
+        stage.step();
+        let subject = spawn(&mut stage.world);
+        Self { site, stage, subject, examiner: Examiner::new(site), ticks: 0 }
+    }
+
+    fn tick(&mut self, cue: &Cue) -> Result<Deed, Fault> {
+        self.stage.world.integration_parameters.dt = cue.dt;
+        if self.subject.needs_steps() || self.site.witness.has_motion() {
+            self.stage.step();
+        }
+        let (deed, tick) = (self.subject.act(&mut self.stage.world, cue), self.ticks);
+        self.ticks += 1;
+        match self.examiner.examine(&self.stage, &deed) {
+            Ok(()) => Ok(deed),
+            Err((kind, what)) => Err(Fault::new(kind, tick, format!("{what}\n{deed:?}"))),
+        }
+    }
 }
 
 /// What trials went through. Ticks that meet nothing would prove nothing.
@@ -140,8 +139,6 @@ pub struct Coverage {
     pub carried: u64,
     /// Dead ends from which the way out was tried.
     pub dead_ends: u64,
-    /// Spells of eight ticks or more in which a steady push made it go to and fro by over 2 mm.
-    pub shakes: u64,
 }
 
 impl std::ops::AddAssign for Coverage {
@@ -153,6 +150,5 @@ impl std::ops::AddAssign for Coverage {
         self.crushed += other.crushed;
         self.carried += other.carried;
         self.dead_ends += other.dead_ends;
-        self.shakes += other.shakes;
     }
 }

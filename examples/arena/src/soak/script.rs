@@ -5,10 +5,12 @@ use crate::levels::between;
 use crate::shapes::point;
 use fastrand::Rng;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 use surefoot::{CharacterConfig, MoverConfig, VelocityMode};
 
 /// What the subject is told in one tick.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+#[serde(from = "WrittenCue", into = "WrittenCue")]
 pub struct Cue {
     pub dt: Real,
     /// Level, but in free movement.
@@ -21,6 +23,52 @@ pub struct Cue {
     pub up: Option<Vector>,
     /// Make the move twice, and compare.
     pub repeat: bool,
+}
+
+/// A cue in a scene, without what it does not ask.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct WrittenCue {
+    dt: Real,
+    velocity: [Real; 3],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    jump: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    crouch: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    free: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    knock: Option<[Real; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    teleport: Option<[Real; 3]>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    up: Option<[Real; 3]>,
+}
+
+impl From<Cue> for WrittenCue {
+    fn from(Cue { dt, velocity, jump, crouch, free, knock, teleport, up, .. }: Cue) -> Self {
+        let [knock, teleport, up] = [knock, teleport, up].map(|it| it.map(Into::into));
+        Self { dt, velocity: velocity.into(), jump, crouch, free, knock, teleport, up }
+    }
+}
+
+impl From<WrittenCue> for Cue {
+    fn from(
+        WrittenCue { dt, velocity, jump, crouch, free, knock, teleport, up }: WrittenCue,
+    ) -> Self {
+        let [knock, teleport, up] = [knock, teleport, up].map(|it| it.map(Into::into));
+        Self {
+            dt,
+            velocity: velocity.into(),
+            jump,
+            crouch,
+            free,
+            knock,
+            teleport,
+            up,
+            repeat: true,
+        }
+    }
 }
 
 pub struct Script<'a> {

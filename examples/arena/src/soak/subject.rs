@@ -3,6 +3,7 @@
 use super::script::{Cue, Script};
 use crate::Spec;
 use rapier3d::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
 use surefoot::control::KinematicCharacterController;
 use surefoot::{
@@ -31,6 +32,24 @@ pub struct Deed {
     pub differs: bool,
 }
 
+/// Which way in, and how it stands at the start.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub struct Start {
+    through: Entry,
+    feet: [Real; 3],
+    /// What falls, jumps and knocks have given it.
+    flight: [Real; 3],
+    grounded: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+enum Entry {
+    Character,
+    Mover,
+    Control,
+}
+
 pub enum Subject {
     /// With the speed that it was last asked for.
     Character(Box<Character>, Real),
@@ -50,20 +69,47 @@ pub struct Bodiless {
 impl Subject {
     pub fn spawn(world: &mut PhysicsWorld, script: &mut Script<'_>) -> Self {
         let (config, feet) = (script.config, script.spawn());
-        if script.random.bool() {
-            let hero = Character::spawn(world, config, feet).expect("a valid config");
-            return Self::Character(Box::new(hero), 0.0);
-        }
         // `control` reports no crush, and has no lock.
         let suits_control = !script.site.witness.has_motion() && config.mover.plane_lock.is_none();
-        let through_control = script.random.u8(..3) == 0 && suits_control;
-        Self::Bodiless(Bodiless {
+        let through = if script.random.bool() {
+            Entry::Character
+        } else if script.random.u8(..3) == 0 && suits_control {
+            Entry::Control
+        } else {
+            Entry::Mover
+        };
+        Self::new(
+            world,
             config,
-            through_control,
-            feet,
-            flight: Vector::ZERO,
-            grounded: false,
-        })
+            Start { through, feet: feet.into(), flight: [0.0; 3], grounded: false },
+        )
+    }
+
+    pub fn new(world: &mut PhysicsWorld, config: CharacterConfig, start: Start) -> Self {
+        let (feet, flight, grounded) = (start.feet.into(), start.flight.into(), start.grounded);
+        if start.through == Entry::Character {
+            let mut hero = Character::spawn(world, config, feet).expect("a valid config");
+            hero.launch(flight).expect("a valid speed");
+            return Self::Character(Box::new(hero), 0.0);
+        }
+        let through_control = start.through == Entry::Control;
+        Self::Bodiless(Bodiless { config, through_control, feet, flight, grounded })
+    }
+
+    /// What would start it again from here. Of a `Character`'s state, that keeps only a part.
+    pub fn now(&self) -> (Start, CharacterConfig) {
+        let (through, feet, flight, grounded, config) = match self {
+            Self::Character(hero, _) => {
+                let flight =
+                    hero.velocity().project_onto(hero.up()) * Real::from(!hero.is_grounded());
+                (Entry::Character, hero.feet(), flight, hero.is_grounded(), *hero.config())
+            }
+            Self::Bodiless(it) => {
+                let through = if it.through_control { Entry::Control } else { Entry::Mover };
+                (through, it.feet, it.flight, it.grounded, it.config)
+            }
+        };
+        (Start { through, feet: feet.into(), flight: flight.into(), grounded }, config)
     }
 
     pub fn needs_steps(&self) -> bool {

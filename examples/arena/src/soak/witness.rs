@@ -18,9 +18,8 @@ struct Moving {
 }
 
 impl Witness {
-    /// Leaves out the pieces whose numbers are `without`.
-    pub fn new(level: &Level, without: &[usize]) -> Self {
-        let pieces = level.pieces.iter().enumerate().filter(|(i, _)| !without.contains(i));
+    pub fn new(level: &Level) -> Self {
+        let pieces = level.pieces.iter().enumerate();
         let (fixed, moving): (Vec<_>, Vec<_>) =
             pieces.partition(|(_, piece)| matches!(piece.motion, Motion::Fixed));
         let nameless = ColliderHandle::invalid();

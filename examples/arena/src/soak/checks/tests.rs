@@ -49,6 +49,7 @@ fn each_kind_of_fault_is_seen() {
         to: at(2.0) + Vector::Y,
         ..walk(-1.0, 2.0, 3.0)
     };
+    let locked = MoverConfig::default().with_plane_lock(Vector::X);
     for (deeds, kind) in [
         (vec![walk(-2.0, -1.0, 1.0), walk(-1.0, -0.36, 1.0), walk(-0.36, -0.36, 1.0)], None),
         (vec![walk(-1.0, Real::NAN, 1.0)], Some(FaultKind::NotFinite)),
@@ -60,6 +61,7 @@ fn each_kind_of_fault_is_seen() {
         (vec![flight], Some(FaultKind::PassedThrough)),
         (vec![walk(-8.0, -10.0, -2.0)], Some(FaultKind::PassedThrough)),
         (vec![walk(-3.0, -2.0, 0.9)], Some(FaultKind::TooFar)),
+        (vec![Deed { config: locked, ..walk(-3.0, -2.0, 1.0) }], Some(FaultKind::OffPlane)),
         (vec![walk(-3.0, -2.99, 1.0)], Some(FaultKind::Stall)),
         (vec![walk(-3.0, -2.999, 0.0); 5], Some(FaultKind::Restless)),
         (vec![Deed { differs: true, ..walk(-2.0, -1.0, 1.0) }], Some(FaultKind::Replay)),
@@ -79,12 +81,9 @@ fn a_cell_that_it_cannot_leave_is_a_trap() {
 }
 
 #[test]
-fn going_to_and_fro_is_counted() {
-    let level = Level::floor().with(Block::wall(3.0).cuboid());
-    let (stage, site) = (Stage::ready(&level), Site::of(level));
-    let mut examiner = Examiner::new(&site);
-    for deed in [walk(-0.36, -0.37, 1.0), walk(-0.37, -0.36, 1.0)].iter().cycle().take(20) {
-        examiner.examine(&stage, deed).unwrap();
-    }
-    assert_eq!(examiner.coverage.shakes, 1);
+fn going_to_and_fro_is_a_shake() {
+    let swing = [walk(-0.36, -0.37, 1.0), walk(-0.37, -0.36, 1.0)];
+    let swings = |count: usize| swing.iter().cycle().take(count).cloned().collect::<Vec<_>>();
+    assert_eq!(first_fault(Level::floor(), &swings(8)), None);
+    assert_eq!(first_fault(Level::floor(), &swings(9)), Some(FaultKind::Shake));
 }
