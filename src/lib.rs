@@ -82,6 +82,8 @@ mod nearby;
 mod planes;
 mod response;
 mod rigid;
+mod store;
+mod tolerances;
 mod yaw;
 
 pub use camera::{CameraConfig, CameraTarget, FollowCamera};

@@ -41,6 +41,17 @@ pub(crate) fn level(v: Vector) -> Vector {
     Vector::new(v.x, 0.0, v.z)
 }
 
+/// Of the angle between two vectors; zero if either has no direction.
+pub(crate) fn cosine(a: Vector, b: Vector) -> Real {
+    a.normalize_or_zero().dot(b.normalize_or_zero())
+}
+
+/// `rotation * v`. An upright capsule mostly has no rotation, and then this costs next to nothing.
+#[inline]
+pub(crate) fn turned(rotation: Rotation, v: Vector) -> Vector {
+    if rotation.xyz() == Vector::ZERO { v } else { rotation * v }
+}
+
 /// The shortest turn from one unit vector to another.
 ///
 /// glam's own rounds turns under 0.03° to none, which would let a frame lag behind a slowly

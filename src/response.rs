@@ -88,6 +88,7 @@ impl Response {
     /// It is not there.
     pub const IGNORED: Self = Self::of(Solidity::Ignored);
     /// A platform to jump up through, land on, and [drop](crate::Intent::drop_through) through.
+    /// Only its top holds, even if it is a closed mesh or has many parts.
     pub const ONE_WAY: Self = Self::of(Solidity::OneWay);
 
     const fn of(solidity: Solidity) -> Self {

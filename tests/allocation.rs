@@ -1,5 +1,6 @@
 //! A move allocates nothing once warm. This is a binary of its own, as it replaces the allocator.
 
+use arena::burials::{Burial, burials};
 use arena::levels::{self, USUAL_SIZE};
 use arena::wander::{Keeper, Wanderer};
 use arena::{Driver, Level, Spec, Stage, Tick};
@@ -77,4 +78,18 @@ fn character_updates() {
     };
     lap();
     assert_eq!(lap(), 0);
+}
+
+#[test]
+fn buried_in_voxels_or_anything_else_an_update_takes_little_memory() {
+    for Burial { name, level, feet } in burials() {
+        let mut stage = Stage::ready(&level);
+        let mut hero = Character::spawn(&mut stage.world, Default::default(), feet).unwrap();
+        let update = || drop(hero.update(&mut stage.world, Intent::idle()).unwrap());
+        // A new thread has no memory left over from other moves.
+        let used = std::thread::scope(|scope| {
+            scope.spawn(|| allocation_counter::measure(update)).join().unwrap()
+        });
+        assert!(used.bytes_max < 4_000_000, "{name}: {} bytes", used.bytes_max);
+    }
 }

@@ -3,7 +3,7 @@
 use crate::contact::Capsule;
 use crate::mover::survey::look;
 use crate::mover::{Request, Rules, travel};
-use crate::nearby::{Frame, Hit, Layer, Nearby, Scope, Sweep};
+use crate::nearby::{Frame, Guard, Hit, Layer, Nearby, Region, Scope, Sweep};
 use rapier3d::math::{Real, Vector};
 
 /// The most thin things that are looked past in a row.
@@ -27,13 +27,14 @@ pub(super) fn reach(
     thin: Real,
 ) -> Real {
     let start = Capsule::ball(Vector::ZERO, ball.radius);
-    look(ball, scope, Layer::Solid, frame, &start, ball.skin, |nearby| {
+    let region = Region::around(&start, Vector::ZERO, ball.skin);
+    look(scope, ball.search(Layer::Solid), frame, start, region, |nearby| {
         let mut gone = 0.0;
         for _ in 0..THIN_THINGS {
             let rest = length - gone;
             let sweep = Sweep::bare(start.at(Vector::Y * gone), Vector::Y * rest, ball.slop);
             let Some(Hit { fraction, contact }) =
-                nearby.sweep(&Sweep { clearance: ball.sweep_clearance(), ..sweep })
+                nearby.sweep(&Sweep { guard: Guard::at(0.5 * ball.skin), ..sweep })
             else {
                 return length;
             };

@@ -211,7 +211,8 @@ impl Outline {
             axis: [rules.radius, rules.height - rules.radius]
                 .map(|height| state.feet + state.up * height),
             radius: rules.radius,
-            clearance: rules.sweep_clearance(),
+            // Nearer than this they conflict. The next update restores the rest of the skin.
+            clearance: 0.5 * rules.skin,
             moved,
             neighbours: Colliders::from_slice(&plan.neighbours),
             // It may have gone further than the others looked.

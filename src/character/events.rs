@@ -71,6 +71,7 @@ pub enum CharacterEvent {
         collider: ColliderHandle,
     },
     /// It began to be squeezed with no way out. [`Movement::crushed`] says so for as long as it is.
+    /// One that is only [stuck](Movement::stuck) on its way out of a burial is not crushed.
     Crushed,
     /// It began to touch a collider, the ground included.
     #[non_exhaustive]
@@ -150,10 +151,11 @@ impl CharacterState {
         {
             events.push(CharacterEvent::HitCeiling { collider: ceiling.collider });
         }
-        if movement.crushed && !self.crushed {
+        let crushed = movement.crushed && !movement.stuck;
+        if crushed && !self.crushed {
             events.push(CharacterEvent::Crushed);
         }
-        self.crushed = movement.crushed;
+        self.crushed = crushed;
     }
 
     pub(super) fn note_touches(

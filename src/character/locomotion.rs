@@ -49,16 +49,8 @@ impl CharacterState {
         }
         self.walk = acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
 
-        match self.support {
-            Support::Ground(_) if !self.is_rising() => {
-                self.skid = approach(self.skid, Vector::ZERO, config.skid_deceleration * dt);
-            }
-            // Pushing into a steep slope must not cancel the slide down it.
-            Support::Steep(slope) => {
-                let outward = slope.normal.reject_from_normalized(self.up).normalize_or_zero();
-                self.walk -= outward * self.walk.dot(outward).min(0.0);
-            }
-            _ => {}
+        if self.is_grounded() && !self.is_rising() {
+            self.skid = approach(self.skid, Vector::ZERO, config.skid_deceleration * dt);
         }
     }
 

@@ -243,7 +243,8 @@ impl Character {
     }
 
     /// Changes which way is up, as often as every tick. The [frame](Self::frame) turns with it by
-    /// the shortest arc.
+    /// the shortest arc. If the turn swings the capsule into a surface, the next update pushes it back
+    /// to its own side.
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] if `up` is zero or not finite.

@@ -169,8 +169,11 @@ impl Character {
         let rise = state.velocity().dot(state.up);
         let velocity = state.walk + state.skid + state.slide + belt + state.up * mean_rise;
         let translation = rules.check_move(velocity * dt, "velocity × dt")?;
+        let slides = matches!(state.support, Support::Steep(_)) && !state.free;
         let request = Request {
+            sliding: if slides { (state.slide + state.up * mean_rise) * dt } else { Vector::ZERO },
             carry: Carry::By(leg.carry),
+            pivot: state.pivot,
             free: state.free,
             ..Request::new(state.feet, translation)
         };
@@ -179,6 +182,7 @@ impl Character {
         let on_head = self.leans_on_character(state, &scope);
         state.follow(config, &report.movement, belt, dt, |collider| pushing.has_met(collider));
         report.movement.support = state.support;
+        state.pivot = report.movement.folded.then(|| state.feet + state.up * rules.radius);
         let movement = &report.movement;
         pushing.keep_pace(state);
         if on_head || self.leans_on_character(state, &scope) {

@@ -6,8 +6,8 @@
 use super::CharacterConfig;
 use super::state::{Burden, CharacterState};
 use crate::mover::Rules;
-use crate::mover::survey::{Neighbour, loose_neighbours};
-use crate::nearby::Scope;
+use crate::mover::survey::loose_neighbours;
+use crate::nearby::{Contact, Scope};
 use crate::rigid::{self, inelastic_impulse, inverse_mass_at};
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::ColliderHandle;
@@ -88,7 +88,7 @@ impl<'a> Pushing<'a> {
         let margin = lookout(self.rules)
             + (state.velocity().length() * self.scope.dt).min(self.rules.height);
         for neighbour in loose_neighbours(self.rules, self.scope, feet, margin) {
-            let Some((handle, body)) = self.loose_body(neighbour.collider) else { continue };
+            let Some((handle, body)) = self.loose_body(neighbour.source.collider) else { continue };
             // What it stands or lands on takes its weight instead. A body is met once a tick.
             let floor = !state.free && neighbour.normal.dot(state.up) >= self.rules.walkable;
             if !floor
@@ -105,7 +105,7 @@ impl<'a> Pushing<'a> {
         state: &mut CharacterState,
         feet: Vector,
         walked: [Vector; 2],
-        neighbour: &Neighbour,
+        neighbour: &Contact,
         handle: RigidBodyHandle,
         body: &RigidBody,
     ) {
@@ -172,7 +172,7 @@ impl<'a> Pushing<'a> {
                 retreat.reject_from_normalized(up)
             });
         }
-        self.paces.push(Pace { collider: neighbour.collider, inward, speed: shared });
+        self.paces.push(Pace { collider: neighbour.source.collider, inward, speed: shared });
     }
 
     pub fn met(&self) -> impl Iterator<Item = ColliderHandle> {

@@ -2,7 +2,7 @@
 
 use crate::math::arc;
 use crate::mover::survey::Colliders;
-use crate::mover::{Rules, Support};
+use crate::mover::{Footing, Rules, Support};
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -32,6 +32,9 @@ pub struct CharacterState {
     /// Turns +Y to `up`. Yaw is measured in it.
     pub(super) frame: Rotation,
     pub(super) yaw: Real,
+    /// Where the centre of its lower sphere was before a turn of up that no move has followed yet.
+    /// The move starts from there, so the turn takes it through nothing.
+    pub(super) pivot: Option<Vector>,
     /// The velocity that the character makes itself. Like the others, it is in world space, and on
     /// the ground it is relative to the ground.
     pub(super) walk: Vector,
@@ -42,7 +45,7 @@ pub struct CharacterState {
     pub(super) slide: Vector,
     /// Its speed along up.
     pub(super) rise: Real,
-    /// The velocity of its last move, less the ride and push-out.
+    /// The velocity of its last move, less the ride and depenetration.
     pub(super) made: Vector,
     pub(super) support: Support,
     pub(super) jump: Jump,
@@ -132,6 +135,7 @@ impl CharacterState {
             up,
             frame: arc(Vector::Y, up),
             yaw: 0.0,
+            pivot: None,
             walk: Vector::ZERO,
             skid: Vector::ZERO,
             slide: Vector::ZERO,
@@ -196,14 +200,18 @@ impl CharacterState {
     }
 
     /// Turns the capsule about its feet, and lifts it by what would otherwise swing below them. A
-    /// small turn lifts by next to nothing, and a half turn leaves the capsule where it was.
+    /// small turn keeps its gap to the ground, and a half turn leaves the capsule where it was.
     pub(super) fn turn_up(&mut self, up: Vector, capsule: &Rules) {
         if up == self.up {
             return;
         }
-        let cos = self.up.dot(up);
-        let lowest_centre = (capsule.radius * cos).min((capsule.height - capsule.radius) * cos);
-        let (old_up, lift) = (self.up, self.up * (capsule.radius - lowest_centre));
+        let (old_up, cos, Rules { radius, height, .. }) = (self.up, self.up.dot(up), *capsule);
+        self.pivot.get_or_insert(self.feet + old_up * radius);
+        let mut lift = old_up * (radius - (radius * cos).min((height - radius) * cos));
+        if let Support::Ground(Footing { normal, .. }) = self.support {
+            // The lower sphere swings sideways, which on a slope must be along it.
+            lift -= ((up - old_up * cos) * radius).project_onto_normalized(normal);
+        }
         self.feet += lift;
 
         // From the frame's own up, so that rounding does not pile up over many turns.

@@ -20,6 +20,15 @@ type Handle = (u32, u32);
 enum Stored {
     #[serde(rename = "format_1")]
     One(FormatOne),
+    #[serde(rename = "format_2")]
+    Two(FormatTwo),
+}
+
+/// Written only for a state that format 1 cannot hold.
+#[derive(Serialize, Deserialize)]
+struct FormatTwo {
+    state: FormatOne,
+    pivot: Option<Triple>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -65,7 +74,7 @@ impl Serialize for CharacterState {
             Support::Ground(footing) | Support::Steep(footing) => Some(footing),
             Support::Air => None,
         };
-        Stored::One(FormatOne {
+        let state = FormatOne {
             feet: self.feet.into(),
             up: self.up.into(),
             frame: self.frame.into(),
@@ -102,7 +111,11 @@ impl Serialize for CharacterState {
             drop_left: self.drop_left,
             touching: handles(&self.touching),
             sensors: handles(&self.sensors),
-        })
+        };
+        match self.pivot.map(Triple::from) {
+            None => Stored::One(state),
+            pivot => Stored::Two(FormatTwo { state, pivot }),
+        }
         .serialize(serializer)
     }
 }
@@ -110,7 +123,10 @@ impl Serialize for CharacterState {
 /// Refuses a state that no character could have been in.
 impl<'de> Deserialize<'de> for CharacterState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let Stored::One(stored) = Stored::deserialize(deserializer)?;
+        let stored = match Stored::deserialize(deserializer)? {
+            Stored::One(state) => FormatTwo { state, pivot: None },
+            Stored::Two(stored) => stored,
+        };
         let damaged = |field| {
             serde::de::Error::custom(format_args!(
                 "damaged character state: `{field}` is out of range"
@@ -144,6 +160,13 @@ fn handle((index, generation): Handle) -> ColliderHandle {
     ColliderHandle::from_raw_parts(index, generation)
 }
 
+impl FormatTwo {
+    fn open(self) -> Checked<CharacterState> {
+        let pivot = self.pivot.map(|pivot| vector(pivot, "pivot")).transpose()?;
+        Ok(CharacterState { pivot, ..self.state.open()? })
+    }
+}
+
 impl FormatOne {
     fn open(self) -> Checked<CharacterState> {
         let time = |time: Option<Real>, field| {
@@ -172,6 +195,7 @@ impl FormatOne {
             feet: vector(self.feet, "feet")?,
             up,
             frame,
+            pivot: None,
             yaw: within(self.yaw, -PI, PI, "yaw")?,
             walk: vector(self.walk, "walk")?,
             skid: vector(self.skid, "skid")?,

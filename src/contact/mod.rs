@@ -141,7 +141,7 @@ impl Placement {
 
     /// The frame's up, in the shape's space.
     #[inline]
-    fn up(&self) -> Vector {
+    pub fn up(&self) -> Vector {
         self.basis.row(1)
     }
 

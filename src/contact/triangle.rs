@@ -78,6 +78,15 @@ impl Triangle {
         proximity
     }
 
+    /// Whether the capsule keeps over `gap` from the triangle's whole plane as it moves by `delta`.
+    #[inline]
+    pub fn stays_clear(&self, capsule: &Capsule, delta: Vector, gap: Real) -> bool {
+        let from_base = self.normal.dot(capsule.base - self.corners[0]);
+        let normal = self.normal * from_base.signum();
+        let nearer = (normal.y * capsule.length).min(0.0) + normal.dot(delta).min(0.0);
+        from_base.abs() + nearer > capsule.radius + gap.max(0.0)
+    }
+
     /// A triangle is a piece of a surface, so the way out of it is along its normal, never
     /// sideways into its neighbours.
     #[inline]

@@ -34,6 +34,7 @@ pub use rapier3d::control::{
 };
 
 use crate::error::{self, Error};
+use crate::math::turned;
 use crate::mover::{Carry, Movement, Request, Support, TouchKind, travel_into};
 use crate::nearby::Scope;
 use rapier3d::control::KinematicCharacterController as Rapier;
@@ -254,9 +255,10 @@ impl KinematicCharacterController {
 }
 
 fn report_collisions(movement: &Movement, pose: &Pose, events: &mut dyn FnMut(CharacterCollision)) {
-    let mut before = Vector::ZERO;
+    let (mut before, back) = (Vector::ZERO, pose.rotation.inverse());
     for touch in movement.touches().iter().filter(|touch| touch.blocked) {
         let character_pos = Pose::from_parts(pose.translation + touch.travelled, pose.rotation);
+        let on_capsule = touch.point + touch.normal * touch.gap;
         events(CharacterCollision {
             handle: touch.collider,
             character_pos,
@@ -267,16 +269,16 @@ fn report_collisions(movement: &Movement, pose: &Pose, events: &mut dyn FnMut(Ch
             hit: ShapeCastHit {
                 time_of_impact: touch.travelled.distance(before),
                 witness1: touch.point,
-                witness2: character_pos
-                    .inverse_transform_point(touch.point + touch.normal * touch.gap),
+                witness2: turned(back, on_capsule - character_pos.translation),
                 normal1: touch.normal,
-                normal2: pose.rotation.inverse() * -touch.normal,
+                normal2: turned(back, -touch.normal),
                 status: if touch.gap < 0.0 {
                     ShapeCastStatus::PenetratingOrWithinTargetDist
                 } else {
                     ShapeCastStatus::Converged
                 },
-                subshape1: 0,
+                subshape1: touch.subshape,
+                // A capsule has no parts.
                 subshape2: 0,
             },
         });

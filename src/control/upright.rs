@@ -2,8 +2,9 @@
 
 use super::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use crate::error::Error;
-use crate::math::PI;
+use crate::math::{PI, turned};
 use crate::mover::{MoverConfig, Rules};
+use crate::tolerances::{LEAST_SKIN, LONGEST_REACH};
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::shape::{Shape, TypedShape};
 use std::cell::Cell;
@@ -30,12 +31,12 @@ impl Upright {
             _ => return None,
         };
         // A lean that moves the ends by a thousandth of the radius is rounding.
-        let lean = (pose.rotation * axis).cross(up).length_squared();
+        let lean = turned(pose.rotation, axis).cross(up).length_squared();
         if lean > (2e-3 * radius).powi(2) * up.length_squared() {
             return None;
         }
         Some(Self {
-            centre: pose.transform_point(middle),
+            centre: pose.translation + turned(pose.rotation, middle),
             radius,
             height: axis.length() + 2.0 * radius,
         })
@@ -74,9 +75,7 @@ impl Upright {
             height: self.height,
             radius: self.radius,
             up: controller.up,
-            skin: of_height(controller.offset)
-                .max(MoverConfig::least_skin(self.height))
-                .min(self.radius),
+            skin: of_height(controller.offset).max(LEAST_SKIN * self.height).min(self.radius),
             slope_limit: controller.max_slope_climb_angle.clamp(0.0, 0.5 * PI),
             step_height: autostep.map_or(0.0, |step| of_height(step.max_height)),
             plane_lock: None,
@@ -89,7 +88,8 @@ impl Upright {
         match autostep {
             Some(step) => {
                 let diagonal = self.radius * 2.0 * std::f64::consts::SQRT_2 as Real;
-                rules.step_room = measure(step.min_width, diagonal).min(100.0 * self.height);
+                rules.step_room =
+                    measure(step.min_width, diagonal).min(LONGEST_REACH * self.height);
                 rules.steps_on_dynamic = step.include_dynamic_bodies;
             }
             None => rules.lip = Real::MAX,

@@ -1,10 +1,12 @@
 //! The ride on a platform: a swept move of its own, before the one asked for.
 
-use super::motion::{Leash, Motion};
-use crate::nearby::Mobility;
-use crate::planes::Planes;
+use super::motion::Motion;
+use super::trial::Stance;
+use crate::nearby::Guard;
 use crate::rigid;
+use crate::tolerances::{STILL_GROUND_FIRST, STOOD_ON, TELEPORT};
 use rapier3d::math::{Real, Vector};
+use rapier3d::pipeline::QueryPipeline;
 
 /// How the capsule is carried.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,67 +18,45 @@ pub(crate) enum Carry {
 }
 
 impl Motion<'_> {
-    /// Returns how far it went, in the frame.
-    #[inline]
-    pub fn carry(&mut self, carry: Carry) -> Vector {
+    /// Also returns how far it went.
+    #[inline(always)]
+    pub fn carry(&mut self, from: Stance, carry: Carry) -> (Stance, Vector) {
         let delta = match carry {
             Carry::By(delta) => self.nearby.frame.to_frame(delta),
             Carry::Inferred if self.nearby.movers.is_empty() => Vector::ZERO,
-            Carry::Inferred => self.infer_carry().unwrap_or(Vector::ZERO),
+            Carry::Inferred => self.infer_carry(from).unwrap_or(Vector::ZERO),
         };
         if delta == Vector::ZERO {
-            return delta;
+            return (from, delta);
         }
-        let from = self.capsule.base;
-        let target = from + self.in_plane(delta);
-        let mut planes = Planes::new();
-        // Whatever moves is already where the ride ends. If it is in the way there, push-out sees it.
-        self.contacts.clear();
-        for _ in 0..4 {
-            let base = self.capsule.base;
-            let goal =
-                self.solve(base, target, &planes, Leash { start: from, length: delta.length() });
-            let clearance = self.rules.sweep_clearance();
-            let hit = self
-                .cast(goal - base, clearance, |contact| contact.source.mobility != Mobility::Still);
-            let Some(hit) = hit else {
-                self.capsule.base = goal;
-                break;
-            };
-            self.capsule.base = base.lerp(goal, hit.fraction);
-            planes.add(self.plane(&hit.contact), base);
-        }
-        self.refresh();
-        self.capsule.base - from
+        // Whatever moves is already where the ride ends. If it is in the way there, depenetration
+        // sees it.
+        let still = Guard { ignores: |it| !it.is_still(), ..self.skin() };
+        let to = self.slide(from, self.in_plane(delta), still).stance;
+        (to, to.base - from.base)
     }
 
     /// Tries each moving body in turn: had the capsule been fixed to it during the step, would it
     /// now stand on it? The flattest such footing wins, unless still ground is as flat.
-    fn infer_carry(&mut self) -> Option<Vector> {
+    fn infer_carry(&mut self, from: Stance) -> Option<Vector> {
         let (rules, frame, scope) = (self.rules, self.nearby.frame, self.nearby.scope);
-        let still = self.contacts.iter().filter(|contact| {
-            contact.source.mobility == Mobility::Still && self.is_walkable(contact)
-        });
+        let QueryPipeline { bodies, colliders, .. } = scope.queries;
+        let still = self.touched(from).iter().filter(|it| it.is_still() && self.is_floor(it));
         let mut flattest =
-            still.map(|contact| contact.normal.y + 1e-6).fold(rules.walkable, Real::max);
+            still.map(|it| it.normal.y + STILL_GROUND_FIRST).fold(rules.walkable, Real::max);
         let mut best = None;
         for handle in self.nearby.movers.clone() {
-            let centre = frame.point_to_world(self.capsule.base);
-            let delta =
-                rigid::step_displacement(scope.queries.bodies.get(handle)?, centre, scope.dt);
-            // Faster than this is a teleport.
-            if delta.length_squared() > 4.0 * rules.height * rules.height || !delta.is_finite() {
+            let centre = frame.point_to_world(from.base);
+            let delta = rigid::step_displacement(bodies.get(handle)?, centre, scope.dt);
+            if delta.length() > TELEPORT * rules.height || !delta.is_finite() {
                 continue;
             }
             let delta = frame.to_frame(delta);
-            let carried = self.capsule.at(self.capsule.base + delta);
-            self.nearby.each_contact(&carried, 2.0 * rules.skin + self.touch, |contact| {
-                let parent = scope
-                    .queries
-                    .colliders
-                    .get(contact.source.collider)
-                    .and_then(|collider| collider.parent());
-                let stands = contact.source.walkable && contact.gap >= -rules.skin;
+            let carried = self.capsule.at(from.base + delta);
+            let [least, most] = STOOD_ON.map(|skins| skins * rules.skin);
+            self.nearby.each_contact(&carried, most + self.touch_reach, |contact| {
+                let parent = colliders.get(contact.source.collider).and_then(|it| it.parent());
+                let stands = contact.source.walkable && contact.gap >= least;
                 if stands && parent == Some(handle) && contact.normal.y >= flattest {
                     (flattest, best) = (contact.normal.y, Some(delta));
                 }

@@ -1,67 +1,49 @@
 //! What the things in the way of a move take from a velocity.
 
 use super::{Movement, Touch, TouchKind};
-use crate::planes::{self, Plane, Planes};
+use crate::planes::{Plane, Planes};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Vector;
 
-/// The surfaces that blocked a move, less the colliders that `spared` picks.
-pub(crate) struct Obstacles<'a, F> {
+/// The surfaces that blocked a move.
+pub(crate) struct Obstacles<'a> {
     movement: &'a Movement,
-    spared: F,
+    planes: Planes,
 }
 
 impl Movement {
-    pub(crate) fn obstacles<F: Fn(ColliderHandle) -> bool>(&self, spared: F) -> Obstacles<'_, F> {
-        Obstacles { movement: self, spared }
+    /// Leaves out the colliders that `spared` picks. On foot, floors are followed and take nothing.
+    pub(crate) fn obstacles(&self, spared: impl Fn(ColliderHandle) -> bool) -> Obstacles<'_> {
+        let counts = |touch: &&Touch| {
+            let is_followed = touch.kind == TouchKind::Floor && !self.free;
+            touch.blocked && !is_followed && !spared(touch.collider)
+        };
+        let plane = |touch: &Touch| match self.lock {
+            Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), 0.0),
+            None => Some(Plane::facing(touch.normal)),
+        };
+        let planes = self.touches.iter().filter(counts).filter_map(plane).collect();
+        Obstacles { movement: self, planes }
     }
 }
 
-impl<F: Fn(ColliderHandle) -> bool> Obstacles<'_, F> {
-    /// On foot, floors are followed and take nothing.
-    fn normals(&self) -> impl Iterator<Item = Vector> {
-        let counts = |touch: &&Touch| {
-            touch.blocked
-                && (self.movement.free || touch.kind != TouchKind::Floor)
-                && !(self.spared)(touch.collider)
-        };
-        let in_plane = |touch: &Touch| match self.movement.lock {
-            Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), 0.0)
-                .map(|plane| plane.normal),
-            None => Some(touch.normal),
-        };
-        self.movement.touches.iter().filter(counts).filter_map(in_plane)
-    }
-
+impl Obstacles<'_> {
     /// See [`Movement::clip_velocity`].
     pub fn clip(&self, velocity: Vector) -> Vector {
         let Movement { up, free, .. } = *self.movement;
         if free {
-            return clip(velocity, self.normals());
+            return self.planes.clip(velocity);
         }
         let rise = velocity.dot(up);
         let level = self.clip_level(velocity - up * rise);
-        if self.movement.is_grounded() && rise <= 0.0 {
-            return level;
-        }
-        clip(level + up * rise, self.normals())
+        let stands = self.movement.is_grounded() && rise <= 0.0;
+        if stands { level } else { self.planes.clip(level + up * rise) }
     }
 
-    /// A level velocity, clipped as if every wall in the way were upright.
+    /// A level velocity, turned as the walk was: along the lines where the walls meet the floor.
     pub fn clip_level(&self, level: Vector) -> Vector {
-        let upright =
-            |normal: Vector| Plane::scaled(normal.reject_from_normalized(self.movement.up), 0.0);
-        clip(level, self.normals().filter_map(upright).map(|wall| wall.normal))
+        let Movement { up, floor, .. } = *self.movement;
+        let lines: Planes = self.planes.iter().filter_map(|wall| wall.line_on(floor, up)).collect();
+        lines.clip(level)
     }
-}
-
-#[inline]
-fn clip(velocity: Vector, normals: impl Iterator<Item = Vector>) -> Vector {
-    let mut normals = normals.peekable();
-    if velocity == Vector::ZERO || normals.peek().is_none() {
-        return velocity;
-    }
-    let mut planes = Planes::new();
-    normals.for_each(|normal| planes.add(Plane::through(Vector::ZERO, normal), Vector::ZERO));
-    planes::nearest(velocity, &planes, velocity.length() * 1e-5).unwrap_or(Vector::ZERO)
 }

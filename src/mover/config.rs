@@ -2,6 +2,7 @@
 
 use crate::error::{self, Error};
 use crate::math::PI;
+use crate::tolerances::{LEAST_SKIN, SLENDEREST, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// The capsule, and what it can walk on.
@@ -92,37 +93,21 @@ impl MoverConfig {
         self
     }
 
-    /// The least skin that rounding leaves room for.
-    pub(crate) fn least_skin(height: Real) -> Real {
-        height * 1e-4
-    }
-
-    #[inline]
     pub(super) fn lock_normal(&self) -> Option<Vector> {
         let level = self.plane_lock?.try_normalize()?.reject_from(self.up);
-        (level.length() > 1e-3).then(|| level.normalize())
+        (level.length() > TRACE).then(|| level.normalize())
     }
 
-    #[inline]
     pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.radius, "radius")?;
         error::positive(self.height, "height")?;
-        error::config(
-            (2.0 * self.radius..=1000.0 * self.radius).contains(&self.height),
-            "height",
-            "from 2 to 1000 times the radius",
-        )?;
+        let height = (2.0 * self.radius..=SLENDEREST * self.radius).contains(&self.height);
+        error::config(height, "height", "from 2 to 1000 times the radius")?;
         error::config(self.up.try_normalize().is_some(), "up", "finite and not zero")?;
-        error::config(
-            (Self::least_skin(self.height)..=self.radius).contains(&self.skin),
-            "skin",
-            "from a ten-thousandth of the height up to the radius",
-        )?;
-        error::config(
-            (0.0..=0.5 * PI).contains(&self.slope_limit),
-            "slope_limit",
-            "from 0 to π/2 radians",
-        )?;
+        let skin = (LEAST_SKIN * self.height..=self.radius).contains(&self.skin);
+        error::config(skin, "skin", "from a ten-thousandth of the height up to the radius")?;
+        let slope = (0.0..=0.5 * PI).contains(&self.slope_limit);
+        error::config(slope, "slope_limit", "from 0 to π/2 radians")?;
         let lock = self.plane_lock.is_none() || self.lock_normal().is_some();
         error::config(lock, "plane_lock", "finite, not zero and not along up")?;
         error::not_negative(self.step_height, "step_height")?;

@@ -1,79 +1,154 @@
-//! Finds a free place for a capsule that planes cannot push out: one buried among several parts,
-//! each of which sends it into another.
+//! Finds room for a capsule that cannot be pushed out: one buried among many parts, each of which
+//! sends it into another.
+//!
+//! Every question here gathers for itself, and stops at the first part that answers it. So the work
+//! does not depend on how much there is around the capsule.
 
 use super::motion::Motion;
+use super::survey::look;
+use super::trial::Stance;
 use crate::contact::Capsule;
-use crate::nearby::{Mobility, Sweep};
+use crate::nearby::{Contact, Layer, Nearby, Region, Search, Sweep};
+use crate::store::List;
+use crate::tolerances::{
+    AXIS, CROWDED, DEPENETRATION_BUDGET, DETOUR, GLANCE, LONGEST_MOVE, SEARCH_GROWTH,
+};
 use rapier3d::math::{Real, Vector};
 
-/// How far a buried capsule looks, in heights. One that is only squeezed looks one height.
-const BURIED_RANGE: Real = 64.0;
-
 /// Up first, since that is where a level's air mostly is.
-const DIRECTIONS: [[Real; 3]; 14] = [
-    [0.0, 1.0, 0.0],
-    [1.0, 0.0, 0.0],
-    [-1.0, 0.0, 0.0],
-    [0.0, 0.0, 1.0],
-    [0.0, 0.0, -1.0],
-    [1.0, 0.0, 1.0],
-    [-1.0, 0.0, 1.0],
-    [1.0, 0.0, -1.0],
-    [-1.0, 0.0, -1.0],
-    [1.0, 1.0, 0.0],
-    [-1.0, 1.0, 0.0],
-    [0.0, 1.0, 1.0],
-    [0.0, 1.0, -1.0],
-    [0.0, -1.0, 0.0],
+#[rustfmt::skip]
+const DIRECTIONS: [[i8; 3]; 14] = [
+    [0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [1, 0, 1], [-1, 0, 1], [1, 0, -1],
+    [-1, 0, -1], [1, 1, 0], [-1, 1, 0], [0, 1, 1], [0, 1, -1], [0, -1, 0],
 ];
 
+/// How a search for room ends.
+enum Found {
+    /// There is room at the greater of two distances along a direction, and none at the lesser.
+    Room(Vector, [Real; 2]),
+    /// The work was spent, with nothing found up to this distance.
+    NotYet(Real),
+    Nothing,
+}
+
+/// The questions of one search, and their cost so far.
+struct Searcher<'a, 'b> {
+    motion: &'a Motion<'b>,
+    from: Capsule,
+    spent: usize,
+}
+
 impl Motion<'_> {
-    /// The nearest free place found, if there is one. A squeeze by something that moves is a crush,
-    /// and has no escape.
-    #[cold]
-    pub fn escape(&mut self) -> Option<Vector> {
-        let overlapped = || self.contacts.iter().filter(|contact| self.is_crushing(contact));
-        if overlapped().any(|contact| contact.source.mobility != Mobility::Still) {
-            return None;
-        }
-        let buried = overlapped().any(|contact| contact.gap <= -0.99 * self.rules.radius);
-        self.find_free_place(buried)
+    /// Whether the capsule's very axis is in something.
+    pub fn is_buried(&self, base: Vector) -> bool {
+        let axis = Capsule { radius: AXIS * self.rules.radius, ..self.capsule.at(base) };
+        Searcher { motion: self, from: axis, spent: 0 }.is_blocked(Vector::ZERO, 0.0)
     }
 
-    /// Prefers a place that the axis can reach without entering anything new. Only a buried capsule
-    /// may do without.
-    fn find_free_place(&mut self, buried: bool) -> Option<Vector> {
-        let rules = self.rules;
-        let mut range = rules.height * if buried { BURIED_RANGE } else { 1.0 };
-        let mut fallback = None;
-        let mut distance = 0.5 * rules.radius;
+    /// Goes from `start` to the nearest room found. With none, it stays where it was `pushed` to.
+    /// Also returns whether it is stuck.
+    #[cold]
+    pub fn escape(&mut self, start: Stance, pushed: Stance) -> (Stance, bool) {
+        let touched = || self.touched(start).iter().chain(self.touched(pushed));
+        let press = touched().find(|it| !it.is_still() && self.is_crushing(it));
+        let buried = self.is_buried(start.base);
+        // Between something that moves and anything else, it is crushed and must not get away.
+        if let Some(press) = press
+            && !(buried && touched().all(|it| it.source.collider == press.source.collider))
+        {
+            return (pushed, self.nearby.partial);
+        }
+        let in_level = buried && press.is_none();
+        let mut searcher = Searcher { motion: self, from: self.capsule.at(start.base), spent: 0 };
+        match searcher.search(buried, in_level) {
+            Found::Room(direction, between) => {
+                let base = start.base + direction * searcher.close_in(direction, between);
+                let base = self.recentre(base, Vector::ZERO).base;
+                self.nearby.complete();
+                (self.stance(base), false)
+            }
+            // The next move goes on from higher up.
+            Found::NotYet(height) if in_level => {
+                (Stance { base: start.base + Vector::Y * height, contacts: List::EMPTY }, true)
+            }
+            _ => (pushed, self.nearby.partial),
+        }
+    }
+}
+
+impl Searcher<'_, '_> {
+    /// Looks further and further off for a place that the axis can reach without entering anything new.
+    /// One that is buried `in_level` may go through the level, if no such place is about as near.
+    fn search(&mut self, buried: bool, in_level: bool) -> Found {
+        let rules = self.motion.rules;
+        let mut range = if buried { LONGEST_MOVE * rules.radius } else { rules.height };
+        let (mut before, mut distance, mut through) = (0.0, rules.max_stride(), None);
         while distance <= range {
-            for direction in DIRECTIONS {
-                let delta = self.in_plane(Vector::from_array(direction).normalize() * distance);
-                let place = self.capsule.base + delta;
-                if self.nearby.nearest(&self.capsule.at(place), 0.0, 0.0).is_some() {
+            for direction in DIRECTIONS.map(|way| Vector::from(way.map(Real::from)).normalize()) {
+                let direction = self.motion.in_plane(direction);
+                if self.spent > DEPENETRATION_BUDGET {
+                    return through.unwrap_or(Found::NotYet(distance));
+                } else if self.is_blocked(direction * distance, 0.0) {
                     continue;
                 }
-                if self.axis_can_pass(delta) {
-                    return Some(place);
+                let room = Found::Room(direction, [before, distance]);
+                if self.axis_can_pass(direction * distance, in_level) {
+                    return room;
                 }
                 // Under a floor there is nothing to stand on.
-                if buried && fallback.is_none() && delta.y >= 0.0 {
-                    fallback = Some(place);
-                    range = range.min(2.0 * distance + rules.height);
+                if in_level && direction.y >= 0.0 && through.is_none() {
+                    (through, range) = (Some(room), range.min(DETOUR * distance + rules.height));
                 }
             }
-            distance += (0.25 * distance).max(0.5 * rules.radius);
+            before = distance;
+            distance += (SEARCH_GROWTH * distance).max(rules.max_stride());
         }
-        fallback
+        through.unwrap_or(Found::Nothing)
     }
 
-    fn axis_can_pass(&mut self, delta: Vector) -> bool {
-        let axis = Capsule { radius: 0.02 * self.rules.radius, ..self.capsule };
-        let sweep = Sweep {
-            ignores: |contact| contact.gap < 0.0,
-            ..Sweep::bare(axis, delta, self.rules.slop)
+    /// The least distance along `direction` at which the capsule has its skin, by halves. This has a
+    /// budget of its own.
+    fn close_in(&mut self, direction: Vector, [mut blocked, mut free]: [Real; 2]) -> Real {
+        self.spent = 0;
+        let enough = self.motion.touch_reach + (free.next_up() - free);
+        while free - blocked > enough && self.spent <= DEPENETRATION_BUDGET {
+            let middle = blocked.midpoint(free);
+            let is_blocked = self.is_blocked(direction * middle, self.motion.rules.skin);
+            *(if is_blocked { &mut blocked } else { &mut free }) = middle;
+        }
+        free
+    }
+
+    /// Whether any part is within `margin` of the capsule, when that is moved by `offset`.
+    fn is_blocked(&mut self, offset: Vector, margin: Real) -> bool {
+        let capsule = self.from.at(self.from.base + offset);
+        let region = Region::around(&capsule, Vector::ZERO, margin);
+        let answer = |nearby: &mut Nearby<'_>| {
+            let is_blocked = nearby.any_within(&capsule, margin);
+            (is_blocked || !nearby.partial).then_some(is_blocked)
         };
-        self.nearby.sweep(&sweep).is_none()
+        let limits = [GLANCE, CROWDED, usize::MAX];
+        limits.into_iter().find_map(|limit| self.ask(region, limit, answer)) == Some(true)
+    }
+
+    /// Among too many parts to tell, it cannot. It may always leave the thing that it is buried in.
+    fn axis_can_pass(&mut self, delta: Vector, in_level: bool) -> bool {
+        let axis = Capsule { radius: AXIS * self.from.radius, ..self.from };
+        let mut sweep = Sweep::bare(axis, delta, self.motion.rules.slop);
+        sweep.guard.ignores = match in_level {
+            true => |it: &Contact| it.gap < 0.0,
+            false => |it: &Contact| it.gap < 0.0 || !it.is_still(),
+        };
+        let region = Region::around(&axis, delta, 0.0);
+        self.ask(region, CROWDED, |nearby| !nearby.partial && nearby.sweep(&sweep).is_none())
+    }
+
+    fn ask<T>(&mut self, region: Region, limit: usize, ask: impl Fn(&mut Nearby<'_>) -> T) -> T {
+        let search = Search { limit, ..self.motion.rules.search(Layer::Solid) };
+        let Nearby { scope, frame, .. } = self.motion.nearby;
+        look(scope, search, frame, self.from, region, |nearby| {
+            self.spent += nearby.cost();
+            ask(nearby)
+        })
     }
 }

@@ -1,107 +1,118 @@
-//! Decides whether the capsule stands.
+//! What supports the capsule. [`Motion::ground`] alone decides that.
 
 use super::motion::Motion;
+use super::trial::Stance;
 use crate::contact::Capsule;
 use crate::math::level;
 use crate::nearby::Contact;
-use crate::planes::{self, Plane, Planes};
+use crate::planes::{Plane, Planes};
+use crate::tolerances::{PAST_EDGE, PAST_EDGE_BALL, PAST_EDGE_LIFT, TRACE, TROUGH};
 use rapier3d::math::{Real, Vector};
-
-/// A normal with less upward part than this belongs to a wall that is upright but for rounding.
-pub(super) const UPRIGHT: Real = 1e-3;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Ground {
     pub contact: Contact,
     /// The normal of the surface stood on.
     pub surface: Vector,
-    /// The normal of the plane to walk in, when the contact's own is no guide: on an edge, or
-    /// between the sides of a trough.
-    pub guide: Option<Vector>,
+    pub form: Form,
+}
+
+/// The ways in which the level can hold the capsule up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Form {
+    /// A face within the slope limit.
+    Face,
+    /// An edge or a corner, met within the slope limit.
+    Edge,
+    /// Steep faces that together stop a fall.
+    Trough,
+    /// The edge of a step of at most `limit`, which the round foot rolls over at any angle.
+    Step { top: Real, limit: Real },
 }
 
 impl Motion<'_> {
-    /// The ground under the capsule: a walkable contact, a trough that holds it, or the edge of a
-    /// step that the round foot rolls over. `heading` is the way that it is going.
-    #[inline]
-    pub fn ground(&mut self, heading: Vector) -> Option<Ground> {
-        match self.flattest(|contact| self.is_walkable(contact)) {
-            Some(floor) => Some(self.standing_on(floor)),
-            None if self.contacts.is_empty() => None,
-            None => self.trough().or_else(|| self.step_edge(heading)),
+    /// The ground under the capsule, if it has any.
+    #[inline(always)]
+    pub fn ground(&mut self, stance: Stance) -> Option<Ground> {
+        let bears = |contact: &Contact| contact.source.walkable && contact.normal.y > TRACE;
+        let contact = flattest(self.touched(stance).iter().filter(|contact| bears(contact)))?;
+        if contact.normal.y >= self.rules.walkable {
+            if contact.on_face {
+                return Some(Ground { contact, surface: contact.normal, form: Form::Face });
+            }
+            let surface = self.face_past(&contact).unwrap_or(contact.normal);
+            return Some(Ground { contact, surface, form: Form::Edge });
         }
+        if let Some(surface) = self.trough(stance) {
+            return Some(Ground { contact, surface, form: Form::Trough });
+        }
+        (0..stance.contacts.len()).find_map(|i| {
+            let contact = Some(self.touched(stance)[i]).filter(bears)?;
+            // A ledge that is too high to climb, but within the snap, holds the capsule only on its
+            // way down. So it never hangs there.
+            let leaving = self.heading.dot(contact.normal) > 0.0;
+            let limit = self.step_limit(&contact).max(if leaving { self.rules.snap } else { 0.0 });
+            let ledge = self.ledge(stance, &contact, limit)?;
+            Some(Ground {
+                contact,
+                surface: ledge.tread,
+                form: Form::Step { top: ledge.top, limit },
+            })
+        })
     }
 
-    /// The contact, not fit to stand on, that the capsule leans on.
-    pub fn leaning_on(&self) -> Option<Contact> {
-        self.flattest(|contact| !self.is_walkable(contact))
+    /// The ground at the start of a move, which may be as far off as the rules let it cling.
+    pub fn first_ground(&mut self, stance: Stance) -> Option<Ground> {
+        let (ground, cling) = (self.ground(stance), self.rules.cling());
+        if ground.is_some() || cling <= self.touch_reach {
+            return ground;
+        }
+        let wider = self.stance_within(stance.base, cling);
+        (wider.contacts.len() > stance.contacts.len()).then(|| self.ground(wider))?
     }
 
-    #[inline]
-    fn flattest(&self, counts: impl Fn(&Contact) -> bool) -> Option<Contact> {
-        self.contacts
-            .iter()
-            .filter(|contact| contact.normal.y > UPRIGHT && counts(contact))
-            .reduce(|best, next| if next.normal.y > best.normal.y { next } else { best })
-            .copied()
+    /// Whether a contact is ground all by itself.
+    pub fn is_floor(&self, contact: &Contact) -> bool {
+        contact.normal.y >= self.rules.walkable && contact.source.walkable
     }
 
-    #[inline]
-    pub fn standing_on(&mut self, contact: Contact) -> Ground {
-        if contact.on_face {
-            let (surface, guide) = (contact.normal, None);
-            return Ground { contact, surface, guide };
-        }
-        Ground {
-            contact,
-            surface: self.surface_past(&contact).unwrap_or(contact.normal),
-            guide: Some(Vector::Y),
-        }
+    pub fn rests_on_floor(&self, contact: &Contact) -> bool {
+        self.is_floor(contact) && self.rests_on(contact)
+    }
+
+    /// What a capsule with no ground leans on.
+    pub fn slope_under(&self, stance: Stance) -> Option<Contact> {
+        let is_slope = |contact: &&Contact| contact.normal.y > TRACE && !self.is_floor(contact);
+        flattest(self.touched(stance).iter().filter(is_slope))
     }
 
     /// The normal of the walkable face just past an edge.
-    fn surface_past(&mut self, edge: &Contact) -> Option<Vector> {
-        let size = 0.02 * self.rules.radius;
+    fn face_past(&mut self, edge: &Contact) -> Option<Vector> {
+        let size = PAST_EDGE * self.rules.radius;
         let inward = -level(edge.normal).normalize_or_zero();
-        let probe = Capsule::ball(edge.point + (inward * 0.5 + Vector::Y) * size, 0.1 * size);
-        self.nearby
-            .nearest(&probe, 2.0 * size, self.rules.slop)
-            .filter(|face| face.on_face && self.is_walkable(face))
-            .map(|face| face.normal)
+        let centre = edge.point + (inward + PAST_EDGE_LIFT * Vector::Y) * size;
+        let ball = Capsule::ball(centre, PAST_EDGE_BALL * size);
+        // It looks as far below the edge as it is above it.
+        let face = self.nearby.nearest(&ball, 2.0 * PAST_EDGE_LIFT * size, self.rules.slop)?;
+        (face.on_face && self.is_floor(&face)).then_some(face.normal)
     }
 
-    /// Steep faces are ground when together they stop a fall. A trough that runs downhill at more
-    /// than a quarter of the walkable steepness is a slide, or gullies would be ladders.
-    fn trough(&self) -> Option<Ground> {
-        let is_steep = |contact: &Contact| contact.normal.y < self.rules.walkable;
-        let contact = self.flattest(is_steep)?;
-        let mut planes = Planes::new();
-        for contact in self.contacts.iter().filter(|contact| is_steep(contact)) {
-            planes.add(Plane::through(Vector::ZERO, self.plane(contact).normal), Vector::ZERO);
-        }
-        let reaction = planes::nearest(Vector::NEG_Y, &planes, 1e-5)? + Vector::Y;
-        let holds = reaction.y > UPRIGHT
-            && level(reaction).length() <= 0.25 * self.rules.steepness.min(1.0) * reaction.y;
-        holds.then(|| Ground {
-            contact,
-            surface: reaction.normalize(),
-            guide: Some(reaction.normalize()),
-        })
+    /// The direction in which the contacts together push back on a fall, if that is nearly up. What
+    /// is not walkable can brace the capsule as a wall does, but bears none of its weight.
+    fn trough(&self, stance: Stance) -> Option<Vector> {
+        let plane = |contact: &Contact| {
+            let bears = contact.source.walkable || contact.normal.y < 0.0;
+            let normal = if bears { contact.normal } else { level(contact.normal) };
+            Plane::scaled(self.in_plane(normal), 0.0).filter(|_| self.rests_on(contact))
+        };
+        let planes: Planes = self.touched(stance).iter().filter_map(plane).collect();
+        let reaction = planes.clip(Vector::NEG_Y) + Vector::Y;
+        let steepest = TROUGH * self.rules.steepness.min(1.0);
+        let holds = reaction.y > TRACE && level(reaction).length() <= steepest * reaction.y;
+        holds.then(|| reaction.normalize())
     }
+}
 
-    /// A ledge that is too high to climb but within the snap holds the capsule only on its way
-    /// down, so that it never hangs there.
-    fn step_edge(&mut self, heading: Vector) -> Option<Ground> {
-        let rules = self.rules;
-        (0..self.contacts.len()).find_map(|i| {
-            let contact = self.contacts[i];
-            if contact.normal.y <= UPRIGHT {
-                return None;
-            }
-            let leaving = level(heading).dot(contact.normal) > 0.0;
-            let step = self.step_limit(&contact);
-            let ledge = self.ledge(&contact, if leaving { step.max(rules.snap) } else { step })?;
-            Some(Ground { contact, surface: ledge.tread, guide: Some(Vector::Y) })
-        })
-    }
+fn flattest<'a>(contacts: impl Iterator<Item = &'a Contact>) -> Option<Contact> {
+    contacts.reduce(|best, next| if next.normal.y > best.normal.y { next } else { best }).copied()
 }

@@ -1,22 +1,30 @@
 //! Geometry alone: moves a capsule through a world and says what it met.
+//!
+//! Start at `travel`, which outlines a move, and `choose`, which has the rule for walking. The
+//! numbers are all in `crate::tolerances`.
 
 mod carry;
+mod choose;
 mod clip;
 mod config;
+mod depenetrate;
 mod escape;
 mod fly;
 mod ground;
 mod ledge;
 mod motion;
 mod options;
-mod push_out;
 mod report;
 mod rules;
 mod scratch;
+mod slide;
+mod snap;
 mod soft;
-mod stuck;
 pub(crate) mod survey;
+mod touches;
 mod travel;
+mod trial;
+mod turn;
 mod walk;
 
 pub(crate) use carry::Carry;
@@ -117,19 +125,9 @@ impl Mover {
         translation: impl Into<Vector>,
         options: MoveOptions<'_>,
     ) -> Result<Movement, Error> {
-        self.try_move(queries, feet.into(), translation.into(), &options)
-    }
-
-    fn try_move(
-        &self,
-        queries: &QueryPipeline<'_>,
-        feet: Vector,
-        translation: Vector,
-        options: &MoveOptions<'_>,
-    ) -> Result<Movement, Error> {
         let mut request = Request::new(
-            self.rules.check_position(feet, "feet")?,
-            self.rules.check_move(translation, "translation")?,
+            self.rules.check_position(feet.into(), "feet")?,
+            self.rules.check_move(translation.into(), "translation")?,
         );
         let scope = Scope {
             hooks: options.hooks,
@@ -137,8 +135,8 @@ impl Mover {
             ..Scope::new(queries, error::time_step(options.dt)?)
         };
         if scope.dt == 0.0 {
-            let support = travel(&self.rules, scope, &Request::new(feet, Vector::ZERO)).support;
-            return Ok(Movement::still(support, self.rules.up));
+            let paused = travel(&self.rules, scope, &Request::new(request.origin, Vector::ZERO));
+            return Ok(Movement::still(paused.support, self.rules.up));
         }
         request.free = options.free;
         if options.riding {
@@ -169,13 +167,7 @@ impl Mover {
         feet: impl Into<Vector>,
     ) -> Result<Vec<Touch>, Error> {
         let request = Request::new(self.rules.check_position(feet.into(), "feet")?, Vector::ZERO);
-        Ok(Motion::run(
-            &self.rules,
-            Scope::new(queries, 0.0),
-            &request,
-            &mut Default::default(),
-            |motion| motion.survey(),
-        ))
+        Ok(Motion::run(&self.rules, Scope::new(queries, 0.0), &request, |motion| motion.survey()))
     }
 
     /// Whether the capsule would overlap nothing with its lowest point at `feet`: a spawn check.
@@ -191,6 +183,7 @@ impl Mover {
         feet: impl Into<Vector>,
     ) -> Result<bool, Error> {
         let feet = feet.into();
-        Ok(self.touches_at(queries, feet)?.iter().all(|touch| touch.gap >= -self.rules.touch(feet)))
+        let touches = self.touches_at(queries, feet)?;
+        Ok(touches.iter().all(|touch| touch.gap >= -self.rules.touch_reach(feet)))
     }
 }

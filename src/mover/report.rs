@@ -2,6 +2,7 @@
 
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
+use rapier3d::parry::shape::SubShapeId;
 use smallvec::SmallVec;
 
 /// The outcome of one move. Points and directions are in world space.
@@ -19,14 +20,21 @@ pub struct Movement {
     /// The height gained on steps, or lost on them if negative, beyond what following a slope
     /// accounts for. This is what a camera should smooth.
     pub stepped: Real,
-    /// The capsule overlaps something and has no way out.
+    /// The capsule overlaps something, and this move found no way out.
     pub crushed: bool,
+    /// The capsule is buried among more parts than one move may look at. It makes none of the move
+    /// asked for, and works its way out over the next ones. [`crushed`](Self::crushed) is set too.
+    pub stuck: bool,
+    /// After a turn of up, there was no room for the capsule's whole length.
+    pub(crate) folded: bool,
     pub(crate) touches: Touches,
     /// A downward move was turned into a slide along a slope.
     pub(crate) slid: bool,
     pub(crate) free: bool,
     pub(crate) lock: Option<Vector>,
     pub(crate) up: Vector,
+    /// The normal of the floor on which walls turned the move.
+    pub(crate) floor: Vector,
 }
 
 pub(crate) type Touches = SmallVec<[Touch; 8]>;
@@ -74,6 +82,8 @@ pub struct Touch {
     pub kind: TouchKind,
     /// The move ran into the surface, and did not merely pass or rest beside it.
     pub blocked: bool,
+    /// The triangle, child or voxel of the collider.
+    pub(crate) subshape: SubShapeId,
     /// The translation so far, and the part still to go, at the moment of the touch.
     pub(crate) travelled: Vector,
     pub(crate) remaining: Vector,
@@ -113,9 +123,12 @@ impl Movement {
             support,
             stepped: 0.0,
             crushed: false,
+            stuck: false,
+            folded: false,
             touches: Touches::new(),
             slid: false,
             up,
+            floor: up,
         }
     }
 

@@ -1,17 +1,15 @@
-//! A checked config, in the form that a move uses, and every tolerance that derives from it.
+//! A checked config, in the form that a move uses, and the lengths that derive from it.
 
 use super::MoverConfig;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::math::{PI, sin_cos};
-use crate::nearby::{Layer, Sight};
+use crate::nearby::{Layer, Search};
+use crate::tolerances::{
+    CLING, COARSEST_POSITION, LONGEST_MOVE, LONGEST_REACH, PARTING_SPEED, RESTING, SLOP_BY_HEIGHT,
+    SLOP_BY_RADIUS, SLOPE, SPARE_ROOM, STEEPEST_LIMIT, STRIDE, TOUCH_REACH, TREAD, TREAD_RANGE,
+};
 use rapier3d::math::{Real, Vector};
-
-/// The longest move, in radii. A move is cut into pieces of half a radius, so this bounds its time.
-const LONGEST_MOVE: Real = 20_000.0;
-
-/// A slope this far past the limit, in radians, still counts as at the limit.
-const SLOPE_TOLERANCE: Real = 0.0005;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
@@ -36,17 +34,15 @@ pub(crate) struct Rules {
     pub snap: Real,
     /// Whether the move goes on along what it hits.
     pub slides: bool,
-    /// An error in length too small to correct: a few times the rounding of a contact.
+    /// An error in length too small to correct.
     pub slop: Real,
 }
 
 impl Rules {
-    #[inline]
     pub fn new(config: &MoverConfig) -> Result<Self, Error> {
         config.check()?;
         let (sin, cos) = slope(config.slope_limit);
-        // No game needs more, and it bounds what a move can gather.
-        let reach = 100.0 * config.height;
+        let reach = LONGEST_REACH * config.height;
         Ok(Self {
             up: config.up.normalize(),
             lock: config.lock_normal(),
@@ -62,7 +58,7 @@ impl Rules {
             steps_on_dynamic: true,
             snap: config.snap_distance.min(reach),
             slides: true,
-            slop: (config.radius * 3e-5).max(config.height * 4e-6),
+            slop: (config.radius * SLOP_BY_RADIUS).max(config.height * SLOP_BY_HEIGHT),
         })
     }
 
@@ -72,97 +68,70 @@ impl Rules {
     }
 
     /// The capsule with its feet at the frame's origin.
-    #[inline]
     pub fn capsule(&self) -> Capsule {
-        Capsule {
-            base: Vector::Y * self.radius,
-            length: self.height - 2.0 * self.radius,
-            radius: self.radius,
-        }
+        let Self { radius, height, .. } = *self;
+        Capsule { base: Vector::Y * radius, length: height - 2.0 * radius, radius }
     }
 
-    /// How far past the skin a surface still counts as touched. It covers the rounding of the
-    /// position that the game stores between moves.
-    #[inline]
-    pub fn touch(&self, position: Vector) -> Real {
-        100.0 * self.slop + (position.abs().max_element() * Real::EPSILON).min(self.radius)
+    /// The error of a position that the game stores between moves.
+    pub fn rounding(&self, position: Vector) -> Real {
+        (position.abs().max_element() * Real::EPSILON).min(self.radius)
     }
 
-    /// How far past the skin the ground may be at the start of a move, for the capsule to have been
-    /// on it. Between moves, a game may turn up or nudge the position.
-    #[inline]
+    /// How far past the skin a surface still counts as touched.
+    pub fn touch_reach(&self, position: Vector) -> Real {
+        TOUCH_REACH * self.slop + self.rounding(position)
+    }
+
+    /// How far from the skin a gap may be, and still count as the skin.
+    pub fn resting(&self) -> Real {
+        RESTING * self.slop
+    }
+
+    /// How far past the skin the ground may be at the start of a move, for the capsule to be on it.
     pub fn cling(&self) -> Real {
-        self.skin.min(self.snap).min(self.radius / 30.0)
+        self.skin.min(self.snap).min(CLING * self.radius)
     }
 
-    /// How far in front of a surface a point may lie and still be a seam in it.
-    #[inline]
-    pub fn seam(&self) -> Real {
-        8.0 * self.slop
+    /// The longest level part of one piece of a move.
+    pub fn max_stride(&self) -> Real {
+        STRIDE * self.radius
     }
 
-    /// Sweeps stop here and planes stand at the full skin, so a capsule that rests on a surface
-    /// never hits it.
-    #[inline]
-    pub fn sweep_clearance(&self) -> Real {
-        0.5 * self.skin
-    }
-
-    /// The least of its skin that a surface is left when there is no room for all. Push-out's own sweep
-    /// must stop nearer than this.
-    pub fn least_gap(&self) -> Real {
-        0.25 * self.skin
-    }
-
-    /// The longest level part of one piece of a move: short enough to meet one step at a time.
-    #[inline]
-    pub fn stride(&self) -> Real {
-        0.5 * self.radius
-    }
-
-    /// The width over which ground must level off to be a tread rather than a notch in a slope.
-    #[inline]
+    /// The width over which ground must level off to be a tread.
     pub fn tread(&self) -> Real {
-        (self.step / 3.0).clamp(self.radius / 8.0, self.radius / 2.0)
+        let [least, most] = TREAD_RANGE.map(|radii| radii * self.radius);
+        (TREAD * self.step).clamp(least, most)
     }
 
     /// How fast overlapping characters each move apart.
     pub fn parting_speed(&self) -> Real {
-        6.0 * self.radius
+        PARTING_SPEED * self.radius
     }
 
-    #[inline]
-    pub fn sight(&self, layer: Layer) -> Sight {
-        Sight {
+    pub fn search(&self, layer: Layer) -> Search {
+        Search {
             layer,
-            room: 0.25 * self.radius,
+            limit: usize::MAX,
+            room: SPARE_ROOM * self.radius,
             below: 0.0,
+            slop: self.slop,
             one_way_normal: self.walkable,
             one_way_depth: self.skin,
         }
     }
 
     /// A direction in world space, without what would leave the locked plane.
-    #[inline]
     pub fn in_plane(&self, direction: Vector) -> Vector {
         self.lock.map_or(direction, |normal| direction.reject_from_normalized(normal))
     }
 
-    /// Refuses a position so far out that it is rounded by an eighth of the radius.
+    /// Refuses a position so far out that it is rounded too coarsely.
     #[inline]
-    pub fn check_position(
-        &self,
-        position: Vector,
-        argument: &'static str,
-    ) -> Result<Vector, Error> {
-        let near = error::finite(position, argument)?.abs().max_element() * (8.0 * Real::EPSILON)
-            <= self.radius;
-        error::input(
-            near,
-            argument,
-            "nearer to the origin: within a million times the radius, in `f32`",
-        )
-        .map(|()| position)
+    pub fn check_position(&self, at: Vector, argument: &'static str) -> Result<Vector, Error> {
+        let rounding = error::finite(at, argument)?.abs().max_element() * Real::EPSILON;
+        let rule = "nearer to the origin: within a million times the radius, in `f32`";
+        error::input(rounding <= COARSEST_POSITION * self.radius, argument, rule).map(|()| at)
     }
 
     #[inline]
@@ -175,5 +144,5 @@ impl Rules {
 }
 
 fn slope(angle: Real) -> (Real, Real) {
-    sin_cos(angle.clamp(0.0, 89.0 * PI / 180.0) + SLOPE_TOLERANCE)
+    sin_cos(angle.clamp(0.0, STEEPEST_LIMIT * PI / 180.0) + SLOPE)
 }

@@ -1,12 +1,15 @@
 //! Memory that each thread reuses from move to move, so that a move allocates nothing once warm.
 
+use super::Touch;
 use crate::nearby::{Contact, Parts};
+use crate::store::Store;
 use std::cell::Cell;
 
 #[derive(Default)]
 pub(super) struct Scratch {
     pub parts: Parts,
-    pub contacts: Vec<Contact>,
+    pub contacts: Store<Contact>,
+    pub collisions: Store<Touch>,
     /// For a question asked while this one is in use.
     next: Option<Box<Scratch>>,
 }
@@ -16,7 +19,6 @@ thread_local! {
 }
 
 /// The memory is taken out while in use, so a hook that starts a move of its own is safe.
-#[inline]
 pub(super) fn with<T>(work: impl FnOnce(&mut Scratch) -> T) -> T {
     // `try_with` fails only while the thread shuts down.
     let pop = |spare: &Cell<Option<Box<Scratch>>>| {

@@ -2,59 +2,43 @@
 
 use super::{Rules, scratch};
 use crate::contact::Capsule;
-use crate::nearby::{Frame, Layer, Nearby, Region, Scope, Sweep};
+use crate::nearby::{Contact, Frame, Guard, Layer, Nearby, Region, Scope, Search, Sweep};
+use crate::tolerances::HEADROOM;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
-/// Gathers one layer within `margin` of the capsule, and hands it to `ask`.
+/// Gathers `region` apart from any move that is under way, and hands it to `ask`.
 pub(crate) fn look<T>(
-    rules: &Rules,
     scope: Scope<'_>,
-    layer: Layer,
+    search: Search,
     frame: Frame,
-    capsule: &Capsule,
-    margin: Real,
+    capsule: Capsule,
+    region: Region,
     ask: impl FnOnce(&mut Nearby<'_>) -> T,
 ) -> T {
-    scratch::with(|scratch| {
-        let region = Region::around(capsule, Vector::ZERO, margin);
-        ask(&mut Nearby::new(
-            scope,
-            rules.sight(layer),
-            frame,
-            &mut scratch.parts,
-            *capsule,
-            region,
-        ))
+    scratch::with(|memory| {
+        let mut nearby = Nearby::new(scope, search, frame, &mut memory.parts, capsule, region);
+        nearby.gather();
+        ask(&mut nearby)
     })
 }
 
-/// The nearest point of a loose collider, in world space.
-pub(crate) struct Neighbour {
-    pub collider: ColliderHandle,
-    pub point: Vector,
-    pub normal: Vector,
-    pub gap: Real,
-}
-
-/// Each loose collider within `margin` of the capsule at `feet`.
+/// The nearest contact with each loose collider within `margin` of the capsule, in world space.
 pub(crate) fn loose_neighbours(
     rules: &Rules,
     scope: Scope<'_>,
     feet: Vector,
     margin: Real,
-) -> impl Iterator<Item = Neighbour> + use<> {
+) -> SmallVec<[Contact; 16]> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
-    let contacts = look(rules, scope, Layer::Loose, frame, &capsule, margin, |nearby| {
-        nearby.nearest_of_each(&capsule, margin)
-    });
-    contacts.into_iter().map(move |contact| Neighbour {
-        collider: contact.source.collider,
-        point: frame.point_to_world(contact.point),
-        normal: frame.to_world(contact.normal),
-        gap: contact.gap,
-    })
+    let region = Region::around(&capsule, Vector::ZERO, margin);
+    let ask = |nearby: &mut Nearby<'_>| nearby.nearest_of_each(&capsule, margin);
+    let mut contacts = look(scope, rules.search(Layer::Loose), frame, capsule, region, ask);
+    for Contact { near, .. } in &mut contacts {
+        (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
+    }
+    contacts
 }
 
 pub(crate) type Colliders = SmallVec<[ColliderHandle; 8]>;
@@ -69,38 +53,28 @@ pub(crate) fn sensors(
 ) -> (Colliders, Colliders) {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
     let back = Sweep::bare(capsule, -frame.to_frame(translation), rules.slop);
-    look(
-        rules,
-        scope,
-        Layer::Sensor,
-        frame,
-        &capsule,
-        back.delta.length().min(rules.height),
-        |nearby| {
-            let inside: Colliders = nearby
-                .nearest_of_each(&capsule, 0.0)
-                .iter()
-                .map(|contact| contact.source.collider)
-                .collect();
-            let mut crossed = Colliders::new();
-            nearby.each_hit(&back, |hit| {
-                let sensor = hit.contact.source.collider;
-                if !inside.contains(&sensor) && !crossed.contains(&sensor) {
-                    crossed.push(sensor);
-                }
-            });
-            (inside, crossed)
-        },
-    )
+    let region = Region::around(&capsule, Vector::ZERO, back.delta.length().min(rules.height));
+    look(scope, rules.search(Layer::Sensor), frame, capsule, region, |nearby| {
+        let overlaps = nearby.nearest_of_each(&capsule, 0.0);
+        let inside: Colliders = overlaps.iter().map(|contact| contact.source.collider).collect();
+        let mut crossed = Colliders::new();
+        nearby.each_hit(&back, |hit| {
+            let sensor = hit.contact.source.collider;
+            if !inside.contains(&sensor) && !crossed.contains(&sensor) {
+                crossed.push(sensor);
+            }
+        });
+        (inside, crossed)
+    })
 }
 
 /// Whether the capsule at `feet` has room to grow taller by `extra`.
 pub(crate) fn has_headroom(rules: &Rules, scope: Scope<'_>, feet: Vector, extra: Real) -> bool {
     let capsule = rules.capsule();
     let head = Capsule::ball(capsule.axis(capsule.length), capsule.radius);
-    let rise =
-        Sweep { clearance: 0.25 * rules.skin, ..Sweep::bare(head, Vector::Y * extra, rules.slop) };
-    look(rules, scope, Layer::Solid, Frame::new(feet, rules.up), &head, rules.skin, |nearby| {
-        nearby.sweep(&rise).is_none()
+    let rise = Sweep::bare(head, Vector::Y * extra, rules.slop);
+    let region = Region::around(&head, Vector::ZERO, rules.skin);
+    look(scope, rules.search(Layer::Solid), Frame::new(feet, rules.up), head, region, |nearby| {
+        nearby.sweep(&Sweep { guard: Guard::at(HEADROOM * rules.skin), ..rise }).is_none()
     })
 }

@@ -1,18 +1,21 @@
 //! One whole move.
 //!
 //! 1. Gather the parts that the move is likely to reach.
-//! 2. Ride the platform, if there is one.
-//! 3. Push out of whatever is nearer than the skin.
+//! 2. Ride the platform, if there is one, and follow a turn of up.
+//! 3. Depenetrate: get out of whatever is nearer than the skin.
 //! 4. Let soft colliders bend the request.
 //! 5. Cut the move into short pieces. Walk each one if the capsule is on the ground and was not
-//!    asked to rise, with steps and the snap; otherwise slide it through the air.
-//! 6. Classify what the capsule ends on.
+//!    asked to rise; otherwise fly it.
+//! 6. Report what the capsule ends on.
 
+use super::choose::Stride;
 use super::ground::Ground;
 use super::motion::Motion;
-use super::{Carry, Footing, Movement, Rules, Support, TouchKind};
+use super::trial::{Stance, Trial};
+use super::{Carry, Movement, Rules, Support};
 use crate::math::level;
-use crate::nearby::{Contact, Mobility, Scope};
+use crate::nearby::Scope;
+use crate::tolerances::TRACE;
 use rapier3d::math::{Real, Vector};
 
 /// A move whose values have been checked.
@@ -22,7 +25,12 @@ pub(crate) struct Request {
     /// How far the feet are above `origin`.
     pub feet_height: Real,
     pub translation: Vector,
+    /// The part of the translation that is a slide down a steep face. It is made last and ends at the
+    /// ground, so pushing into the face cannot cancel it.
+    pub sliding: Vector,
     pub carry: Carry,
+    /// If up has turned since the last move, where the centre of the lower sphere was before.
+    pub pivot: Option<Vector>,
     pub free: bool,
 }
 
@@ -32,7 +40,9 @@ impl Request {
             origin: feet,
             feet_height: 0.0,
             translation,
+            sliding: Vector::ZERO,
             carry: Carry::By(Vector::ZERO),
+            pivot: None,
             free: false,
         }
     }
@@ -53,89 +63,130 @@ pub(crate) fn travel_into(
     request: &Request,
 ) {
     (movement.free, movement.lock) = (request.free, rules.lock);
-    Motion::run(rules, scope, request, &mut movement.touches, |motion| {
+    Motion::run(rules, scope, request, |motion| {
         let frame = motion.nearby.frame;
-        let carried = motion.carry(request.carry);
-        motion.push_out(carried);
-        let pushed_out = motion.capsule.base - motion.start - carried;
+        let start = motion.stance(motion.capsule.base);
+        let (stance, carried) = match request.pivot {
+            Some(pivot) => motion.turn(start, frame.to_frame(pivot - frame.origin), request.carry),
+            None => motion.carry(start, request.carry),
+        };
+        let (stance, stuck) = motion.depenetrate(stance, carried);
+        movement.carried = frame.to_world(carried);
+        movement.pushed_out = frame.to_world(stance.base - motion.capsule.base - carried);
+
         let mut translation = motion.in_plane(frame.to_frame(request.translation));
         if motion.nearby.saw_soft {
-            translation = motion.soften(translation);
+            translation = motion.soften(&mut movement.touches, stance.base, translation);
         }
-        let ground = motion.go(translation);
-        movement.support = motion.classify(ground, translation);
-        movement.translation = frame.to_world(motion.capsule.base - motion.start);
-        (movement.carried, movement.pushed_out) =
-            (frame.to_world(carried), frame.to_world(pushed_out));
-        (movement.stepped, movement.crushed, movement.slid) =
-            (motion.stepped, motion.is_crushed(), motion.slid);
+        let sliding = motion.in_plane(frame.to_frame(request.sliding));
+        // A level move picks up a trace of rise when up is not along an axis.
+        let rising = translation.y > TRACE * level(translation).length();
+        let mut journey = Journey { motion, movement, rising, slides: false, ahead: Vector::ZERO };
+        let mut end =
+            if stuck { Trial::at(stance) } else { journey.go(stance, translation - sliding) };
+        if sliding != Vector::ZERO && !stuck && (end.ground.is_none() || rising) {
+            journey.slides = true;
+            end = journey.go(end.stance, sliding);
+        }
+        movement.support = motion.report_end(&mut movement.touches, &end, translation);
+        movement.translation = frame.to_world(end.stance.base - motion.capsule.base);
+        movement.folded = motion.capsule.length < rules.capsule().length;
+        movement.stuck = stuck;
+        movement.crushed = stuck || movement.folded || motion.is_crushed(end.stance);
     });
 }
 
-impl Motion<'_> {
-    fn go(&mut self, translation: Vector) -> Option<Ground> {
-        let rules = self.rules;
-        let run = level(translation).length();
-        // A level move picks up a trace of rise when up is not along an axis.
-        let rising = translation.y > 1e-3 * run;
-        let mut ground = if rising || self.free { None } else { self.first_ground(translation) };
+/// The pieces of a move, one after another. This is the one place where trials take effect.
+struct Journey<'a, 'b> {
+    motion: &'a mut Motion<'b>,
+    movement: &'a mut Movement,
+    rising: bool,
+    /// It makes the request's [slide](Request::sliding), and so does not walk.
+    slides: bool,
+    /// The pieces after the present one.
+    ahead: Vector,
+}
+
+impl Journey<'_, '_> {
+    fn go(&mut self, start: Stance, translation: Vector) -> Trial {
+        let (rules, run) = (self.motion.rules, level(translation).length());
+        let walks = !(self.rising || self.slides || self.motion.free);
+        let ground = if walks { self.motion.first_ground(start) } else { None };
+        let mut now = Trial { ground, ..Trial::at(start) };
 
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
-        let pieces = (run / rules.stride()).max(fall / rules.height) as u32 + 1;
+        let pieces = (run / rules.max_stride()).max(fall / rules.height) as u32 + 1;
         let piece = translation / pieces as Real;
         for left in (0..pieces).rev() {
-            let before = self.capsule.base;
+            let from = now.stance;
             self.ahead = piece * left as Real;
-            ground = match ground {
-                Some(ground) if !rising && !self.free => self.stride(&ground, piece),
-                _ => self.fly(piece, rising),
+            now = match now.ground {
+                Some(ground) if walks => self.on_foot(from, ground, piece),
+                _ => self.in_the_air(from, piece),
             };
             // Every later piece would be stopped in the same way.
-            if left == 0 || self.capsule.base == before {
+            if left == 0 || now.stance.base == from.base {
                 break;
             }
-            if self.capsule.base.abs().max_element() > rules.height {
-                self.recentre();
-                ground = ground.and_then(|_| self.ground(piece));
+            now.stance.contacts = self.motion.contacts.clear_but(now.stance.contacts);
+            if now.stance.base.abs().max_element() > rules.height {
+                now.stance = self.motion.recentre(now.stance.base, self.ahead);
+                now.ground = now.ground.and_then(|_| self.motion.ground(now.stance));
             }
         }
-        self.ahead = Vector::ZERO;
-        ground
+        now
     }
 
-    fn classify(&mut self, ground: Option<Ground>, translation: Vector) -> Support {
-        let support = if let Some(ground) = ground {
-            let pressing = (translation.y < 0.0).then_some(Vector::Y * translation.y);
-            self.record(&ground.contact, pressing, Some(TouchKind::Floor));
-            Support::Ground(self.footing(&ground.contact, ground.surface))
-        } else if let Some(contact) = self.leaning_on() {
-            Support::Steep(self.footing(&contact, contact.normal))
-        } else {
-            Support::Air
+    /// Walks the level part of `piece`, and falls by its downward part if the ground runs out.
+    #[inline(always)]
+    fn on_foot(&mut self, from: Stance, ground: Ground, piece: Vector) -> Trial {
+        let (motion, mut wanted) = (&mut *self.motion, level(piece));
+        // `control` can ask for ground that is walkable, and yet slides.
+        if ground.surface.y < motion.rules.grip && piece.y < 0.0 && motion.rules.slides {
+            wanted -= level(ground.surface) * (piece.y * ground.surface.y);
+            self.movement.slid = true;
+        }
+        let stride = Stride { from, ground, wanted };
+        let mut trial = match motion.cross_face(&stride) {
+            Some(trial) if trial.ground.is_some() => return trial,
+            walked => motion.choose(&stride, walked),
         };
-        for i in 0..self.contacts.len() {
-            let contact = self.contacts[i];
-            if ground.is_none_or(|ground| ground.contact.point != contact.point) {
-                self.record(&contact, None, None);
-            }
+        if let Some(end) = &trial.ground {
+            let moved = trial.stance.base - from.base;
+            self.movement.stepped += motion.height_stepped(moved, &ground, end);
+        } else if piece.y < 0.0 {
+            trial = motion.fly(trial, Vector::Y * piece.y);
+            trial.ground = motion.ground(trial.stance);
         }
-        support
+        self.keep(&trial);
+        trial
     }
 
-    #[inline]
-    fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
-        let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
-        let point = frame.point_to_world(contact.point);
-        let mut velocity = scope.response_to(contact.source.collider).surface_velocity;
-        if contact.source.mobility != Mobility::Still {
-            velocity += scope.velocity_at(contact.source.collider, point);
+    /// Flies `piece`, and walks the rest of the way after a landing.
+    fn in_the_air(&mut self, from: Stance, piece: Vector) -> Trial {
+        let motion = &mut *self.motion;
+        let mut trial = match motion.free {
+            true => motion.slide(from, piece, motion.skin()),
+            false => {
+                motion.without_overshoot(from, piece, |it, from| it.fly(Trial::at(from), piece))
+            }
+        };
+        // What is brushed on the way up is not stood on.
+        let rose = self.rising && trial.stance.base.y - from.base.y > motion.touch_reach;
+        if trial.landed.is_some() || !rose {
+            trial.ground = motion.ground(trial.stance);
         }
-        Footing {
-            collider: contact.source.collider,
-            point,
-            normal: frame.to_world(contact.normal),
-            surface_normal: frame.to_world(surface),
-            velocity,
-        }
+        self.keep(&trial);
+        let Some(ground) = trial.ground.filter(|_| !self.motion.free) else { return trial };
+        let rest = piece * trial.landed.unwrap_or(0.0);
+        self.motion.report_ground(&mut self.movement.touches, &trial, Some(rest + self.ahead));
+        let walks_on = trial.landed.is_some() && !self.slides;
+        if walks_on { self.on_foot(trial.stance, ground, level(rest)) } else { trial }
+    }
+
+    fn keep(&mut self, trial: &Trial) {
+        self.motion.report_collisions(&mut self.movement.touches, trial, self.ahead);
+        self.movement.slid |= trial.slid;
+        self.movement.floor = self.motion.nearby.frame.to_world(trial.floor);
     }
 }

@@ -1,7 +1,9 @@
 //! What the capsule touches where it stands.
 
-use super::{Nearby, Region, Source};
+use super::{Mobility, Nearby, Parts, Region, Source};
 use crate::contact::{Capsule, Proximity};
+use crate::planes::is_same_normal;
+use crate::tolerances::SEAM;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -10,8 +12,6 @@ use smallvec::SmallVec;
 pub(crate) struct Contact {
     pub near: Proximity,
     pub source: Source,
-    /// How much of the gap is pretended, so that push-out leaves that much of an overlap alone.
-    pub eased: Real,
 }
 
 impl std::ops::Deref for Contact {
@@ -26,7 +26,23 @@ impl std::ops::Deref for Contact {
 impl Contact {
     #[inline]
     pub(super) fn new(near: Proximity, source: Source) -> Self {
-        Self { near, source, eased: 0.0 }
+        Self { near, source }
+    }
+
+    #[inline]
+    pub fn is_still(&self) -> bool {
+        self.source.mobility == Mobility::Still
+    }
+
+    #[inline]
+    pub fn is_character(&self) -> bool {
+        self.source.mobility == Mobility::Character
+    }
+
+    /// Whether it is on a face that lies the same way as `other`.
+    #[inline]
+    pub fn is_twin_of(&self, other: &Self) -> bool {
+        self.on_face && is_same_normal(self.normal, other.normal)
     }
 
     /// Whether `point` lies on or behind this contact's plane.
@@ -48,9 +64,8 @@ impl Nearby<'_> {
     ) {
         let region = Region::around(capsule, Vector::ZERO, margin);
         self.cover(&region);
-        let mut offer = |near: Proximity, source: Source| {
-            let contact = Contact::new(near, source);
-            let counts = near.gap <= margin && self.holds(&contact);
+        let mut offer = |contact: Contact| {
+            let counts = contact.gap <= margin && self.holds(&contact);
             if counts {
                 visit(contact);
             }
@@ -58,7 +73,7 @@ impl Nearby<'_> {
         };
         for part in &self.memory.parts {
             if part.may_reach(&region, capsule, Vector::ZERO) {
-                offer(part.proximity(capsule, margin), part.source);
+                offer(Contact::new(part.proximity(capsule, margin), part.source));
             }
         }
         let mut face: Option<Contact> = None;
@@ -68,11 +83,35 @@ impl Nearby<'_> {
             }) {
                 return;
             }
-            let near = facet.triangle().proximity(capsule).with_radii(0.0, capsule);
-            if offer(near, facet.source) && near.on_face && near.gap >= 0.0 {
-                face = Some(Contact::new(near, facet.source));
+            let contact = facet.contact(capsule);
+            if offer(contact) && contact.on_face && contact.gap >= 0.0 {
+                face = Some(contact);
             }
         });
+    }
+
+    /// Adds the contacts within `margin` to `all`, nearest first and [without seams](drop_seams).
+    #[inline]
+    pub fn contacts(
+        &mut self,
+        all: &mut Vec<Contact>,
+        capsule: &Capsule,
+        margin: Real,
+        most_overlaps: usize,
+        may_hide: impl Fn(&Contact, &Contact) -> bool,
+    ) {
+        let first = all.len();
+        self.each_contact(capsule, margin, |contact| all.push(contact));
+        let kept = drop_seams(&mut all[first..], self.search.slop, most_overlaps, may_hide);
+        all.truncate(first + kept);
+    }
+
+    /// Whether any of the parts at hand is nearer than `margin`. It gathers no more.
+    pub fn any_within(&self, capsule: &Capsule, margin: Real) -> bool {
+        let counts = |contact: Contact| contact.gap < margin && self.holds(&contact);
+        let Parts { parts, triangles, .. } = &*self.memory;
+        parts.iter().any(|part| counts(Contact::new(part.proximity(capsule, margin), part.source)))
+            || triangles.facets.iter().any(|facet| counts(facet.contact(capsule)))
     }
 
     /// The nearest contact with each collider within `margin`.
@@ -110,30 +149,34 @@ fn rank(contact: &Contact, slop: Real) -> Real {
     if contact.on_face { contact.gap - slop } else { contact.gap }
 }
 
-/// Sorts contacts nearest first, and drops each one whose point lies on or behind the plane of a
-/// nearer one that `may_hide` it: a seam, which the capsule would otherwise catch on.
+/// Sorts contacts nearest first, moves those worth keeping to the front, and returns their number.
 ///
-/// This needs no mesh adjacency, so it also cures the joints between separate colliders.
+/// A contact whose point lies on or behind the plane of a nearer one that `may_hide` it is a seam,
+/// which the capsule would catch on. Dropping it needs no mesh adjacency, so this also cures the
+/// joints between separate colliders. Overlaps past the deepest `most_overlaps` are dropped too.
 #[inline]
-pub(crate) fn drop_seams(
-    contacts: &mut Vec<Contact>,
-    tolerance: Real,
+fn drop_seams(
+    contacts: &mut [Contact],
+    slop: Real,
+    most_overlaps: usize,
     may_hide: impl Fn(&Contact, &Contact) -> bool,
-) {
+) -> usize {
     if contacts.len() < 2 {
-        return;
+        return contacts.len();
     }
-    contacts
-        .sort_unstable_by(|a, b| rank(a, tolerance * 0.25).total_cmp(&rank(b, tolerance * 0.25)));
+    // Either of two gaps may be off by a slop.
+    contacts.sort_unstable_by(|a, b| rank(a, 2.0 * slop).total_cmp(&rank(b, 2.0 * slop)));
     let mut kept = 1;
     for i in 1..contacts.len() {
         let contact = contacts[i];
-        let hidden =
-            |nearer: &Contact| nearer.hides(contact.point, tolerance) && may_hide(nearer, &contact);
-        if !contacts[..kept].iter().any(hidden) {
+        let hidden = |nearer: &Contact| {
+            nearer.hides(contact.point, SEAM * slop) && may_hide(nearer, &contact)
+        };
+        let surplus = kept >= most_overlaps && contact.gap < 0.0;
+        if !surplus && !contacts[..kept].iter().any(hidden) {
             contacts[kept] = contact;
             kept += 1;
         }
     }
-    contacts.truncate(kept);
+    kept
 }

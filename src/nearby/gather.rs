@@ -1,21 +1,25 @@
 //! Flattens the colliders in a region into parts.
 
+use super::one_way;
 use super::region::grown;
 use super::triangles::Facet;
-use super::{Layer, Mobility, Nearby, Part, Parts, Region, Source};
+use super::{Layer, Mobility, Nearby, Part, Parts, Region, Search, Source};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
 use crate::planes::Plane;
 use crate::rigid;
+use crate::tolerances::SOLID_COST;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::shape::{HeightField, Shape, SharedShape, TypedShape};
+use rapier3d::parry::shape::{
+    self, HeightField, Shape, SharedShape, SubShapeId, TriMesh, TypedShape,
+};
 use std::cell::Cell;
 
 impl Nearby<'_> {
-    pub(super) fn gather(&mut self) {
+    pub fn gather(&mut self) {
         let world = self.frame.world();
         let mut searched = self.region;
-        searched.core.mins.y -= self.sight.below;
+        searched.core.mins.y -= self.search.below;
         let Parts { parts, triangles, leaves } = &mut *self.memory;
         leaves.clear();
         self.scope.each_leaf(&searched.to_shape(&world), |leaf| leaves.push(leaf));
@@ -24,13 +28,15 @@ impl Nearby<'_> {
 
         parts.clear();
         triangles.facets.clear();
-        for (source, collider) in leaves.iter().filter_map(|leaf| self.scope.source(*leaf)) {
+        self.partial = false;
+        for leaf in leaves.iter() {
+            let Some((source, collider)) = self.scope.source(*leaf) else { continue };
             self.saw_soft |= source.layer == Layer::Soft;
             let placement = world.child(collider.position());
-            if !source.is_in(self.sight.layer) || !placement.origin.is_finite() {
+            if !source.is_in(self.search.layer) || !placement.origin.is_finite() {
                 continue;
             }
-            if self.sight.below > 0.0
+            if self.search.below > 0.0
                 && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
                 && let Some(body) = collider.parent().filter(|body| !self.movers.contains(body))
                 && self.scope.queries.bodies.get(body).is_some_and(rigid::is_under_way)
@@ -40,9 +46,24 @@ impl Nearby<'_> {
             let padding =
                 if source.layer == Layer::Loose { collider.contact_skin().max(0.0) } else { 0.0 };
             let region = Region { reach: self.region.reach + padding, ..self.region };
-            let mut flattener =
-                Flattener { parts, facets: &mut triangles.facets, region, source, padding };
+            let mut flattener = Flattener {
+                parts,
+                facets: &mut triangles.facets,
+                search: &self.search,
+                region,
+                source,
+                numbered: false,
+                padding,
+            };
+            let first = flattener.facets.len();
             flattener.shared(collider.shared_shape(), &placement);
+            if padding > 0.0 {
+                flattener.pad_facets(first);
+            }
+            if !flattener.has_room() {
+                self.partial = true;
+                break;
+            }
         }
         triangles.pack(&self.focus);
     }
@@ -52,14 +73,34 @@ impl Nearby<'_> {
 struct Flattener<'a> {
     parts: &'a mut Vec<Part>,
     facets: &'a mut Vec<Facet>,
+    search: &'a Search,
     region: Region,
     source: Source,
+    /// The source has its subshape, which all that is inside that shares.
+    numbered: bool,
     /// A loose collider's contact skin. Inside it, the solver would push the body away from a
     /// character with unlimited force.
     padding: Real,
 }
 
 impl Flattener<'_> {
+    #[inline]
+    fn has_room(&self) -> bool {
+        self.parts.len() * SOLID_COST + self.facets.len() < self.search.limit
+    }
+
+    /// Lets `add` add what is in one subshape, and returns whether there is room for more.
+    #[inline(always)]
+    fn subshape(&mut self, id: SubShapeId, add: impl FnOnce(&mut Self)) -> bool {
+        let numbered = std::mem::replace(&mut self.numbered, true);
+        if !numbered {
+            self.source.subshape = id;
+        }
+        add(self);
+        self.numbered = numbered;
+        self.has_room()
+    }
+
     fn shared(&mut self, shape: &SharedShape, placement: &Placement) {
         self.shape(&*shape.0, placement, &|| shape.clone());
     }
@@ -70,6 +111,7 @@ impl Flattener<'_> {
         let hull = || Solid::Hull(Hull::new(placement, share()));
         let curved = || Solid::Curved(Curved { placement, shape: share() });
         let bounds = || at.bounds_to_frame(&shape.compute_local_aabb());
+        let corners = |triangle: &shape::Triangle| triangle.vertices().map(|it| at.to_frame(it));
         let whole = self.region;
         let region = || whole.to_shape(at);
         match shape.as_typed_shape() {
@@ -82,9 +124,9 @@ impl Flattener<'_> {
                 self.segment(at, capsule.segment.a, capsule.segment.b, capsule.radius)
             }
             TypedShape::Segment(segment) => self.segment(at, segment.a, segment.b, 0.0),
-            TypedShape::Triangle(triangle) => self.triangle(at, *triangle.vertices(), 0.0),
+            TypedShape::Triangle(triangle) => self.triangle(corners(triangle), 0.0),
             TypedShape::RoundTriangle(round) => {
-                self.triangle(at, *round.inner_shape.vertices(), round.border_radius);
+                self.triangle(corners(&round.inner_shape), round.border_radius);
             }
             TypedShape::HalfSpace(half_space) => self.half_space(at, half_space.normal),
             TypedShape::ConvexPolyhedron(_) => self.add(bounds(), 0.0, hull),
@@ -94,17 +136,10 @@ impl Flattener<'_> {
             TypedShape::Cylinder(_) | TypedShape::Cone(_) => self.add(bounds(), 0.0, curved),
             TypedShape::RoundCylinder(round) => self.add(bounds(), round.border_radius, curved),
             TypedShape::RoundCone(round) => self.add(bounds(), round.border_radius, curved),
-            TypedShape::TriMesh(mesh) => {
-                let (vertices, indices) = (mesh.vertices(), mesh.indices());
-                region().for_leaves(mesh.bvh(), |i| {
-                    let [a, b, c] = indices[i as usize];
-                    let corner = |index: u32| vertices[index as usize];
-                    self.facet(at, [corner(a), corner(b), corner(c)], false);
-                });
-            }
+            TypedShape::TriMesh(mesh) => self.mesh(at, mesh, &region()),
             TypedShape::Polyline(line) => region().for_leaves(line.bvh(), |i| {
                 let segment = line.segment(i);
-                self.segment(at, segment.a, segment.b, 0.0);
+                self.subshape(i, |this| this.segment(at, segment.a, segment.b, 0.0))
             }),
             TypedShape::HeightField(field) => self.heightfield(at, field, &region()),
             TypedShape::Voxels(voxels) => {
@@ -113,21 +148,26 @@ impl Flattener<'_> {
                     return;
                 };
                 let half = voxels.voxel_size() * 0.5;
-                voxels
+                let mut solid = voxels
                     .voxels_intersecting_local_aabb(&region)
-                    .filter(|voxel| !voxel.state.is_empty())
-                    .for_each(|voxel| self.cuboid(at, voxel.center, half, 0.0));
+                    .filter(|voxel| !voxel.state.is_empty());
+                solid.all(|voxel| {
+                    let id = voxel.linear_id.flat_id() as SubShapeId;
+                    self.subshape(id, |this| this.cuboid(at, voxel.center, half, 0.0))
+                });
             }
             TypedShape::Compound(compound) => region().for_leaves(compound.bvh(), |i| {
                 let (pose, child) = &compound.shapes()[i as usize];
-                self.shared(child, &at.child(pose));
+                self.subshape(i, |this| this.shared(child, &at.child(pose)))
             }),
             TypedShape::Custom(_) => match shape.as_composite_shape() {
                 Some(composite) => region().for_leaves(composite.bvh(), |i| {
-                    composite.map_part_at(i, &mut |pose, child, _| {
-                        let at = at.child(pose.unwrap_or(&Pose::IDENTITY));
-                        self.shape(child, &at, &|| SharedShape(child.clone_dyn().into()));
-                    });
+                    self.subshape(i, |this| {
+                        composite.map_part_at(i, &mut |pose, child, _| {
+                            let at = at.child(pose.unwrap_or(&Pose::IDENTITY));
+                            this.shape(child, &at, &|| SharedShape(child.clone_dyn().into()));
+                        });
+                    })
                 }),
                 None if shape.as_support_map().is_some() => self.add(bounds(), 0.0, hull),
                 None => self.add(bounds(), 0.0, curved),
@@ -148,21 +188,47 @@ impl Flattener<'_> {
         }
     }
 
-    #[inline]
-    fn triangle(&mut self, at: &Placement, corners: [Vector; 3], rounding: Real) {
-        let [a, b, c] = corners.map(|corner| at.to_frame(corner));
+    fn triangle(&mut self, [a, b, c]: [Vector; 3], rounding: Real) {
         let bounds = grown(&Aabb::new(a.min(b).min(c), a.max(b).max(c)), rounding);
         self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], false)));
     }
 
-    /// A triangle of a mesh or a heightfield.
-    #[inline(always)]
-    fn facet(&mut self, at: &Placement, [a, b, c]: [Vector; 3], oriented: bool) {
-        if self.padding > 0.0 {
-            return self.triangle(at, [a, b, c], 0.0);
+    /// Makes parts of the facets from `first` on, since a facet cannot be padded.
+    #[cold]
+    fn pad_facets(&mut self, first: usize) {
+        for i in first..self.facets.len() {
+            self.source = self.facets[i].source;
+            self.triangle(self.facets[i].corners, 0.0);
         }
+        self.facets.truncate(first);
+    }
+
+    /// A triangle of a mesh or a heightfield. Returns whether there is room for more.
+    #[inline(always)]
+    fn facet(
+        &mut self,
+        at: &Placement,
+        id: SubShapeId,
+        [a, b, c]: [Vector; 3],
+        oriented: bool,
+    ) -> bool {
         let corners = [at.to_frame(a), at.to_frame(b), at.to_frame(c)];
-        self.facets.push(Facet { corners, source: self.source, oriented });
+        let subshape = if self.numbered { self.source.subshape } else { id };
+        self.facets.push(Facet { corners, source: Source { subshape, ..self.source }, oriented });
+        self.has_room()
+    }
+
+    #[inline]
+    fn mesh(&mut self, at: &Placement, mesh: &TriMesh, region: &Region) {
+        let (vertices, indices) = (mesh.vertices(), mesh.indices());
+        region.for_leaves(mesh.bvh(), |i| {
+            if self.source.one_way && one_way::is_underside(mesh, i, at.up(), self.search.slop) {
+                return true;
+            }
+            let [a, b, c] = indices[i as usize];
+            let corner = |index: u32| vertices[index as usize];
+            self.facet(at, i, [corner(a), corner(b), corner(c)], false)
+        });
     }
 
     fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Region) {
@@ -171,10 +237,10 @@ impl Flattener<'_> {
         let cells =
             Aabb::new(Vector::select(mirrored, maxs, mins), Vector::select(mirrored, mins, maxs));
         let oriented = !mirrored.any();
-        field.map_elements_in_local_aabb(&cells, &mut |_, triangle| {
+        field.map_elements_in_local_aabb(&cells, &mut |id, triangle| {
             let (a, b, c) = (triangle.a, triangle.b, triangle.c);
-            if region.meets(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) {
-                self.facet(at, [a, b, c], oriented);
+            if self.has_room() && region.meets(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) {
+                self.facet(at, id, [a, b, c], oriented);
             }
         });
     }

@@ -7,19 +7,21 @@
 mod contacts;
 mod frame;
 mod gather;
+mod one_way;
 mod region;
 mod scope;
 mod sweep;
 mod triangles;
 
-pub(crate) use contacts::{Contact, drop_seams};
+pub(crate) use contacts::Contact;
 pub(crate) use frame::Frame;
 pub(crate) use region::Region;
 pub(crate) use scope::{Layer, Mobility, Scope, Scouted, Source};
-pub(crate) use sweep::{Hit, Sweep};
+pub(crate) use sweep::{Guard, Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};
 use crate::planes::Plane;
+use crate::tolerances::{CULLING, SOLID_COST};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
@@ -29,12 +31,16 @@ use triangles::Triangles;
 
 /// What a query looks for, and how.
 #[derive(Clone, Copy)]
-pub(crate) struct Sight {
+pub(crate) struct Search {
     pub layer: Layer,
+    /// A gather stops at this [cost](Nearby::cost), and is then [partial](Nearby::partial).
+    pub limit: usize,
     /// How much more than is asked for a later region takes in.
     pub room: Real,
-    /// How far below the first region to look for moving bodies.
+    /// How far below the region to look for moving bodies, until it is [complete](Nearby::complete).
     pub below: Real,
+    /// An error in length too small to correct.
+    pub slop: Real,
     /// The least upward part of a normal at which a one-way collider holds.
     pub one_way_normal: Real,
     /// How deep the capsule may be in a one-way collider at rest, and still be held.
@@ -70,7 +76,7 @@ impl Part {
         let nearest = -behind.depth(capsule.base)
             + (behind.normal.y * capsule.length).min(0.0)
             + behind.normal.dot(delta).min(0.0);
-        nearest <= region.reach * (1.0 + 1e-4) && region.meets(&self.bounds)
+        nearest <= region.reach * (1.0 + CULLING) && region.meets(&self.bounds)
     }
 }
 
@@ -90,7 +96,9 @@ pub(crate) struct Nearby<'a> {
     pub movers: SmallVec<[RigidBodyHandle; 8]>,
     /// Whether a soft collider was passed over.
     pub saw_soft: bool,
-    sight: Sight,
+    /// The gather stopped at its limit. What is found is there, but there may be more.
+    pub partial: bool,
+    search: Search,
     memory: &'a mut Parts,
     /// Every part that reaches into it has been gathered.
     region: Region,
@@ -99,45 +107,34 @@ pub(crate) struct Nearby<'a> {
 }
 
 impl<'a> Nearby<'a> {
+    /// It has nothing until it is told to [gather](Self::gather), which spares a large copy.
     #[inline]
     pub fn new(
         scope: Scope<'a>,
-        sight: Sight,
+        search: Search,
         frame: Frame,
         memory: &'a mut Parts,
         focus: Capsule,
         region: Region,
     ) -> Self {
-        let mut nearby = Self {
-            scope,
-            frame,
-            movers: SmallVec::new(),
-            saw_soft: false,
-            sight,
-            memory,
-            region,
-            focus,
-        };
-        nearby.gather();
-        nearby.sight.below = 0.0;
-        nearby
+        let (movers, saw_soft, partial) = (SmallVec::new(), false, false);
+        Self { scope, frame, movers, saw_soft, partial, search, memory, region, focus }
     }
 
-    /// Whether a contact counts. A one-way collider holds only what is on top of it.
+    /// Lifts the limit, and gathers what it left out.
     #[inline]
-    fn holds(&self, contact: &Contact) -> bool {
-        !contact.source.one_way
-            || (contact.normal.y >= self.sight.one_way_normal && !self.is_through(contact))
+    pub fn complete(&mut self) {
+        self.search.limit = usize::MAX;
+        if self.partial {
+            self.gather();
+        }
+        self.search.below = 0.0;
     }
 
-    /// Whether the capsule is too deep in a one-way collider to be held, even if that has just risen
-    /// into it.
-    fn is_through(&self, contact: &Contact) -> bool {
-        let velocity = self
-            .scope
-            .velocity_at(contact.source.collider, self.frame.point_to_world(contact.point));
-        let risen = self.frame.to_frame(velocity).dot(contact.normal).max(0.0) * self.scope.dt;
-        contact.gap < -self.sight.one_way_depth - risen
+    /// The work of the gather, or of one question about all of it, in triangles.
+    pub fn cost(&self) -> usize {
+        let Parts { parts, triangles, leaves } = &*self.memory;
+        (parts.len() + 1) * SOLID_COST + triangles.facets.len() + leaves.len()
     }
 
     /// Starts over with another frame, which keeps coordinates small on a long move.
@@ -151,7 +148,7 @@ impl<'a> Nearby<'a> {
     fn cover(&mut self, region: &Region) -> bool {
         let covered = self.region.covers(region);
         if !covered {
-            self.region = self.region.extended(region, self.sight.room);
+            self.region = self.region.extended(region, self.search.room);
             self.gather();
         }
         !covered

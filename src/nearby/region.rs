@@ -67,9 +67,9 @@ impl Region {
         Self { core: placement.bounds_to_shape(&self.core), ..self }
     }
 
-    /// Calls `visit` for each leaf of the tree whose box it meets.
+    /// Calls `visit` for each leaf of the tree whose box it meets, until that returns false.
     #[inline]
-    pub fn for_leaves(&self, bvh: &Bvh, mut visit: impl FnMut(u32)) {
+    pub fn for_leaves(&self, bvh: &Bvh, mut visit: impl FnMut(u32) -> bool) {
         self.for_leaf_boxes(
             bvh,
             #[inline(always)]
@@ -78,7 +78,7 @@ impl Region {
     }
 
     #[inline]
-    pub fn for_leaf_boxes(&self, bvh: &Bvh, mut visit: impl FnMut(u32, Aabb)) {
+    pub fn for_leaf_boxes(&self, bvh: &Bvh, mut visit: impl FnMut(u32, Aabb) -> bool) {
         let bounds = self.bounds();
         let (mins, maxs) = (row(bounds.mins), row(bounds.maxs));
         let mut leaves = 0u32;
@@ -96,7 +96,9 @@ impl Region {
                 }
                 if let Some(leaf) = leaf {
                     leaves += 1;
-                    visit(leaf, node.aabb());
+                    if !visit(leaf, node.aabb()) {
+                        return TraversalAction::EarlyExit;
+                    }
                 }
                 TraversalAction::Continue
             },

@@ -7,6 +7,7 @@ use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::shape::SubShapeId;
 use rapier3d::pipeline::QueryPipeline;
 use smallvec::SmallVec;
 
@@ -44,10 +45,13 @@ pub(crate) enum Layer {
     Sensor,
 }
 
-/// The collider that a part came from.
+/// Where a part came from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source {
     pub collider: ColliderHandle,
+    /// Its triangle, segment, child or voxel, as parry numbers them; 0 in a shape with no parts.
+    /// A part of a child has the child's number.
+    pub subshape: SubShapeId,
     pub mobility: Mobility,
     pub layer: Layer,
     pub walkable: bool,
@@ -115,7 +119,7 @@ impl<'a> Scope<'a> {
     }
 
     /// The collider at a leaf of the broad phase, if it counts.
-    #[inline]
+    #[inline(always)]
     pub fn source(&self, leaf: u32) -> Option<(Source, &'a Collider)> {
         let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
         let (collider, handle) = colliders.get_unknown_gen(leaf)?;
@@ -152,7 +156,10 @@ impl<'a> Scope<'a> {
         };
         let walkable = response.walkable && mobility != Mobility::Character;
         let one_way = response.solidity == Solidity::OneWay && layer != Layer::Sensor;
-        Some((Source { collider: handle, mobility, layer, walkable, one_way }, collider))
+        Some((
+            Source { collider: handle, subshape: 0, mobility, layer, walkable, one_way },
+            collider,
+        ))
     }
 
     /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
@@ -166,6 +173,7 @@ impl<'a> Scope<'a> {
                 all_kept &= leaves.len() < leaves.inline_size();
                 leaves.extend(all_kept.then_some((leaf, bounds)));
             }
+            true
         });
         all_kept.then_some(Scouted { region, leaves })
     }
@@ -181,7 +189,10 @@ impl<'a> Scope<'a> {
                     .filter(|(_, bounds)| region.meets(bounds))
                     .for_each(|(leaf, _)| visit(*leaf));
             }
-            None => region.for_leaves(self.queries.bvh, visit),
+            None => region.for_leaves(self.queries.bvh, |leaf| {
+                visit(leaf);
+                true
+            }),
         }
     }
 }

@@ -4,21 +4,31 @@
 
 use super::{Contact, Nearby, Region, Source};
 use crate::contact::{Capsule, Proximity};
+use crate::tolerances::{ADVANCES, CLIP, HALVINGS, HOP, LEAST_HOP, RESTING, SAME_NORMAL};
 use rapier3d::math::{Real, Vector};
 
-/// A face is reached in one advance, and a grazed edge halves its distance in each.
-const ADVANCES: usize = 32;
+/// What a sweep stops at.
+#[derive(Clone, Copy)]
+pub(crate) struct Guard {
+    /// The gap to keep. From what is nearer already, the present gap is kept.
+    pub gap: Real,
+    /// Picks the parts to go through, by how they stand at the start.
+    pub ignores: fn(&Contact) -> bool,
+}
+
+impl Guard {
+    pub fn at(gap: Real) -> Self {
+        Self { gap, ignores: |_| false }
+    }
+}
 
 pub(crate) struct Sweep<'a> {
     pub capsule: Capsule,
     pub delta: Vector,
-    /// The gap at which to stop. A part that starts nearer may not be approached at all.
-    pub clearance: Real,
+    pub guard: Guard,
     pub slop: Real,
     /// What the capsule touches at the start. Seams in those surfaces do not stop it.
     pub touching: &'a [Contact],
-    /// Chooses, from how they stand at the start, the parts that the sweep passes through.
-    pub ignores: fn(&Contact) -> bool,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -33,7 +43,7 @@ impl Nearby<'_> {
     pub fn sweep(&mut self, sweep: &Sweep<'_>) -> Option<Hit> {
         let hit = self.first_hit(sweep);
         let travel = sweep.delta * hit.map_or(1.0, |hit| hit.fraction);
-        if self.cover(&Region::around(&sweep.capsule, travel, sweep.clearance)) {
+        if self.cover(&Region::around(&sweep.capsule, travel, sweep.guard.gap)) {
             self.first_hit(sweep)
         } else {
             hit
@@ -42,7 +52,7 @@ impl Nearby<'_> {
 
     /// Calls `visit` for every part in the way, however many come before it.
     pub fn each_hit(&mut self, sweep: &Sweep<'_>, mut visit: impl FnMut(Hit)) {
-        self.cover(&Region::around(&sweep.capsule, sweep.delta, sweep.clearance));
+        self.cover(&Region::around(&sweep.capsule, sweep.delta, sweep.guard.gap));
         self.hits(sweep, |hit| {
             visit(hit);
             1.0
@@ -58,10 +68,12 @@ impl Nearby<'_> {
     /// `visit` returns the fraction past which hits are of no interest.
     #[inline]
     fn hits(&self, sweep: &Sweep<'_>, mut visit: impl FnMut(Hit) -> Real) {
-        let Sweep { capsule, delta, clearance, .. } = sweep;
-        let (region, mut limit) = (Region::around(capsule, *delta, *clearance), 1.0);
+        let Sweep { capsule, delta, .. } = sweep;
+        // Just short of that gap, so that what the capsule rests on is ruled out cheaply.
+        let margin = sweep.guard.gap - sweep.slop;
+        let (region, mut limit) = (Region::around(capsule, *delta, margin), 1.0);
         for part in &self.memory.parts {
-            if !part.may_reach(&region, capsule, *delta) {
+            if !part.may_reach(&region, capsule, *delta * limit) {
                 continue;
             }
             let hit = sweep.against(part.source, part.solid.is_convex(), limit, |capsule| {
@@ -69,16 +81,19 @@ impl Nearby<'_> {
             });
             limit = hit.filter(|hit| self.holds(&hit.contact)).map_or(limit, &mut visit);
         }
-        self.memory.triangles.for_each_near(capsule, *delta, *clearance, |facet| {
+        self.memory.triangles.for_each_near(capsule, *delta, margin, |facet| {
             // Behind the plane of something that the capsule slides along, it cannot be reached.
             let shields = |near: &Contact| {
-                near.gap - near.eased + near.normal.dot(*delta).min(0.0) - facet.height_over(near)
-                    >= clearance - 0.5 * sweep.slop
+                near.gap + near.normal.dot(*delta).min(0.0) - facet.height_over(near)
+                    >= margin.min(near.gap.max(0.0) - sweep.slop)
             };
             if sweep.touching.iter().take(3).any(shields) {
                 return;
             }
             let triangle = facet.triangle();
+            if triangle.stays_clear(capsule, *delta * limit, margin) {
+                return;
+            }
             let hit = sweep.against(facet.source, true, limit, |capsule| {
                 triangle.proximity(capsule).with_radii(0.0, capsule)
             });
@@ -90,7 +105,7 @@ impl Nearby<'_> {
 impl Sweep<'_> {
     /// Up to the very surface of anything.
     pub fn bare(capsule: Capsule, delta: Vector, slop: Real) -> Self {
-        Self { capsule, delta, clearance: 0.0, slop, touching: &[], ignores: |_| false }
+        Self { capsule, delta, guard: Guard::at(0.0), slop, touching: &[] }
     }
 
     /// The hit on one part, unless it comes after `limit`.
@@ -108,10 +123,10 @@ impl Sweep<'_> {
             Hit { fraction, contact }
         };
         let start = at(0.0);
-        if (self.ignores)(&start.contact) {
+        if (self.guard.ignores)(&start.contact) {
             return None;
         }
-        let mut stop = self.clearance.min(start.contact.gap);
+        let mut stop = self.guard.gap.min(start.contact.gap);
         if !convex {
             return self.creep(start, stop, limit, at);
         }
@@ -121,7 +136,8 @@ impl Sweep<'_> {
             let Hit { fraction, contact } = now;
             let closing = -contact.normal.dot(self.delta);
             let reached = contact.gap - closing * (1.0 - fraction) < stop - self.slop;
-            if !reached {
+            // A move that was clipped by this plane, or by its twin, goes along it.
+            if !reached || closing <= (CLIP + SAME_NORMAL) * self.delta.length() {
                 return None;
             }
             if contact.gap > stop + self.slop {
@@ -145,7 +161,7 @@ impl Sweep<'_> {
     /// If `contact` is a seam in a surface that the capsule already slides along, the gap down to
     /// which it is harmless.
     fn seam_gap(&self, contact: &Contact) -> Option<Real> {
-        let tolerance = 4.0 * self.slop;
+        let tolerance = RESTING * self.slop;
         self.touching
             .iter()
             .find(|surface| {
@@ -162,8 +178,8 @@ impl Sweep<'_> {
         let length = self.delta.length();
         let mut free = start;
         let mut wall = loop {
-            let hop = free.contact.gap.max(0.25 * self.capsule.radius) / length;
-            let next = at((free.fraction + hop.max(1e-4)).min(limit));
+            let hop = free.contact.gap.max(HOP * self.capsule.radius) / length;
+            let next = at((free.fraction + hop.max(LEAST_HOP)).min(limit));
             if blocked(&next) {
                 break next.fraction;
             } else if next.fraction >= limit {
@@ -171,7 +187,7 @@ impl Sweep<'_> {
             }
             free = next;
         };
-        for _ in 0..16 {
+        for _ in 0..HALVINGS {
             let middle = at(0.5 * (free.fraction + wall));
             if blocked(&middle) {
                 wall = middle.fraction;

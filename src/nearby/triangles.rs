@@ -4,9 +4,10 @@
 //! such plane is a safe bound on any later question, and a well-chosen one is nearly exact. So the
 //! vector code here only ever skips work: every answer comes from the plain code in `contact`.
 
-use super::{Region, Source};
+use super::{Contact, Region, Source};
 use crate::contact::{Capsule, Proximity, Triangle};
 use crate::math::Wide;
+use crate::tolerances::CULLING;
 use rapier3d::math::{Real, Vector};
 use std::ops::{Add, Mul, Sub};
 
@@ -192,6 +193,11 @@ impl Facet {
     pub fn triangle(&self) -> Triangle {
         Triangle::new(self.corners, self.oriented)
     }
+
+    #[inline]
+    pub fn contact(&self, capsule: &Capsule) -> Contact {
+        Contact::new(self.triangle().proximity(capsule).with_radii(0.0, capsule), self.source)
+    }
 }
 
 #[derive(Default)]
@@ -225,7 +231,7 @@ impl Triangles {
         let (mins, maxs, reach) = (
             Vectors::splat(core.mins),
             Vectors::splat(core.maxs),
-            Wide::splat(reach * (1.0 + 1e-5)),
+            Wide::splat(reach * (1.0 + CULLING)),
         );
         let (base, length, delta) =
             (Vectors::splat(capsule.base), Wide::splat(capsule.length), Vectors::splat(delta));
@@ -262,6 +268,7 @@ mod tests {
         let mut random = fastrand::Rng::with_seed(1);
         let source = Source {
             collider: Default::default(),
+            subshape: 0,
             mobility: Mobility::Still,
             layer: Layer::Solid,
             walkable: true,

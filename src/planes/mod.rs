@@ -1,5 +1,6 @@
 //! The nearest point that satisfies a set of planes. Knows nothing of colliders.
 
+use crate::tolerances::{CLIP, PARALLEL, SAME_NORMAL, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// The half of space where `normal · x >= offset`.
@@ -16,6 +17,12 @@ impl Plane {
         Self { normal, offset }
     }
 
+    /// Through the origin.
+    #[inline]
+    pub fn facing(normal: Vector) -> Self {
+        Self { normal, offset: 0.0 }
+    }
+
     /// How far `point` lies on the wrong side.
     #[inline]
     pub fn depth(&self, point: Vector) -> Real {
@@ -28,13 +35,31 @@ impl Plane {
         point + Vector::Y * (self.depth(point) / self.normal.y)
     }
 
+    /// The upright plane through the line where this one cuts a floor through the origin.
+    #[inline]
+    pub fn line_on(&self, floor: Vector, up: Vector) -> Option<Self> {
+        let across = self.normal - floor * (self.normal.dot(up) / floor.dot(up));
+        Self::scaled(across.reject_from_normalized(up), self.offset)
+    }
+
+    /// Whether the two face the same way.
+    #[inline]
+    pub fn is_parallel(&self, other: &Self) -> bool {
+        is_same_normal(self.normal, other.normal)
+    }
+
     /// The plane `normal · x >= offset` for a normal of any length; none if the normal is so short
     /// that its direction is noise.
     #[inline]
     pub fn scaled(normal: Vector, offset: Real) -> Option<Self> {
         let length = normal.length();
-        (length > 1e-3).then(|| Self { normal: normal / length, offset: offset / length })
+        (length > TRACE).then(|| Self { normal: normal / length, offset: offset / length })
     }
+}
+
+#[inline]
+pub(crate) fn is_same_normal(a: Vector, b: Vector) -> bool {
+    a.distance_squared(b) < SAME_NORMAL * SAME_NORMAL
 }
 
 /// The point nearest to `target` that is behind no plane by more than `slop`, if there is one.
@@ -58,7 +83,7 @@ fn nearest_on_plane(target: Vector, on: &Plane, planes: &[Plane], slop: Real) ->
         if plane.depth(point) > slop {
             let crease = on.normal.cross(plane.normal);
             let sine = crease.length();
-            if sine < 1e-6 {
+            if sine < PARALLEL {
                 return None;
             }
             let crease = crease / sine;
@@ -103,7 +128,8 @@ pub(crate) fn soft_push(target: Vector, planes: &mut [SoftPlane]) -> Vector {
     total
 }
 
-/// The planes met during one slide. Small enough to live on the stack.
+/// The planes that limit a move from the origin. None of them forbids the origin itself, so they can
+/// always be met. Small enough to live on the stack.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Planes {
     planes: [Plane; Self::CAPACITY],
@@ -120,16 +146,14 @@ impl Planes {
         Self { planes, added: 0 }
     }
 
-    /// Adds a plane, in place of the oldest if there is no room. Of two parallel planes, keeps the
-    /// one that leaves less room at `near`.
+    /// Adds a plane, moved back to the origin if it forbids that, and in place of the oldest if there
+    /// is no room. Of two parallel planes, keeps the nearer.
     #[inline]
-    pub fn add(&mut self, plane: Plane, near: Vector) {
-        let len = self.added.min(Self::CAPACITY);
-        let twin = self.planes[..len]
-            .iter_mut()
-            .find(|old| old.normal.distance_squared(plane.normal) < 1e-9);
-        match twin {
-            Some(old) if old.depth(near) < plane.depth(near) => *old = plane,
+    pub fn add(&mut self, plane: Plane) {
+        let plane = Plane { offset: plane.offset.min(0.0), ..plane };
+        let len = self.len();
+        match self.planes[..len].iter_mut().find(|old| old.is_parallel(&plane)) {
+            Some(old) if old.offset < plane.offset => *old = plane,
             Some(_) => {}
             None => {
                 self.planes[self.added % Self::CAPACITY] = plane;
@@ -138,12 +162,34 @@ impl Planes {
         }
     }
 
-    /// The same planes, each moved back as far as it takes to admit `point`.
-    pub fn admitting(mut self, point: Vector) -> Self {
-        for plane in &mut self.planes {
-            plane.offset = plane.offset.min(plane.normal.dot(point));
+    /// The same planes, with the origin `moved`.
+    #[inline]
+    pub fn after(mut self, moved: Vector) -> Self {
+        let len = self.len();
+        for plane in &mut self.planes[..len] {
+            plane.offset = plane.depth(moved).min(0.0);
         }
         self
+    }
+
+    /// The move nearest to `wanted` that they allow.
+    #[inline]
+    pub fn clip(&self, wanted: Vector) -> Vector {
+        if self.is_empty() {
+            return wanted;
+        }
+        nearest(wanted, self, CLIP * wanted.length()).unwrap_or(Vector::ZERO)
+    }
+}
+
+impl FromIterator<Plane> for Planes {
+    #[inline]
+    fn from_iter<I: IntoIterator<Item = Plane>>(all: I) -> Self {
+        let mut planes = Self::new();
+        for plane in all {
+            planes.add(plane);
+        }
+        planes
     }
 }
 

@@ -9,6 +9,7 @@ mod control;
 mod harness;
 mod jolt;
 mod limits;
+mod mover;
 mod moving;
 mod oracles;
 mod shapes;

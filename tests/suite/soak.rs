@@ -30,7 +30,7 @@ fn kept_scenes() {
         played += 1;
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
-    assert!(played >= 30, "{played}");
+    assert!(played >= 50, "{played}");
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! What surefoot's examples, tests and benchmarks share, so that all of them see identical levels
 //! and input: built-in levels, level files, both contenders, scripted input and scoring.
 
+pub mod burials;
 pub mod courses;
 pub mod driver;
 pub mod file;

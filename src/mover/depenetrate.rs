@@ -1,0 +1,198 @@
+//! Restores the skin at the start of a move.
+//!
+//! The planes of a move only keep the capsule from going deeper. Whatever has come nearer than the
+//! skin is dealt with here, by pushes of limited length, as far as there is room.
+
+use super::motion::Motion;
+use super::trial::Stance;
+use crate::nearby::{Contact, Guard, Mobility};
+use crate::planes::Planes;
+use crate::tolerances::{
+    CLIP, DEEP, DEPENETRATION_BUDGET, FIRM_PUSH, GOLDEN_ANGLE, LONG_PUSH, PUSH_COST, ROUNDS,
+    SCATTER, SHORTFALL, SKIN_LOST, YIELDING_PUSH,
+};
+use crate::yaw;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+/// When there is no room for every skin, the earlier of these keep theirs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rank {
+    StillFloor,
+    Still,
+    Driven,
+    Yielding,
+}
+
+/// What one contact asks of a push.
+#[derive(Clone, Copy)]
+struct Claim {
+    contact: Contact,
+    rank: Rank,
+    /// The distance from it that the push should gain. If negative, that much may be lost.
+    gain: Real,
+}
+
+type Claims = SmallVec<[Claim; Planes::CAPACITY]>;
+
+impl Motion<'_> {
+    /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
+    #[inline(always)]
+    pub fn depenetrate(&mut self, start: Stance, carried: Vector) -> (Stance, bool) {
+        let least =
+            self.rules.skin - self.rules.slop - self.rounding.min(SKIN_LOST * self.rules.skin);
+        if self.touched(start).iter().all(|contact| contact.gap >= least) {
+            return (start, false);
+        }
+        let pushed = if self.nearby.partial { start } else { self.push_out(start, carried) };
+        let is_free = !self.nearby.partial && !self.is_crushed(pushed);
+        if is_free { (pushed, false) } else { self.escape(start, pushed) }
+    }
+
+    pub fn is_crushed(&self, stance: Stance) -> bool {
+        self.touched(stance).iter().any(|contact| self.is_crushing(contact))
+    }
+
+    /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
+    pub fn is_crushing(&self, contact: &Contact) -> bool {
+        match contact.source.mobility {
+            Mobility::Still | Mobility::Driven => contact.gap < -self.touch_reach,
+            Mobility::Dynamic => contact.gap < -DEEP * self.rules.radius,
+            Mobility::Character => false,
+        }
+    }
+
+    /// Pushes along the contacts' normals, until nothing firm is left in the skin.
+    pub fn push_out(&mut self, start: Stance, carried: Vector) -> Stance {
+        let rules = self.rules;
+        // Characters that overlap part calmly. And a fellow rider may not have been carried yet.
+        let parting = rules.parting_speed() * self.nearby.scope.dt;
+        let others = self.touched(start).iter().filter(|near| near.is_character());
+        let from_characters =
+            others.map(|near| near.gap + parting).fold(rules.skin - carried.length(), Real::min);
+
+        let mut claims = self.claims(start, from_characters);
+        let mut stance = start;
+        let pushes = (DEPENETRATION_BUDGET / (PUSH_COST * self.nearby.cost())).clamp(1, ROUNDS);
+        for _ in 0..pushes {
+            let push = self.best_push(&claims, self.scatter(stance));
+            if push.length() <= rules.slop {
+                break;
+            }
+            stance = self.sweep(stance, push, self.guard_for(&claims, push)).0;
+            claims = self.claims(stance, from_characters);
+            if !self.is_pressed(&claims) {
+                // After a long push, it comes back toward the start as far as there is room.
+                let back = start.base - stance.base;
+                let is_long = back.length() > LONG_PUSH * rules.radius;
+                let hit = is_long.then(|| self.cast(stance, back, self.skin())).flatten();
+                return hit.map_or(stance, |hit| self.stance_at_hit(stance, back, &hit));
+            }
+        }
+        stance
+    }
+
+    fn claims(&self, stance: Stance, from_characters: Real) -> Claims {
+        let skin = self.rules.skin;
+        let claim = |contact: &Contact| {
+            let is_under = contact.normal.y >= self.rules.walkable;
+            let (rank, gap) = match contact.source.mobility {
+                Mobility::Still if self.is_floor(contact) => (Rank::StillFloor, skin),
+                Mobility::Still => (Rank::Still, skin),
+                Mobility::Driven => (Rank::Driven, skin),
+                Mobility::Dynamic if is_under => (Rank::Yielding, skin),
+                // rapier's solver lets a loose body rest inside the skin. Restoring the skin would
+                // let the lightest of them shove the character along.
+                Mobility::Dynamic => (Rank::Yielding, contact.gap.clamp(0.0, skin)),
+                Mobility::Character => (Rank::Yielding, contact.gap.max(from_characters).min(skin)),
+            };
+            Claim { contact: *contact, rank, gain: gap - contact.gap }
+        };
+        self.touched(stance).iter().take(Planes::CAPACITY).map(claim).collect()
+    }
+
+    /// Whether something that does not give way is inside the skin.
+    fn is_pressed(&self, claims: &Claims) -> bool {
+        claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.gain > self.rules.resting())
+    }
+
+    /// The push that gives each contact as much of its claim as there is room for.
+    fn best_push(&self, claims: &Claims, scatter: Vector) -> Vector {
+        let rules = self.rules;
+        let deepest = claims.iter().map(|claim| claim.gain).fold(0.0, Real::max);
+        // Straight up out of the floors, or the capsule would creep down every slope.
+        let floors = claims.iter().filter(|claim| self.is_floor(&claim.contact));
+        let lift = floors.map(|floor| floor.gain / floor.contact.normal.y).fold(0.0, Real::max);
+        let (target, pressed) = (Vector::Y * lift + scatter, self.is_pressed(claims));
+        let reach = lift
+            + if pressed { FIRM_PUSH * deepest + rules.radius } else { YIELDING_PUSH * deepest };
+        let solve = |claims: &Claims, reach: Real| {
+            let gains = claims.iter().map(|claim| (&claim.contact, claim.gain));
+            self.push_gaining(gains, target).filter(|push| push.length() <= reach)
+        };
+        // A trace of skin is not worth a long way out of a wedge.
+        if deepest <= self.touch_reach.min(SKIN_LOST * rules.skin) {
+            return solve(claims, self.touch_reach).unwrap_or_default();
+        } else if let Some(push) = solve(claims, reach) {
+            return push;
+        }
+
+        // Start from what staying put grants: nothing firm is entered, or entered further.
+        let anything = -deepest - rules.height;
+        let modest = |claim: &Claim| match claim.rank {
+            Rank::Yielding => Claim { gain: anything, ..*claim },
+            _ => Claim { gain: (-claim.contact.gap).min(0.0), ..*claim },
+        };
+        let (mut granted, mut push): (Claims, _) =
+            (claims.iter().map(modest).collect(), Vector::ZERO);
+        for rank in [Rank::StillFloor, Rank::Still, Rank::Driven, Rank::Yielding] {
+            if claims.iter().all(|claim| claim.rank != rank) {
+                continue;
+            }
+            // All of one rank go short by the same amount. Find the least that works, by halves.
+            let short_by = |shortfall: Real| -> Claims {
+                let grant = |(had, claim): (&Claim, &Claim)| {
+                    let gain = if claim.rank == rank { claim.gain - shortfall } else { anything };
+                    Claim { gain: had.gain.max(gain), ..*had }
+                };
+                granted.iter().zip(claims).map(grant).collect()
+            };
+            let (mut works, mut fails, mut shortfall) = (deepest - anything, 0.0, 0.0);
+            while works - fails > SHORTFALL * rules.slop + CLIP * deepest {
+                match solve(&short_by(shortfall), reach) {
+                    Some(found) => (push, works) = (found, shortfall),
+                    None => fails = shortfall,
+                }
+                shortfall = works.midpoint(fails);
+            }
+            granted = short_by(works);
+        }
+        push
+    }
+
+    /// A push goes through what is overlapped already, whose planes it follows, and through loose
+    /// bodies. Only an overlap with something firm takes it right up to a surface, or into a character.
+    /// Otherwise what it meets keeps as much skin as any contact does, so pushes cannot go in circles.
+    fn guard_for(&self, claims: &Claims, push: Vector) -> Guard {
+        if claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.contact.gap < 0.0) {
+            return Guard { gap: 0.0, ignores: |it| it.gap < 0.0 || it.source.gives_way() };
+        }
+        let ignores = |it: &Contact| it.gap < 0.0 || it.source.mobility == Mobility::Dynamic;
+        let solid = claims.iter().map(|claim| &claim.contact).filter(|it| !ignores(it));
+        let least = solid.map(|it| it.gap + it.normal.dot(push)).fold(self.rules.skin, Real::min);
+        Guard { gap: (least - self.rules.resting()).max(SKIN_LOST * self.rules.skin), ignores }
+    }
+
+    /// Characters spawned in one place would part along one line, and jam in it. So each leans its own
+    /// way.
+    fn scatter(&self, stance: Stance) -> Vector {
+        let (rules, scope) = (self.rules, &self.nearby.scope);
+        let is_deep = |contact: &Contact| contact.is_character() && contact.gap < -rules.radius;
+        let Some(body) = scope.own_body.filter(|_| self.touched(stance).iter().any(is_deep)) else {
+            return Vector::ZERO;
+        };
+        // The index is cut short, so that the angle stays precise.
+        let way = yaw::forward(GOLDEN_ANGLE * Real::from(body.into_raw_parts().0 as u8));
+        self.in_plane(way * (SCATTER * rules.parting_speed() * scope.dt).min(rules.radius))
+    }
+}

@@ -1,0 +1,134 @@
+//! What a move ran into, and how that is reported.
+
+use super::motion::Motion;
+use super::report::Touches;
+use super::trial::Trial;
+use super::{Footing, Support, Touch, TouchKind};
+use crate::nearby::Contact;
+use crate::planes::Plane;
+use crate::tolerances::{CEILING, SAME_WALL};
+use rapier3d::math::Vector;
+
+impl Motion<'_> {
+    /// Notes each contact that gives one of `walls`, and that a move clipped from `wanted` to
+    /// `allowed` would have gone into or ends against.
+    pub fn collide(
+        &mut self,
+        mut trial: Trial,
+        walls: &[Plane],
+        [wanted, allowed]: [Vector; 2],
+        remaining: Vector,
+    ) -> Trial {
+        let (skin, resting) = (self.rules.skin, self.rules.resting());
+        let is_in_the_way = |plane: Plane| {
+            plane.depth(wanted).max(plane.depth(allowed) + resting) > 0.0
+                && walls.iter().any(|wall| wall.is_parallel(&plane))
+        };
+        for i in 0..trial.stance.contacts.len() {
+            let contact = self.touched(trial.stance)[i];
+            if self.plane(&contact, skin).is_some_and(is_in_the_way) {
+                let touch = self.describe(&contact, trial.stance.base, Some(remaining));
+                trial.collisions = self.collisions.with(trial.collisions, touch);
+            }
+        }
+        trial
+    }
+
+    /// Reports the collisions of a trial that is kept. `ahead` is the rest of the whole move.
+    pub fn report_collisions(&mut self, touches: &mut Touches, trial: &Trial, ahead: Vector) {
+        for touch in &self.collisions[trial.collisions] {
+            // An edge that is too high to step on is a wall, though it is met at a walkable angle.
+            let is_lip = touch.kind == TouchKind::Floor && !self.free;
+            let kind = if is_lip { TouchKind::Wall } else { touch.kind };
+            let remaining = touch.remaining + self.nearby.frame.to_world(ahead);
+            add(touches, Touch { kind, remaining, ..*touch });
+        }
+        self.collisions.clear();
+    }
+
+    /// Reports the ground of a trial as a floor, and as in the way of a move by `remaining` if given.
+    #[inline(always)]
+    pub fn report_ground(&self, touches: &mut Touches, trial: &Trial, remaining: Option<Vector>) {
+        if let Some(ground) = &trial.ground {
+            let touch = self.describe(&ground.contact, trial.stance.base, remaining);
+            add(touches, Touch { kind: TouchKind::Floor, ..touch });
+        }
+    }
+
+    /// Reports all that the move ends against, and returns what is under the capsule.
+    pub fn report_end(&self, touches: &mut Touches, end: &Trial, wanted: Vector) -> Support {
+        self.report_ground(touches, end, (wanted.y < 0.0).then_some(Vector::Y * wanted.y));
+        for contact in self.touched(end.stance) {
+            if end.ground.is_none_or(|ground| ground.contact.point != contact.point) {
+                add(touches, self.describe(contact, end.stance.base, None));
+            }
+        }
+        let steep = |slope: Contact| Support::Steep(self.footing(&slope, slope.normal));
+        match &end.ground {
+            Some(ground) => Support::Ground(self.footing(&ground.contact, ground.surface)),
+            None => self.slope_under(end.stance).map_or(Support::Air, steep),
+        }
+    }
+
+    /// Every collider touched at the start, even one that another hides.
+    pub fn survey(&mut self) -> Vec<Touch> {
+        let (capsule, reach, mut all) = (self.capsule, self.touch_reach, Vec::new());
+        let may_hide = |nearer: &Contact, contact: &Contact| {
+            let apart = nearer.point.distance(contact.point) > reach && contact.is_twin_of(nearer);
+            nearer.source.collider == contact.source.collider && !apart
+        };
+        self.nearby.complete();
+        self.nearby.contacts(&mut all, &capsule, self.rules.skin + reach, usize::MAX, may_hide);
+        all.iter().map(|contact| self.describe(contact, capsule.base, None)).collect()
+    }
+
+    /// A contact of the capsule at `base`. `remaining` is what was left of the move, if it blocked that.
+    #[inline(always)]
+    pub fn describe(&self, contact: &Contact, base: Vector, remaining: Option<Vector>) -> Touch {
+        let frame = self.nearby.frame;
+        Touch {
+            collider: contact.source.collider,
+            subshape: contact.source.subshape,
+            point: frame.point_to_world(contact.point),
+            normal: frame.to_world(contact.normal),
+            gap: contact.gap,
+            kind: match contact.normal.y {
+                _ if self.is_floor(contact) => TouchKind::Floor,
+                upward if upward < -CEILING => TouchKind::Ceiling,
+                _ => TouchKind::Wall,
+            },
+            blocked: remaining.is_some(),
+            travelled: frame.to_world(base - self.capsule.base),
+            remaining: frame.to_world(remaining.unwrap_or_default()),
+        }
+    }
+
+    #[inline(always)]
+    fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
+        let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
+        let (collider, point) = (contact.source.collider, frame.point_to_world(contact.point));
+        let mut velocity = scope.response_to(collider).surface_velocity;
+        if !contact.is_still() {
+            velocity += scope.velocity_at(collider, point);
+        }
+        let (normal, surface_normal) = (frame.to_world(contact.normal), frame.to_world(surface));
+        Footing { collider, point, normal, surface_normal, velocity }
+    }
+}
+
+/// A collider's floor counts once, and so does each of its walls. A touch keeps the moment when it
+/// first blocked the move, and the place where it was last met.
+#[inline(always)]
+pub(super) fn add(touches: &mut Touches, touch: Touch) {
+    let same = |old: &&mut Touch| {
+        (old.collider, old.kind) == (touch.collider, touch.kind)
+            && (touch.kind == TouchKind::Floor || old.normal.dot(touch.normal) > SAME_WALL)
+    };
+    match touches.iter_mut().find(same) {
+        Some(old @ &mut Touch { blocked: blocked @ true, travelled, remaining, .. }) => {
+            *old = Touch { blocked, travelled, remaining, ..touch };
+        }
+        Some(old) => *old = touch,
+        None => touches.push(touch),
+    }
+}

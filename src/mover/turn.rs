@@ -1,0 +1,60 @@
+//! A turn of up, which must not swing the capsule through a surface.
+//!
+//! The capsule shrinks to its lower sphere, which a turn does not change. That ball goes to its new
+//! place, and the capsule grows out of it again along the new up, pushed aside by whatever it meets.
+
+use super::Carry;
+use super::motion::Motion;
+use super::trial::Stance;
+use crate::nearby::{Contact, Guard};
+use crate::tolerances::DEEP;
+use rapier3d::math::{Real, Vector};
+
+impl Motion<'_> {
+    /// Goes from the ball at `pivot` to as near to `turned` as it gets, riding on the way. If there is
+    /// no room for its whole length, the capsule stays short. Also returns the ride.
+    pub fn turn(&mut self, turned: Stance, pivot: Vector, carry: Carry) -> (Stance, Vector) {
+        let (rules, length, least) =
+            (self.rules, self.capsule.length, self.rules.skin - self.touch_reach);
+        let is_deep = |it: &Contact| it.gap < -DEEP * rules.radius;
+        // No part of the level is between the two if the pivot is inside the capsule, and that is clear.
+        let is_safe = pivot.distance(turned.base) < rules.radius
+            && self.touched(turned).iter().all(|it| it.gap >= least || !it.is_still());
+        if !is_safe || self.touched(turned).iter().any(is_deep) {
+            self.capsule.length = 0.0;
+            let ball = self.stance(pivot);
+            // A capsule that was spawned in the level was on no side of it.
+            if !self.touched(ball).iter().any(|it| it.is_still() && is_deep(it)) {
+                self.nearby.complete();
+                let (ball, carried) = self.carry(ball, carry);
+                let ball = self.push_out(ball, carried);
+                let ball = self.sweep(ball, turned.base - pivot, self.skin()).0;
+                let grown = self.grow(ball, length, carried);
+                if self.capsule.length == length || !is_safe {
+                    return (grown, carried);
+                }
+            }
+            self.capsule.length = length;
+        }
+        self.carry(turned, carry)
+    }
+
+    /// Grows into what is overhead by so little at a time that it is pushed back the way it came.
+    fn grow(&mut self, mut stance: Stance, length: Real, carried: Vector) -> Stance {
+        while self.capsule.length < length {
+            let missing = length - self.capsule.length;
+            let firm = Guard { gap: 0.0, ignores: |it| it.source.gives_way() };
+            let hit = self.cast(stance, Vector::Y * missing, firm);
+            let room = self.capsule.length + missing * hit.map_or(1.0, |hit| hit.fraction);
+            self.capsule.length = length.min(room + DEEP * self.rules.radius);
+            let grown = self.stance(stance.base);
+            let grown = self.push_out(grown, carried);
+            if hit.is_some() && self.is_crushed(grown) {
+                self.capsule.length = room;
+                return self.stance(stance.base);
+            }
+            stance = grown;
+        }
+        stance
+    }
+}

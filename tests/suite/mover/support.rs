@@ -1,0 +1,70 @@
+//! What is ground, and what is not.
+
+use crate::harness::*;
+
+const RATES: [Real; 4] = [30.0, 60.0, 144.0, 240.0];
+
+fn unwalkable() -> Response {
+    Response::SOLID.with_walkable(false)
+}
+
+#[test]
+fn unwalkable_edge_is_never_ground() {
+    for (build, hz) in Build::ALL.into_iter().flat_map(|build| RATES.map(|hz| (build, hz))) {
+        for (height, speed, degrees) in
+            [(0.3, 1.0, 0.0), (0.1, 0.3, 20.0), (0.39, 4.0, 45.0), (0.6, 1.0, 200.0)]
+        {
+            let level = Level::floor()
+                .with_blocks(build, [Block::between([-0.5, 0.0, -0.5], [0.5, height, 0.5])]);
+            let mut game =
+                Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * (height + 0.01))
+                    .responding(1, unwalkable());
+            for _ in 0..(hz * (1.0 + 1.5 / speed)) as usize {
+                let report = game.tick(Intent::velocity(toward(degrees) * speed));
+                let ground = report.movement.support.ground().map(|ground| ground.collider);
+                assert_ne!(ground, Some(game.stage.colliders[1]), "{build:?}, {hz} Hz, {height}");
+            }
+            assert!(game.hero.is_grounded() && game.hero.feet().y < 0.011);
+        }
+    }
+}
+
+#[test]
+fn an_unwalkable_trough_is_never_ground() {
+    let sides = [0.0, 180.0].map(|yaw| Block::slope(60.0, 9.0).turned(Vector::Y, yaw));
+    for build in [Build::Mesh, Build::Compound] {
+        let mut game =
+            Game::new(&Level::of(build, sides), CharacterConfig::default(), v(0.1, 1.0, 0.0))
+                .responding(0, unwalkable());
+        assert!((0..90).all(|_| !game.tick(Intent::idle()).movement.is_grounded()));
+        assert!(matches!(game.hero.support(), Support::Steep(_)));
+    }
+}
+
+#[test]
+fn stairs_from_the_side_are_ground_throughout() {
+    for (build, hz) in Build::ALL.into_iter().flat_map(|build| RATES.map(|hz| (build, hz))) {
+        for (rise, tread) in [(0.18, 0.28), (0.15, 0.3), (0.2, 0.25), (0.3, 0.35)] {
+            let level = Level::floor().with_blocks(build, Block::stairs(10, rise, tread, 4.0));
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::X * -9.0);
+            for (speed, degrees) in
+                [(3.0, 30.0), (1.0, 15.0), (3.0, 45.0), (6.0, 60.0), (3.0, 80.0)]
+            {
+                // Where the capsule first meets the side, along the way up.
+                for x in (-10..30i8).map(|i| 0.03 * Real::from(i)) {
+                    let way = toward(-degrees);
+                    let start = v(x, 0.01, 2.36) - way * 0.3;
+                    game.hero.teleport(&mut game.stage.world, start).unwrap();
+                    for tick in 0..(hz * 1.5 / speed) as usize {
+                        assert!(
+                            game.tick(Intent::velocity(way * speed)).movement.is_grounded(),
+                            "{build:?}, {hz} Hz, steps of {rise}, {speed} m/s at {degrees}°, \
+                             from {start}: tick {tick}, at {}",
+                            game.hero.feet()
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
