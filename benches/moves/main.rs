@@ -3,6 +3,7 @@
 //!
 //! `SUREFOOT_LEVELS` names a folder of level files to add. `SUREFOOT_CHART` names an SVG file to write.
 
+mod burials;
 mod chart;
 mod crowds;
 mod replay;
@@ -57,9 +58,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         wander(level, Driver::Control, WANDER_TICKS / scale)
     });
     let (crowds, crowding) = crowds::run(&mut criterion, scale);
+    let escapes = burials::run(if scale == 1 { 5 } else { 1 });
     criterion.final_summary();
 
     tables::print(&wandering, &work, &growth, &crowds, crowding);
+    tables::escapes(&escapes);
     if let Some(path) = std::env::var_os("SUREFOOT_CHART") {
         std::fs::write(path, chart::svg(wandering.iter().map(|(contest, _)| contest)))?;
     }

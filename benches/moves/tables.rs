@@ -1,5 +1,6 @@
 //! The closing tables, in Markdown.
 
+use crate::burials::Escape;
 use crate::crowds::Crowd;
 use crate::replay::Contest;
 use arena::score::geometric_mean;
@@ -71,6 +72,16 @@ pub fn print(
         size_of::<surefoot::Character>(),
         size_of::<surefoot::CharacterState>()
     );
+}
+
+pub fn escapes(escapes: &[Escape]) {
+    println!("\n| Spawned | slowest update, ms | updates to get out | rapier, ms | out after it |");
+    println!("|---|--:|--:|--:|---|");
+    for Escape { name, updates, slowest, rapier: (time, is_out) } in escapes {
+        let [ours, rapier] = [slowest, time].map(|time| time.as_secs_f64() * 1e3);
+        let out = if *is_out { "yes" } else { "no" };
+        println!("| {name} | {ours:.2} | {updates} | {rapier:.2} | {out} |");
+    }
 }
 
 fn contests<'a>(title: &str, contests: impl Iterator<Item = &'a Contest>) {
