@@ -1,12 +1,14 @@
 //! A one-way collider holds only a capsule that comes down on its top.
 //!
 //! A collider of many parts has other surfaces that face up: the inside of a closed mesh's bottom,
-//! the top of a lower voxel, the diagonal of a side. None of those holds.
+//! the top of a lower voxel, the diagonal of a side. None of those catches a fall. A deck does, even
+//! under something that stands on it, since a capsule that passes into that must not lose its floor.
 
-use super::{Contact, Nearby, Source};
+use super::{Contact, Nearby, Part, Search, Source};
 use crate::contact::Capsule;
-use crate::tolerances::{OPEN_AIR, SEAM};
+use crate::tolerances::{OPEN_AIR, RESTING, SEAM};
 use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::partitioning::BvhNode;
 use rapier3d::parry::query::Ray;
 use rapier3d::parry::shape::{TriMesh, Triangle};
@@ -18,7 +20,7 @@ impl Nearby<'_> {
         !contact.source.one_way
             || (contact.normal.y >= self.search.one_way_normal
                 && !self.is_through(contact)
-                && !self.is_covered(contact))
+                && (self.is_deck(contact) || !self.is_covered(contact)))
     }
 
     /// Whether the capsule is too deep in it to be held, even if it has just risen into the capsule.
@@ -28,6 +30,26 @@ impl Nearby<'_> {
             .velocity_at(contact.source.collider, self.frame.point_to_world(contact.point));
         let risen = self.frame.to_frame(velocity).dot(contact.normal).max(0.0) * self.scope.dt;
         contact.gap < -self.search.one_way_depth - risen
+    }
+
+    /// Whether it is a face that holds whatever covers it here: one that no other part covers whole,
+    /// or that the capsule stands on already.
+    fn is_deck(&self, contact: &Contact) -> bool {
+        let Search { slop, one_way_depth: skin, .. } = self.search;
+        let gap = (self.focus.base - contact.point).dot(contact.normal) - self.focus.radius;
+        let rounding = self.frame.origin.abs().max_element() * Real::EPSILON;
+        let stands = (gap - skin).abs() <= RESTING * slop + rounding;
+        let siblings =
+            || self.memory.parts.iter().filter(|it| it.source.collider == contact.source.collider);
+        let is_under_another = |own: &Part| {
+            let top = Aabb::new(own.bounds.mins.with_y(own.bounds.maxs.y), own.bounds.maxs);
+            let is_higher = |it: &&Part| it.bounds.maxs.y > top.maxs.y + SEAM * slop;
+            siblings()
+                .filter(is_higher)
+                .any(|it| it.bounds.loosened(SEAM * slop + rounding).contains(&top))
+        };
+        let mut own = siblings().filter(|it| it.source.subshape == contact.source.subshape);
+        contact.on_face && (stands || !own.any(is_under_another))
     }
 
     /// Whether more of the collider lies right over the point of contact. A small ball just over
@@ -46,28 +68,21 @@ impl Nearby<'_> {
     }
 }
 
-/// Whether the mesh's inside is above this triangle. `up` is in the mesh's space.
+/// Whether this triangle is the bottom of a solid. `up` is in the mesh's space.
 ///
-/// Count the faces that a line along up crosses, as 1 or −1 by their winding. Over a top, closed
-/// solids cancel out, and sheets are wound as it is. So this holds whichever way the mesh is wound.
+/// Count the faces above it, as 1 or −1 by their winding. Whole solids cancel out, which leaves tops
+/// and sheets, and only a bottom is wound against those. So the mesh may be wound either way.
 #[cold]
 #[inline(never)]
 pub(super) fn is_underside(mesh: &TriMesh, id: u32, up: Vector, slop: Real) -> bool {
     let own = mesh.triangle(id);
     // Off the middle, where the edges of a regular mesh would be met exactly.
     let point = own.a + (own.b - own.a) * 0.318 + (own.c - own.a) * 0.271;
-    let is_on_line = |node: &BvhNode| {
-        [up, -up].iter().any(|way| node.cast_ray(&Ray::new(point, *way), Real::MAX) < Real::MAX)
-    };
-    let (mut above, mut all) = (0, 0);
-    for other in mesh.bvh().leaves(is_on_line) {
-        if let Some((height, winding)) = crossing(&mesh.triangle(other), point, up) {
-            above += if height > SEAM * slop { winding } else { 0 };
-            all += winding;
-        }
-    }
-    let is_closed = all == 0;
-    above != 0 && (is_closed || (above > 0) != (own.scaled_normal().dot(up) > 0.0))
+    let is_on_line = |node: &BvhNode| node.cast_ray(&Ray::new(point, up), Real::MAX) < Real::MAX;
+    let crossings =
+        mesh.bvh().leaves(is_on_line).filter_map(|id| crossing(&mesh.triangle(id), point, up));
+    let above: i32 = crossings.filter(|(height, _)| *height > SEAM * slop).map(|it| it.1).sum();
+    above != 0 && (above > 0) != (own.scaled_normal().dot(up) > 0.0)
 }
 
 /// How far above `point` the line crosses the triangle, if it does, and 1 if that faces up or else −1.

@@ -86,3 +86,43 @@ fn each_storey_of_one_mesh_holds_though_the_head_is_in_the_next() {
         }
     }
 }
+
+/// A deck at height 0 with nothing under it.
+fn on_deck(deck: ColliderBuilder, feet: Vector) -> Game {
+    Game::new(&Level::default().with(deck), CharacterConfig::default(), feet)
+        .responding(0, Response::ONE_WAY)
+}
+
+#[test]
+fn a_one_way_deck_holds_beside_and_under_what_stands_on_it() {
+    let deck = Block::between([-6.0, -0.2, -6.0], [6.0, 0.0, 6.0]);
+    let spots = || (-5..=5i8).flat_map(|x| (-5..=5i8).map(move |z| v(x.into(), 0.0, z.into())));
+    for (build, spot) in spots().flat_map(|it| [(Build::Mesh, it), (Build::Compound, it)]) {
+        let hut = Block::new(spot + Vector::Y * 1.49, [1.5, 3.0, 1.5]);
+        let mut game = on_deck(build.colliders(&[deck, hut]).remove(0), Vector::Y);
+        for feet in [v(-3.0, 0.5, 2.0), v(3.0, 0.5, -2.0), spot + Vector::Y * 0.5] {
+            game.hero.teleport(&mut game.stage.world, feet).unwrap();
+            let end = game.play(Intent::idle(), 30)[29];
+            assert!((end.y - 0.01).abs() < 1e-3, "{build:?}, a hut at {spot}: fell to {end}");
+        }
+    }
+}
+
+#[test]
+fn a_walk_into_a_one_way_step_does_not_drop_through_the_deck() {
+    for (rise, x) in [0.125, 0.25, 1.0].into_iter().flat_map(|it| [(it, 0.0), (it, 3000.0)]) {
+        let blocks = [
+            Block::between([-4.0, -1.0, -4.0], [4.0, 0.0, 4.0]),
+            Block::between([0.0, 0.0, -4.0], [4.0, rise, 4.0]),
+        ];
+        let voxels = voxel_columns(v(0.5, rise, 0.5), 8, |x, _| if x < 0 { 3 } else { 4 });
+        let built = [Build::Mesh, Build::Compound].map(|it| it.colliders(&blocks).remove(0));
+        let decks = built.map(|it| it.translation(Vector::X * x)).into_iter();
+        for (number, deck) in decks.chain([voxels.translation(v(x, -3.0 * rise, 0.0))]).enumerate()
+        {
+            let path = on_deck(deck, v(x - 2.0, 0.1, 0.3)).play(east(2.0), 150);
+            assert!(path[149].x > x + 2.5, "deck {number}, a step of {rise}: {}", path[149]);
+            assert!(path[149].y > 0.0, "deck {number}, a step of {rise}: {}", path[149]);
+        }
+    }
+}
