@@ -6,7 +6,6 @@ use crate::nearby::Guard;
 use crate::rigid;
 use crate::tolerances::{STILL_GROUND_FIRST, STOOD_ON, TELEPORT};
 use rapier3d::math::{Real, Vector};
-use rapier3d::pipeline::QueryPipeline;
 
 /// How the capsule is carried.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,14 +39,14 @@ impl Motion<'_> {
     /// now stand on it? The flattest such footing wins, unless still ground is as flat.
     fn infer_carry(&mut self, from: Stance) -> Option<Vector> {
         let (rules, frame, scope) = (self.rules, self.nearby.frame, self.nearby.scope);
-        let QueryPipeline { bodies, colliders, .. } = scope.queries;
         let still = self.touched(from).iter().filter(|it| it.is_still() && self.is_floor(it));
         let mut flattest =
             still.map(|it| it.normal.y + STILL_GROUND_FIRST).fold(rules.walkable, Real::max);
         let mut best = None;
         for handle in self.nearby.movers.clone() {
             let centre = frame.point_to_world(from.base);
-            let delta = rigid::step_displacement(bodies.get(handle)?, centre, scope.dt);
+            let delta =
+                rigid::step_displacement(scope.queries.bodies.get(handle)?, centre, scope.dt);
             if delta.length() > TELEPORT * rules.height || !delta.is_finite() {
                 continue;
             }
@@ -55,7 +54,7 @@ impl Motion<'_> {
             let carried = self.capsule.at(from.base + delta);
             let [least, most] = STOOD_ON.map(|skins| skins * rules.skin);
             self.nearby.each_contact(&carried, most + self.touch_reach, |contact| {
-                let parent = colliders.get(contact.source.collider).and_then(|it| it.parent());
+                let parent = scope.body_of(contact.source.collider);
                 let stands = contact.source.walkable && contact.gap >= least;
                 if stands && parent == Some(handle) && contact.normal.y >= flattest {
                     (flattest, best) = (contact.normal.y, Some(delta));

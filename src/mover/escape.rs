@@ -26,7 +26,7 @@ const DIRECTIONS: [[i8; 3]; 14] = [
 enum Found {
     /// There is room at the greater of two distances along a direction, and none at the lesser.
     Room(Vector, [Real; 2]),
-    /// The work was spent, with nothing found up to this distance.
+    /// The work was spent, and the search had come to this distance.
     NotYet(Real),
     Nothing,
 }
@@ -52,15 +52,16 @@ impl Motion<'_> {
         let touched = || self.touched(start).iter().chain(self.touched(pushed));
         let press = touched().find(|it| !it.is_still() && self.is_crushing(it));
         let buried = self.is_buried(start.base);
-        // Between something that moves and anything else, it is crushed and must not get away.
+        let body = |it: &Contact| self.nearby.scope.body_of(it.source.collider);
+        // Between a body that moves and anything else, it is crushed and must not get away.
         if let Some(press) = press
-            && !(buried && touched().all(|it| it.source.collider == press.source.collider))
+            && !(buried && touched().all(|it| body(it) == body(press)))
         {
             return (pushed, self.nearby.partial);
         }
-        let in_level = buried && press.is_none();
+        let in_still = buried && press.is_none();
         let mut searcher = Searcher { motion: self, from: self.capsule.at(start.base), spent: 0 };
-        match searcher.search(buried, in_level) {
+        match searcher.search(buried, in_still) {
             Found::Room(direction, between) => {
                 let base = start.base + direction * searcher.close_in(direction, between);
                 let base = self.recentre(base, Vector::ZERO).base;
@@ -68,7 +69,7 @@ impl Motion<'_> {
                 (self.stance(base), false)
             }
             // The next move goes on from higher up.
-            Found::NotYet(height) if in_level => {
+            Found::NotYet(height) if in_still => {
                 (Stance { base: start.base + Vector::Y * height, contacts: List::EMPTY }, true)
             }
             _ => (pushed, self.nearby.partial),
@@ -78,8 +79,8 @@ impl Motion<'_> {
 
 impl Searcher<'_, '_> {
     /// Looks further and further off for a place that the axis can reach without entering anything new.
-    /// One that is buried `in_level` may go through the level, if no such place is about as near.
-    fn search(&mut self, buried: bool, in_level: bool) -> Found {
+    /// One that is buried `in_still` things may go through others, if no such place is about as near.
+    fn search(&mut self, buried: bool, in_still: bool) -> Found {
         let rules = self.motion.rules;
         let mut range = if buried { LONGEST_MOVE * rules.radius } else { rules.height };
         let (mut before, mut distance, mut through) = (0.0, rules.max_stride(), None);
@@ -92,11 +93,11 @@ impl Searcher<'_, '_> {
                     continue;
                 }
                 let room = Found::Room(direction, [before, distance]);
-                if self.axis_can_pass(direction * distance, in_level) {
+                if self.axis_can_pass(direction * distance, in_still) {
                     return room;
                 }
                 // Under a floor there is nothing to stand on.
-                if in_level && direction.y >= 0.0 && through.is_none() {
+                if in_still && direction.y >= 0.0 && through.is_none() {
                     (through, range) = (Some(room), range.min(DETOUR * distance + rules.height));
                 }
             }
@@ -131,11 +132,11 @@ impl Searcher<'_, '_> {
         limits.into_iter().find_map(|limit| self.ask(region, limit, answer)) == Some(true)
     }
 
-    /// Among too many parts to tell, it cannot. It may always leave the thing that it is buried in.
-    fn axis_can_pass(&mut self, delta: Vector, in_level: bool) -> bool {
+    /// False among too many parts to tell. The axis may always leave what it is buried in.
+    fn axis_can_pass(&mut self, delta: Vector, in_still: bool) -> bool {
         let axis = Capsule { radius: AXIS * self.from.radius, ..self.from };
         let mut sweep = Sweep::bare(axis, delta, self.motion.rules.slop);
-        sweep.guard.ignores = match in_level {
+        sweep.guard.ignores = match in_still {
             true => |it: &Contact| it.gap < 0.0,
             false => |it: &Contact| it.gap < 0.0 || !it.is_still(),
         };

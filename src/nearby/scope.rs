@@ -106,6 +106,11 @@ impl<'a> Scope<'a> {
             .map_or(Response::SOLID, |collider| self.response(handle, collider))
     }
 
+    /// The body that a collider is on.
+    pub fn body_of(&self, handle: ColliderHandle) -> Option<RigidBodyHandle> {
+        self.queries.colliders.get(handle)?.parent()
+    }
+
     /// How fast a collider's body moves at `point`.
     pub fn velocity_at(&self, handle: ColliderHandle, point: Vector) -> Vector {
         let body = self

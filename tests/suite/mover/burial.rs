@@ -77,3 +77,19 @@ fn it_comes_out_of_a_moving_body_of_many_parts() {
     let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * -2.2);
     assert_near(game.play(Intent::idle(), 30)[29].y, 0.01, 1e-3);
 }
+
+#[test]
+fn it_comes_out_of_a_moving_body_of_many_colliders() {
+    let mut game = Game::new(&Level::default(), CharacterConfig::default(), Vector::Y * -2.2);
+    let world = &mut game.stage.world;
+    let ship =
+        world.insert_body(RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 0.1));
+    for (x, z) in [(-4.0, -4.0), (-4.0, 4.0), (4.0, -4.0), (4.0, 4.0)] {
+        let chunk = arena::level::voxel_columns(Vector::splat(0.25), 16, |_, _| 24);
+        world.insert_collider(chunk.translation(v(x, -6.0, z)), Some(ship));
+    }
+    for _ in 0..30 {
+        assert!(!game.tick(Intent::idle()).events().contains(&CharacterEvent::Crushed));
+    }
+    assert_near(game.hero.feet().y, 0.01, 1e-3);
+}
