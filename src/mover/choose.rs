@@ -36,13 +36,11 @@ impl Judged {
 }
 
 impl Motion<'_> {
-    /// Makes the trials in turn, and keeps the one that ends nearest to the goal. A plainer trial wins
-    /// a tie. `walked` is the first, if that has been made already.
+    /// Makes the trials in turn, and keeps the one that ends nearest to the goal. `walked` is the first,
+    /// if that has been made already.
     pub fn choose(&mut self, stride: &Stride, walked: Option<Trial>) -> Trial {
         let (from, whole) = (stride.from, stride.wanted.length_squared());
         let margin = BETTER * BETTER * whole;
-        let moved =
-            |best: Judged| (best.left.is_finite()).then(|| best.trial.stance.base - from.base);
         let walk = |motion: &mut Self, at_steps| {
             let go = |motion: &mut Self, from| motion.walk(&Stride { from, ..*stride }, at_steps);
             motion.without_overshoot(from, stride.wanted, go)
@@ -53,29 +51,34 @@ impl Motion<'_> {
             flat = walked.unwrap_or_else(|| walk(self, AtSteps::Climb));
             let mut best = self.judge(flat, stride);
             if flat.climbed && best.left > margin {
+                // A step wins a tie if the snap left it in place: the flat walk would call it a wall.
+                let holds = level(best.trial.stance.base) == level(flat.stance.base);
                 flat = walk(self, AtSteps::Stop);
+                let margin = if holds { -margin } else { margin };
                 best = self.judge(flat, stride).unless_beaten_by(best, margin);
             }
-            if !moved(best).is_some_and(|moved| stride.is_advanced_by(moved))
+            if !(best.left.is_finite() && stride.is_advanced_by(best.trial.stance.base - from.base))
                 && let Some(slide) = self.slide_out(stride)
             {
-                best = best.unless_beaten_by(self.judge(slide, stride), BETTER * whole);
+                best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
             }
-            if moved(best).is_some_and(|moved| moved.dot(stride.wanted) >= 0.0) {
+            if best.left.is_finite() {
                 return best.trial;
             }
         }
-        // Staying put beats losing ground. So a steady push only ever gains, and cannot shake.
+        // The rule has refused them all, so it stays put.
         let stay = Trial { stance: from, ground: Some(stride.ground), ..flat };
         self.snap(stay, &Stride { wanted: Vector::ZERO, ..*stride }).unwrap_or(stay)
     }
 
-    /// The rule. A trial is snapped to the ground, and then counts only if it
+    /// The rule. A trial counts only if it
     ///
-    /// - is supported, or no higher than the floor took it, and
+    /// - does not go backward, so that a steady push cannot shake,
+    /// - is supported after the snap, or no higher than the floor took it, and
     /// - is no deeper in anything than the stride began.
     fn judge(&mut self, trial: Trial, stride: &Stride) -> Judged {
-        let Some(trial) = self.snap(trial, stride) else {
+        let gains = (trial.stance.base - stride.from.base).dot(stride.wanted) >= 0.0;
+        let Some(trial) = gains.then(|| self.snap(trial, stride)).flatten() else {
             return Judged { trial, left: Real::INFINITY };
         };
         let is_held = trial.ground.is_some() || !trial.climbed;

@@ -10,7 +10,7 @@ use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
     /// Comes down from any rise, and then by the snap distance. With no ground there, the trial ends
-    /// in the air. Returns none if it would be stuck there: no lower than it began, and with no ground.
+    /// in the air. Returns none if it would be left perched there, or sent back the way it came.
     pub fn snap(&mut self, trial: Trial, stride: &Stride) -> Option<Trial> {
         let hover = trial.stance;
         if trial.ground.is_some_and(|ground| self.rests_on(&ground.contact)) {
@@ -44,10 +44,10 @@ impl Motion<'_> {
     ) -> Option<Trial> {
         let (from, wanted) = (stride.from.base, stride.wanted);
         let mut fallen = self.slip_down(leaning, lowest.min(from.y - self.rules.max_stride()));
-        let falling = Some(trial.moved_to(trial.stance));
+        let (falling, went) = (Some(Trial { ground: None, ..trial }), level(leaning.base - from));
         let Some(ground) = fallen.ground else {
-            let (went, slips) = (leaning.base - from, self.planes(leaning).clip(Vector::NEG_Y));
-            let retraces = went.y > 0.0 && cosine(level(went), level(slips)) < HEAD_ON;
+            let slips = level(self.planes(leaning).clip(Vector::NEG_Y));
+            let retraces = leaning.base.y > from.y && cosine(went, slips) < HEAD_ON;
             return falling.filter(|_| fallen.stance.base.y < from.y && !retraces);
         };
         // A slide off a round edge goes wider than it has to.
@@ -61,18 +61,19 @@ impl Motion<'_> {
             walls.any(|wall| cosine(self.in_plane(level(wall.normal)), wanted) < most)
         };
         let moved = level(fallen.stance.base - from);
+        // Off the side of a ramp, say, it gives up ground for a moment, but keeps the way that it went.
+        let goes_on = moved.dot(went) > went.length_squared();
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
-        if moved.dot(wanted) >= least
+        if (moved.dot(wanted) >= least || goes_on)
             && moved.length() <= wanted.length() + self.rules.skin
             && fallen.stance.base.y >= lowest
         {
             return Some(Trial { stance: fallen.stance, ground: fallen.ground, ..trial });
         }
-        // Any other ground is left to gravity, unless the capsule is pushing at a slope that will only
-        // send it back.
+        // Any other ground is left to gravity, unless it is pushing at a slope that will send it back.
         let is_near = moved.length() <= self.rules.max_stride();
         let pushes = against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0);
-        falling.filter(|_| moved.dot(wanted) >= 0.0 || !pushes)
+        falling.filter(|_| moved.dot(wanted) >= 0.0 || goes_on || !pushes)
     }
 
     /// Slides down to the first ground, or until its base is at `lowest` or it is held.

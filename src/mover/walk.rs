@@ -77,7 +77,7 @@ impl Motion<'_> {
     }
 
     /// The flat walk in short, for most strides: they touch one face and run into nothing. If it ends
-    /// on that face too, it has its ground, and no trial can do better.
+    /// on that face too, it keeps its ground, and no trial can do better.
     #[inline(always)]
     pub fn cross_face(&mut self, Stride { from, ground, wanted }: &Stride) -> Option<Trial> {
         let floor = |motion: &Self, stance: Stance| match *motion.touched(stance) {
@@ -120,7 +120,7 @@ impl Motion<'_> {
 
     /// If a step is what holds the capsule back, rises to its top, or as far as the ceiling allows.
     fn step_up(&mut self, stride: &Stride, course: &Course, remaining: Vector) -> Option<Stance> {
-        let (stance, mut top) = (course.stance, Real::MIN);
+        let (stance, mut top, mut back) = (course.stance, Real::MIN, Vector::ZERO);
         for i in 0..stance.contacts.len() {
             let contact = self.touched(stance)[i];
             let limit = self.step_limit(&contact);
@@ -137,14 +137,20 @@ impl Motion<'_> {
             };
             let ledge = ledge.filter(|top| self.has_room_past(stance, &contact, *top));
             top = top.max(ledge.unwrap_or(top));
+            // A ball must back out from under an edge that is above its centre.
+            if ledge.is_some() && contact.normal.y < -TRACE {
+                let out = level(contact.normal);
+                back += self.in_plane(out.normalize() - out) * (self.rules.radius + contact.gap);
+            }
         }
         let rise = top - self.ground_level(stance);
         if rise <= self.touch_reach {
             return None;
         }
         // A trace more, so that the edge is passed and not grazed.
-        let (raised, _) =
-            self.sweep(stance, Vector::Y * (rise + self.rules.resting()), self.skin());
+        let up = Vector::Y * (rise + self.rules.resting());
+        let legs = [back, up, -back].into_iter().filter(|leg| *leg != Vector::ZERO);
+        let raised = legs.fold(stance, |from, leg| self.sweep(from, leg, self.skin()).0);
         (raised.base.y - stance.base.y > self.touch_reach).then_some(raised)
     }
 }

@@ -68,3 +68,29 @@ fn stairs_from_the_side_are_ground_throughout() {
         }
     }
 }
+
+/// The side is a step at first, and a wall further up.
+#[test]
+fn the_side_of_a_ramp_is_climbed_or_followed() {
+    for (build, hz) in Build::ALL.into_iter().flat_map(|build| RATES.map(|hz| (build, hz))) {
+        for slope in [10.0, 25.0, 40.0 as Real] {
+            let level = Level::floor().with_blocks(build, [Block::slope(slope, 8.0)]);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::X * -9.0);
+            let too_high = MoverConfig::default().step_height / slope.to_radians().tan();
+            for (speed, degrees) in [(2.0, 15.0), (3.0, 30.0), (3.0, 45.0), (6.0, 60.0)] {
+                for x in (-15..3i8).map(|i| too_high + 0.06 * Real::from(i)) {
+                    let way = toward(-degrees);
+                    let start = v(x, 0.01, 8.36) - way * 0.3;
+                    game.hero.teleport(&mut game.stage.world, start).unwrap();
+                    game.play(Intent::velocity(way * speed), (hz * 5.0 / speed) as usize);
+                    assert!(
+                        game.hero.feet().x - start.x > 0.5 * 5.0 * way.x,
+                        "{build:?}, {hz} Hz, a ramp of {slope}°, {speed} m/s at {degrees}°, \
+                         from {start}: held at {}",
+                        game.hero.feet()
+                    );
+                }
+            }
+        }
+    }
+}

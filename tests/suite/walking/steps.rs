@@ -212,6 +212,63 @@ fn stairs_beside_a_wall_are_climbed_while_pressing_into_it() {
 }
 
 #[test]
+fn stairs_beside_a_wall_take_no_speed_from_a_character_that_accelerates() {
+    let wall = Block::between([-9.0, 0.0, 0.36], [30.0, 20.0, 1.0]);
+    let level =
+        Level::floor().with_blocks(Build::Cuboids, Block::stairs(60, 0.18, 0.3, 4.0).chain([wall]));
+    let config = CharacterConfig::default().with_ground_acceleration(Some(30.0));
+    for (speed, degrees) in (1..=30u8).flat_map(|i| [3.0, 5.0, 9.0].map(|it| (it, 2 * i))) {
+        let mut game = Game::new(&level, config, v(-1.0, 0.01, 0.0));
+        for tick in 0..100 {
+            let before = game.hero.velocity().x;
+            game.tick(Intent::velocity(toward(degrees.into()) * speed));
+            let after = game.hero.velocity().x;
+            assert!(after >= 0.9 * before, "{speed} m/s at {degrees}°, tick {tick}: {after}");
+        }
+    }
+}
+
+#[test]
+fn a_ball_climbs_a_step_whose_edge_is_above_its_centre() {
+    for (build, height) in Build::ALL.into_iter().flat_map(|it| [(it, 0.7), (it, 0.8)]) {
+        for (rise, degrees) in [(0.39, 0.0), (0.35, 10.0), (0.35, 20.0), (0.2, 30.0), (0.3, 30.0)] {
+            let kerb = Block::between([0.0, -1.0, -9.0], [9.0, rise, 9.0]);
+            let blocks = [Block::slope(degrees, 9.0), kerb.turned(Vector::Z, degrees)];
+            let mover = MoverConfig::default().with_height(height);
+            let config = CharacterConfig::default().with_mover(mover).with_crouch_height(0.7);
+            for speed in [0.5, 5.0] {
+                let mut game = Game::new(&Level::of(build, blocks), config, v(-1.0, 0.1, 0.0));
+                let end = *game.play(east(speed), (180.0 / speed) as usize).last().unwrap();
+                assert!(end.x > 1.5, "{build:?}, {height} tall, {rise} on {degrees}°: {end}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_slide_along_a_wall_goes_on_down_a_kerb_that_meets_it_at_any_angle() {
+    let wall = Block::between([-30.0, 0.0, 0.36], [30.0, 3.0, 1.0]);
+    for (hz, height) in [60.0, 144.0].into_iter().flat_map(|hz| [(hz, 0.15), (hz, 0.38)]) {
+        for edge in (-5..=5i8).map(|i| 15.0 * Real::from(i)) {
+            let kerb = Block::between([-20.0, -1.0, -20.0], [0.0, height, 20.0]);
+            let blocks = [wall, kerb.turned(Vector::Y, edge)];
+            let level = Level::floor().with_blocks(Build::Cuboids, blocks);
+            for (speed, push) in [(1.4, 45.0), (5.0, 45.0), (1.4, 70.0), (5.0, 60.0), (5.0, 80.0)] {
+                let start = v(-3.0, height + 0.01, 0.0);
+                let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), start);
+                let velocity = toward(push) * speed;
+                game.play(Intent::velocity(velocity), (hz * 8.0 / velocity.x) as usize);
+                let end = game.hero.feet();
+                assert!(
+                    end.x > 3.5,
+                    "{hz} Hz, {height} high at {edge}°, pushing at {push}°: {end}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
 fn the_height_stepped_is_reported_and_a_slope_is_no_step() {
     let mover = Mover::new(MoverConfig::default()).unwrap();
     let stepped = |blocks: Vec<Block>, mut feet: Vector, way: Real| {
