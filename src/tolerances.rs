@@ -17,7 +17,7 @@ pub const RESTING: Real = 4.0;
 pub const SEAM: Real = 8.0;
 /// Slops. A surface this far past the skin is touched: games round the position between moves.
 pub const TOUCH_REACH: Real = 100.0;
-/// Share of a request under a slop. Only what planes cut to less than this is dropped as rounding.
+/// Share of a request. A clipped move is dropped as rounding only if under this and under a slop.
 pub const LEFTOVER: Real = 0.5;
 /// Heights. The least skin, which is still many slops.
 pub const LEAST_SKIN: Real = 1e-4;
@@ -45,21 +45,44 @@ pub const STEEPEST_LIMIT: Real = 89.0;
 /// Downward part of a normal. Within 45° of straight down, a surface is reported as a ceiling.
 pub const CEILING: Real = std::f64::consts::FRAC_1_SQRT_2 as Real;
 
+// The contact with one part.
+
+/// Radii. Nearer to the axis than this, the direction to a point is lost in rounding.
+pub const CORE: Real = 1e-3;
+/// Cores. Ways out of a part that differ by less are a tie, which up wins.
+pub const SAME_DEPTH: Real = 0.01;
+/// Sine. A direction this near to level is level, so an upright wall touches at one sure height.
+pub const LEVEL: Real = 1e-6;
+/// Squared sine. An edge this near to upright has no nearest place, seen from above.
+pub const UPRIGHT_EDGE: Real = 1e-12;
+/// Squared sine. An edge of a box this near to upright gives no way out that its faces do not.
+pub const UPRIGHT_BOX_EDGE: Real = 1e-6;
+/// Sine. A normal this near to a flat face's is that face's, though it came from an edge.
+pub const ON_FACE: Real = 1e-5;
+/// Sine. The same for a cylinder or a cone, whose normals come from a search and are coarser.
+pub const ON_CURVED_FACE: Real = 1e-4;
+/// Twice the area over the squared edge. A thinner triangle's normal needs double precision.
+pub const SLIVER: Real = 0.05;
+/// Twice the area over the squared edge. A thinner triangle has no sure normal, only edges.
+pub const DEGENERATE: Real = 500.0 * Real::EPSILON;
+/// Share of a length. GJK works in double precision, and takes less than this for nothing.
+pub const GJK: f64 = 1e-9;
+
 // Walking.
 
 /// Radii. The longest piece of a move: short enough to meet one step at a time.
 pub const STRIDE: Real = 0.5;
 /// Radii. Ground this far past the skin still holds a new move: games nudge the position.
 pub const CLING: Real = 1.0 / 30.0;
-/// Share of a stride. A trial must end this much nearer its goal to win, so rounding never decides.
+/// Share of a stride. Ends this near to the goal are a tie, so that rounding never decides.
 pub const BETTER: Real = 0.01;
-/// Share of a stride. A walk that makes less is blocked, and the slide is tried.
+/// Share of a stride. A walk that makes less is blocked, and the slide is tried; it must gain as much.
 pub const BLOCKED: Real = 0.1;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
 /// Share of a move. If the next would end this near its start, it overshot, and half of it is better.
 pub const RETURN: Real = 0.5;
-/// Share of the walkable steepness. A trough that runs down faster slides, or gullies were ladders.
+/// Share of the walkable steepness, up to 45°. A steeper trough slides, so no gully can be climbed.
 pub const TROUGH: Real = 0.25;
 /// Radii. A face is looked for this far past an edge: clear of rounding, and inside any tread.
 pub const PAST_EDGE: Real = 0.01;
@@ -113,7 +136,7 @@ pub const GOLDEN_ANGLE: Real = 2.4;
 pub const AXIS: Real = 0.02;
 /// Share of the distance so far. The search for room goes on by this, so depth costs a logarithm.
 pub const SEARCH_GROWTH: Real = 0.25;
-/// Times the way through a wall. Room that needs no such way is preferred up to this far off.
+/// Times the distance to room behind a wall. Room that needs no way through wins up to this far off.
 pub const DETOUR: Real = 2.0;
 
 // Platforms.
@@ -139,6 +162,10 @@ pub const LONGEST_REACH: Real = 100.0;
 pub const COARSEST_POSITION: Real = 0.125;
 /// Rounds of clipping and sweeping in one slide: each meets a new surface, and few are in reach.
 pub const ROUNDS: usize = 8;
+/// Rounds of the search along the axis for a curved shape: every other one halves it, to a millionth.
+pub const CURVE_ROUNDS: usize = 40;
+/// Rounds of GJK: a polytope takes a handful, and only a curved custom shape can take them all.
+pub const GJK_ROUNDS: usize = 48;
 /// Advances of a sweep toward one part: a face takes one, and a grazed edge halves its gap in each.
 pub const ADVANCES: usize = 32;
 /// Radii. A sweep goes toward a concave shape in hops of at least this, too short to cross a surface.

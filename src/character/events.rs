@@ -71,7 +71,7 @@ pub enum CharacterEvent {
         collider: ColliderHandle,
     },
     /// It began to be squeezed with no way out. [`Movement::crushed`] says so for as long as it is.
-    /// One that is only [stuck](Movement::stuck) on its way out of a burial is not crushed.
+    /// It is not sent for one that is only [stuck](Movement::stuck) on its way out of a burial.
     Crushed,
     /// It began to touch a collider, the ground included.
     #[non_exhaustive]

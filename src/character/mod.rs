@@ -246,6 +246,10 @@ impl Character {
     /// the shortest arc. If the turn swings the capsule into a surface, the next update pushes it back
     /// to its own side.
     ///
+    /// It turns about its feet, and lifts them by what would swing below them: a half turn leaves the
+    /// capsule where it was, and the feet at its other end. So to respawn, set up first and then
+    /// [teleport](Self::teleport). Its walk turns with it; in the air, its fall does not.
+    ///
     /// # Errors
     /// [`Error::InvalidConfig`] if `up` is zero or not finite.
     pub fn set_up(&mut self, up: impl Into<Vector>) -> Result<(), Error> {

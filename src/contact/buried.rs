@@ -1,6 +1,7 @@
 //! The way out of a convex part that the axis runs into.
 
 use super::{Capsule, Placement, Proximity};
+use crate::tolerances::SAME_DEPTH;
 use rapier3d::math::{Matrix, Pose, Real, Vector};
 use rapier3d::parry::query::details::contact_support_map_support_map;
 use rapier3d::parry::shape::{Segment, SupportMap};
@@ -19,7 +20,7 @@ pub(super) fn shortest(
     directions.flat_map(|direction| [way(direction), way(-direction)]).fold(
         way(basis.row(1)),
         |best, next| {
-            if next.gap > best.gap + capsule.core() * 0.01 { next } else { best }
+            if next.gap > best.gap + capsule.core() * SAME_DEPTH { next } else { best }
         },
     )
 }

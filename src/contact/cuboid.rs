@@ -1,6 +1,7 @@
 //! The axis against a box at any rotation.
 
 use super::{Capsule, Placement, Proximity};
+use crate::tolerances::{ON_FACE, UPRIGHT_BOX_EDGE};
 use rapier3d::math::{Matrix, Real, Vector};
 
 /// A box along the axes of `basis`, with its faces measured from the frame's origin, so that a
@@ -38,7 +39,7 @@ impl Cuboid {
         }
         let direction = offset / distance;
         let size = direction.abs();
-        let on_face = size.element_sum() - size.max_element() < 1e-5;
+        let on_face = size.element_sum() - size.max_element() < ON_FACE;
         Proximity::new(capsule.axis(height), self.basis * direction, distance, on_face)
     }
 
@@ -76,7 +77,7 @@ impl Cuboid {
     fn way_out(&self, capsule: &Capsule, base: Vector, up: Vector) -> Proximity {
         let past_edges = Vector::AXES.into_iter().filter_map(|axis| {
             let across = up.cross(axis);
-            (across.length_squared() > 1e-6).then(|| across.normalize())
+            (across.length_squared() > UPRIGHT_BOX_EDGE).then(|| across.normalize())
         });
         let directions = Vector::AXES.into_iter().chain(past_edges);
         super::buried::shortest(capsule, &self.basis, directions, |direction| {

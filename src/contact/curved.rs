@@ -1,11 +1,9 @@
 //! The axis against a cylinder, a cone or a custom shape, through parry's point projection.
 
 use super::{Capsule, Placement, Proximity, buried};
+use crate::tolerances::{CURVE_ROUNDS, LEVEL, ON_CURVED_FACE};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::{Shape, SharedShape, TypedShape};
-
-/// Every other round halves the interval, which leaves a millionth of the axis.
-const ROUNDS: usize = 40;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Curved {
@@ -27,7 +25,7 @@ impl Sample {
 
     /// The distance falls no further above here.
     fn is_past_nearest(&self) -> bool {
-        self.offset.y >= -1e-6 * self.offset.length()
+        self.offset.y >= -LEVEL * self.offset.length()
     }
 }
 
@@ -97,11 +95,11 @@ fn nearest_between(low: Real, high: Real, sample: impl Fn(Real) -> Sample) -> Sa
     if !high.is_past_nearest() {
         return high;
     }
-    for round in 0..ROUNDS {
+    for round in 0..CURVE_ROUNDS {
         let secant = (low.offset.y / (low.offset.y - high.offset.y)).min(1.0);
         let share = if round % 2 == 0 { 0.5 } else { secant };
         let middle = sample(low.height + (high.height - low.height) * share);
-        if middle.offset.y.abs() <= 1e-6 * middle.offset.length() {
+        if middle.offset.y.abs() <= LEVEL * middle.offset.length() {
             return middle;
         }
         *(if middle.is_past_nearest() { &mut high } else { &mut low }) = middle;
@@ -118,5 +116,5 @@ fn is_smooth(shape: &dyn Shape, normal: Vector) -> bool {
         }
         _ => return true,
     };
-    (normal.y - side).abs() < 1e-4 || normal.x.abs() + normal.z.abs() < 1e-4
+    (normal.y - side).abs() < ON_CURVED_FACE || normal.x.abs() + normal.z.abs() < ON_CURVED_FACE
 }

@@ -6,13 +6,11 @@
 use super::simplex::{Pair, Simplex, Warmth, narrow, widen};
 use super::{Capsule, Placement, Proximity, buried};
 use crate::math::Wide;
+use crate::tolerances::{GJK, GJK_ROUNDS};
 use rapier3d::glamx::DVec3;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::{SharedShape, SupportMap, TypedShape};
 use std::cell::Cell;
-
-/// A polytope takes a handful of rounds. Only a curved custom shape can take them all.
-const ROUNDS: usize = 48;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hull {
@@ -58,7 +56,7 @@ impl Hull {
         let (length, core): (f64, f64) = (capsule.length.into(), capsule.core().into());
         let support = |toward: DVec3| Pair {
             point: furthest(narrow(toward)),
-            top: length > 0.0 && toward.dot(up) < -1e-9,
+            top: length > 0.0 && toward.dot(up) < -GJK,
         };
         let way = |pair: Pair| base + up * if pair.top { length } else { 0.0 } - widen(pair.point);
         let answer = |offset: DVec3, squared: f64, gap: f64, top: f64, on_face: bool| {
@@ -68,7 +66,7 @@ impl Hull {
 
         let mut simplex = Simplex::new(&self.warmth.get(), || support(base.normalize_or(up)), way);
         let mut before = f64::INFINITY;
-        for _ in 0..ROUNDS {
+        for _ in 0..GJK_ROUNDS {
             let (offset, squared, _) = simplex.nearest();
             if squared <= core * core || squared >= before {
                 break;
@@ -84,7 +82,7 @@ impl Hull {
                     u8::from(next.top).into(),
                     false,
                 );
-            } else if squared - along <= squared * 1e-9 {
+            } else if squared - along <= squared * GJK {
                 break;
             } else if !simplex.add(next, way(next)) {
                 return buried::in_support_map(capsule, &self.placement, shape);

@@ -18,6 +18,7 @@ pub(crate) use hull::Hull;
 pub(crate) use segment::Segment;
 pub(crate) use triangle::Triangle;
 
+use crate::tolerances::{CORE, LEVEL};
 use rapier3d::math::{Matrix, Pose, Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 
@@ -57,10 +58,10 @@ impl Capsule {
         )
     }
 
-    /// Nearer to the axis than this, the direction to a point is lost in rounding.
+    /// See [`CORE`].
     #[inline]
     fn core(&self) -> Real {
-        self.radius * 1e-3
+        self.radius * CORE
     }
 }
 
@@ -100,7 +101,7 @@ impl Proximity {
     #[inline]
     fn to_plane(capsule: &Capsule, normal: Vector, base_gap: Real) -> Self {
         // A wall that is upright but for rounding touches low, where a step is looked for.
-        let height = if normal.y < -1e-6 { capsule.length } else { 0.0 };
+        let height = if normal.y < -LEVEL { capsule.length } else { 0.0 };
         let gap = base_gap + normal.y * height;
         Self::new(capsule.axis(height), normal, gap, true)
     }

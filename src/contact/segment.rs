@@ -1,6 +1,7 @@
 //! The axis against a segment: the core of a ball or a capsule, or a triangle's edge.
 
 use super::{Capsule, Proximity};
+use crate::tolerances::UPRIGHT_EDGE;
 use rapier3d::math::{Real, Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -25,7 +26,7 @@ impl Link {
         // lower end.
         let level_squared = edge.x * edge.x + edge.z * edge.z;
         let squared = level_squared + edge.y * edge.y;
-        let t = if level_squared > squared * 1e-12 {
+        let t = if level_squared > squared * UPRIGHT_EDGE {
             clamp(-(start.x * edge.x + start.z * edge.z) / level_squared, 1.0)
         } else if edge.y < 0.0 {
             1.0

@@ -2,6 +2,7 @@
 
 use super::segment::{Link, across};
 use super::{Capsule, Proximity};
+use crate::tolerances::{DEGENERATE, ON_FACE, SLIVER};
 use rapier3d::math::{Real, Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -22,9 +23,9 @@ impl Triangle {
         let longest_squared = ab.length_squared().max(ac.length_squared());
         let cross = ab.cross(ac);
         let area = cross.length();
-        let normal = if area > longest_squared * 0.05 {
+        let normal = if area > longest_squared * SLIVER {
             cross / area
-        } else if area > longest_squared * (Real::EPSILON * 500.0) {
+        } else if area > longest_squared * DEGENERATE {
             // In single precision a sliver's normal leans along its length, by centimetres at
             // its far end.
             let [a, b, c] = corners.map(super::simplex::widen);
@@ -73,8 +74,8 @@ impl Triangle {
         }
         let mut proximity = best.proximity(capsule, || across(if a == b { c - a } else { b - a }));
         // Beside an upright face, an edge is as near as the face is.
-        proximity.on_face =
-            normal != Vector::ZERO && proximity.normal.cross(normal).length_squared() < 1e-10;
+        proximity.on_face = normal != Vector::ZERO
+            && proximity.normal.cross(normal).length_squared() < ON_FACE * ON_FACE;
         proximity
     }
 

@@ -1,4 +1,4 @@
-//! What supports the capsule. [`Motion::ground`] alone decides that.
+//! What supports the capsule. [`Motion::ground`] decides that, for every trial.
 
 use super::motion::Motion;
 use super::trial::Stance;
@@ -107,7 +107,7 @@ impl Motion<'_> {
         };
         let planes: Planes = self.touched(stance).iter().filter_map(plane).collect();
         let reaction = planes.clip(Vector::NEG_Y) + Vector::Y;
-        let steepest = TROUGH * self.rules.steepness.min(1.0);
+        let steepest = (TROUGH * self.rules.steepness).min(TROUGH);
         let holds = reaction.y > TRACE && level(reaction).length() <= steepest * reaction.y;
         holds.then(|| reaction.normalize())
     }

@@ -83,18 +83,18 @@ impl Motion<'_> {
                 return None;
             }
             let rim = last.or_else(|| self.drop_probe(edge.with_y(from.y), edge.y - width))?;
-            let fence = Ledge { top: rim.point.y, tread: Vector::Y };
-            (from, last) = (spot, self.drop_probe(spot, fence.top - width * (1.0 + steepness)));
-            let Some(far) = last else { return Some(fence) };
+            let thin = Ledge { top: rim.point.y, tread: Vector::Y };
+            (from, last) = (spot, self.drop_probe(spot, thin.top - width * (1.0 + steepness)));
+            let Some(far) = last else { return Some(thin) };
             let rise = centre(&far).y - centre(&rim).y;
             if rise <= width * steepness + self.touch_reach {
                 if self.is_floor(&far) {
                     // On a bevel the rim is below the tread, and the tread's height is what counts.
                     let tread = if far.on_face { far.normal } else { Vector::Y };
                     let at_rim = Plane::through(far.point, tread).lift(centre(&rim)).y;
-                    return Some(Ledge { top: fence.top.max(at_rim.min(far.point.y)), tread });
+                    return Some(Ledge { top: thin.top.max(at_rim.min(far.point.y)), tread });
                 } else if rise <= self.touch_reach || !far.on_face {
-                    return Some(fence);
+                    return Some(thin);
                 }
             }
         }

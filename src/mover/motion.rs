@@ -16,7 +16,7 @@ use smallvec::SmallVec;
 pub(super) struct Motion<'a> {
     pub rules: &'a Rules,
     pub nearby: Nearby<'a>,
-    /// Where the move starts.
+    /// Where the move starts. Only a [turn](Self::turn) changes its length, before any trial.
     pub capsule: Capsule,
     /// See [`Rules::touch_reach`].
     pub touch_reach: Real,
@@ -194,8 +194,8 @@ impl Motion<'_> {
     }
 }
 
-/// Enough for a move that follows gentle ground or slides along a wall. A step or a long drop
-/// gathers again.
+/// Enough for a move that follows gentle ground or slides along a wall, with the `reach` of a snap
+/// and that of the contacts after it. A step or a long drop gathers again.
 fn likely_region(rules: &Rules, capsule: &Capsule, translation: Vector, reach: Real) -> Region {
     let ahead = translation.clamp(Vector::splat(-rules.height), Vector::splat(rules.height));
     let sway = SWAY * ahead.x.abs().max(ahead.z.abs()).min(rules.max_stride());

@@ -26,7 +26,7 @@ pub(crate) struct Rules {
     /// The least upward part of a normal that does not slide under a downward move.
     pub grip: Real,
     pub step: Real,
-    /// The highest edge that the round foot may roll over without the step logic's leave.
+    /// The highest edge that the round foot may roll over without its passing as a ledge.
     pub lip: Real,
     /// The room that there must be past the edge of a step.
     pub step_room: Real,

@@ -85,8 +85,9 @@ impl Motion<'_> {
         let is_trough =
             !self.is_floor(&stride.ground.contact) || planes.iter().filter(is_steep).count() > 1;
         let most_rise = if is_trough { level(way).length() * self.rules.steepness } else { 0.0 };
-        // Round things that stop the skin but let the capsule by face each other at least this much.
-        let pinch = 4.0 * self.rules.skin / (self.rules.radius + self.rules.skin) - 1.0;
+        // Round things that stop the skin but let the capsule by: the cosine between their normals.
+        let core = self.rules.radius / (self.rules.radius + self.rules.skin);
+        let pinch = 1.0 - 2.0 * core * core;
         let opposes = |a: &Plane| planes.iter().any(|b| a.normal.dot(b.normal) < pinch.min(0.0));
         (stride.is_advanced_by(way) && way.y <= most_rise) || planes.iter().any(opposes)
     }

@@ -54,8 +54,7 @@ pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Move
     movement
 }
 
-/// Fills in a movement that is [still](Movement::still) so far. It is large, and a move is short
-/// enough for a copy to show.
+/// Fills in a [still](Movement::still) movement, which is large enough for a copy to cost time.
 pub(crate) fn travel_into(
     movement: &mut Movement,
     rules: &Rules,
@@ -81,11 +80,12 @@ pub(crate) fn travel_into(
         let sliding = motion.in_plane(frame.to_frame(request.sliding));
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > TRACE * level(translation).length();
-        let mut journey = Journey { motion, movement, rising, slides: false, ahead: Vector::ZERO };
+        let mut journey =
+            Journey { motion, movement, rising, is_slide: false, ahead: Vector::ZERO };
         let mut end =
             if stuck { Trial::at(stance) } else { journey.go(stance, translation - sliding) };
         if sliding != Vector::ZERO && !stuck && (end.ground.is_none() || rising) {
-            journey.slides = true;
+            journey.is_slide = true;
             end = journey.go(end.stance, sliding);
         }
         movement.support = motion.report_end(&mut movement.touches, &end, translation);
@@ -102,7 +102,7 @@ struct Journey<'a, 'b> {
     movement: &'a mut Movement,
     rising: bool,
     /// It makes the request's [slide](Request::sliding), and so does not walk.
-    slides: bool,
+    is_slide: bool,
     /// The pieces after the present one.
     ahead: Vector,
 }
@@ -110,7 +110,7 @@ struct Journey<'a, 'b> {
 impl Journey<'_, '_> {
     fn go(&mut self, start: Stance, translation: Vector) -> Trial {
         let (rules, run) = (self.motion.rules, level(translation).length());
-        let walks = !(self.rising || self.slides || self.motion.free);
+        let walks = !(self.rising || self.is_slide || self.motion.free);
         let ground = if walks { self.motion.first_ground(start) } else { None };
         let mut now = Trial { ground, ..Trial::at(start) };
 
@@ -180,7 +180,7 @@ impl Journey<'_, '_> {
         let Some(ground) = trial.ground.filter(|_| !self.motion.free) else { return trial };
         let rest = piece * trial.landed.unwrap_or(0.0);
         self.motion.report_ground(&mut self.movement.touches, &trial, Some(rest + self.ahead));
-        let walks_on = trial.landed.is_some() && !self.slides;
+        let walks_on = trial.landed.is_some() && !self.is_slide;
         if walks_on { self.on_foot(trial.stance, ground, level(rest)) } else { trial }
     }
 

@@ -1,7 +1,6 @@
 //! A move that might be made, as a value.
 //!
-//! Each stage of a move takes a trial and returns another, and changes nothing else. To reject a
-//! trial is to drop it.
+//! Each stage of a walk or a flight takes a trial and returns another. To reject one is to drop it.
 
 use super::{Touch, ground::Ground};
 use crate::nearby::Contact;

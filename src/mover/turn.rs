@@ -17,13 +17,13 @@ impl Motion<'_> {
         let (rules, length, least) =
             (self.rules, self.capsule.length, self.rules.skin - self.touch_reach);
         let is_deep = |it: &Contact| it.gap < -DEEP * rules.radius;
-        // No part of the level is between the two if the pivot is inside the capsule, and that is clear.
+        // If the pivot is inside the turned capsule, and that is clear, the turn crossed no surface.
         let is_safe = pivot.distance(turned.base) < rules.radius
             && self.touched(turned).iter().all(|it| it.gap >= least || !it.is_still());
         if !is_safe || self.touched(turned).iter().any(is_deep) {
             self.capsule.length = 0.0;
             let ball = self.stance(pivot);
-            // A capsule that was spawned in the level was on no side of it.
+            // A ball that is deep in the level has no side to keep to, and is left to depenetration.
             if !self.touched(ball).iter().any(|it| it.is_still() && is_deep(it)) {
                 self.nearby.complete();
                 let (ball, carried) = self.carry(ball, carry);
