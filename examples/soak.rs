@@ -43,6 +43,12 @@ fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
+    if let Some(folder) = &args.keep
+        && let Err(error) = std::fs::create_dir_all(folder)
+    {
+        eprintln!("error: cannot make {}: {error}", folder.display());
+        return ExitCode::FAILURE;
+    }
     let site = |seed: u64| match files.len() as u64 {
         count if count > 0 && seed % 5 == 4 => files[(seed / 5 % count) as usize].clone(),
         _ => Site::random(seed),
