@@ -35,6 +35,11 @@ struct Claim {
 
 type Claims = SmallVec<[Claim; Planes::CAPACITY]>;
 
+/// The most skin that is missing from anything that does not give way.
+fn lack(claims: &Claims) -> Real {
+    claims.iter().filter(|it| it.rank != Rank::Yielding).fold(0.0, |most, it| most.max(it.gain))
+}
+
 impl Motion<'_> {
     /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
     #[inline(always)]
@@ -71,17 +76,17 @@ impl Motion<'_> {
         let from_characters =
             others.map(|near| near.gap + parting).fold(rules.skin - carried.length(), Real::min);
 
-        let mut claims = self.claims(start, from_characters);
-        let mut stance = start;
+        let (mut stance, mut claims) = (start, self.claims(start, from_characters));
+        let lacked = lack(&claims);
         let pushes = (DEPENETRATION_BUDGET / (PUSH_COST * self.nearby.cost())).clamp(1, ROUNDS);
         for _ in 0..pushes {
             let push = self.best_push(&claims, self.scatter(stance));
             if push.length() <= rules.slop {
-                break;
+                return stance;
             }
             stance = self.sweep(stance, push, self.guard_for(&claims, push)).0;
             claims = self.claims(stance, from_characters);
-            if !self.is_pressed(&claims) {
+            if lack(&claims) <= rules.resting() {
                 // After a long push, it comes back toward the start as far as there is room.
                 let back = start.base - stance.base;
                 let is_long = back.length() > LONG_PUSH * rules.radius;
@@ -89,7 +94,9 @@ impl Motion<'_> {
                 return hit.map_or(stance, |hit| self.stance_at_hit(stance, back, &hit));
             }
         }
-        stance
+        // Pushes that do not settle may be going in circles. Short of an overlap, they must win skin.
+        let is_futile = lacked <= rules.skin && lack(&claims) > lacked - rules.resting();
+        if is_futile { start } else { stance }
     }
 
     fn claims(&self, stance: Stance, from_characters: Real) -> Claims {
@@ -111,11 +118,6 @@ impl Motion<'_> {
         self.touched(stance).iter().take(Planes::CAPACITY).map(claim).collect()
     }
 
-    /// Whether something that does not give way is inside the skin.
-    fn is_pressed(&self, claims: &Claims) -> bool {
-        claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.gain > self.rules.resting())
-    }
-
     /// The push that gives each contact as much of its claim as there is room for.
     fn best_push(&self, claims: &Claims, scatter: Vector) -> Vector {
         let rules = self.rules;
@@ -123,7 +125,7 @@ impl Motion<'_> {
         // Straight up out of the floors, or the capsule would creep down every slope.
         let floors = claims.iter().filter(|claim| self.is_floor(&claim.contact));
         let lift = floors.map(|floor| floor.gain / floor.contact.normal.y).fold(0.0, Real::max);
-        let (target, pressed) = (Vector::Y * lift + scatter, self.is_pressed(claims));
+        let (target, pressed) = (Vector::Y * lift + scatter, lack(claims) > rules.resting());
         let reach = lift
             + if pressed { FIRM_PUSH * deepest + rules.radius } else { YIELDING_PUSH * deepest };
         let solve = |claims: &Claims, reach: Real| {
@@ -170,9 +172,8 @@ impl Motion<'_> {
         push
     }
 
-    /// A push goes through what is overlapped already, whose planes it follows, and through loose
-    /// bodies. Only an overlap with something firm takes it right up to a surface, or into a character.
-    /// Otherwise what it meets keeps as much skin as any contact does, so pushes cannot go in circles.
+    /// A push goes through loose bodies, and what is overlapped already. A firm overlap takes it right up
+    /// to a surface, or into a character. Otherwise what it meets keeps as much skin as any contact.
     fn guard_for(&self, claims: &Claims, push: Vector) -> Guard {
         if claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.contact.gap < 0.0) {
             return Guard { gap: 0.0, ignores: |it| it.gap < 0.0 || it.source.gives_way() };

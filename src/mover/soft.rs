@@ -5,7 +5,7 @@ use super::report::Touches;
 use super::survey::look;
 use super::touches;
 use crate::math::level;
-use crate::nearby::{Contact, Layer, Nearby, Region};
+use crate::nearby::{Layer, Nearby, Region};
 use crate::planes::{self, SoftPlane};
 use crate::response::Solidity;
 use rapier3d::math::Vector;
@@ -22,8 +22,7 @@ impl Motion<'_> {
             nearby.nearest_of_each(&capsule, margin)
         });
 
-        let mut softs: SmallVec<[(Contact, bool); 8]> = SmallVec::new();
-        let mut planes: SmallVec<[SoftPlane; 8]> = SmallVec::new();
+        let (mut softs, mut planes) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
         for contact in contacts {
             if let Solidity::Soft { push_speed, clips_velocity } =
                 scope.response_to(contact.source.collider).solidity
