@@ -82,6 +82,8 @@ pub const BLOCKED: Real = 0.1;
 pub const HEAD_ON: Real = -0.95;
 /// Share of a move. If the next would end this near its start, it overshot, and half of it is better.
 pub const RETURN: Real = 0.5;
+/// Share of a move. A fall down a flat face keeps all of it but for rounding; one in a notch, less.
+pub const KEPT: Real = 0.95;
 /// Share of the walkable steepness, up to 45°. A steeper trough slides, so no gully can be climbed.
 pub const TROUGH: Real = 0.25;
 /// Radii. A face is looked for this far past an edge: clear of rounding, and inside any tread.

@@ -75,7 +75,6 @@ impl Motion<'_> {
         let others = self.touched(start).iter().filter(|near| near.is_character());
         let from_characters =
             others.map(|near| near.gap + parting).fold(rules.skin - carried.length(), Real::min);
-
         let (mut stance, mut claims) = (start, self.claims(start, from_characters));
         let lacked = lack(&claims);
         let pushes = (DEPENETRATION_BUDGET / (PUSH_COST * self.nearby.cost())).clamp(1, ROUNDS);

@@ -5,7 +5,7 @@ use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use super::walk::AtSteps;
 use crate::math::{cosine, level};
-use crate::tolerances::{BLOCKED, CLING, HEAD_ON, ROUNDS, TRACE};
+use crate::tolerances::{BLOCKED, CLING, HEAD_ON, KEPT, ROUNDS, TRACE};
 use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
@@ -50,19 +50,20 @@ impl Motion<'_> {
             let retraces = leaning.base.y > from.y && cosine(went, slips) < HEAD_ON;
             return falling.filter(|_| fallen.stance.base.y < from.y && !retraces);
         };
+        // Off the side of a ramp, say, it gives up ground for a moment, but keeps the way that it went.
+        let keeps = |to: Trial| (to.stance.base - from).dot(went) > KEPT * went.length_squared();
         // A slide off a round edge goes wider than it has to.
         let back = level(trial.stance.base - fallen.stance.base);
         let back = self.walk(&Stride { from: fallen.stance, ground, wanted: back }, AtSteps::Stop);
-        if let ground @ Some(_) = self.ground(back.stance) {
-            fallen = Trial { ground, ..Trial::at(back.stance) };
+        let goes_on = keeps(fallen) || keeps(back);
+        if let ground @ Some(_) = self.ground(back.stance).filter(|_| keeps(back) == goes_on) {
+            fallen = Trial { ground, ..back };
         }
         let against = |stance: Stance, most: Real| {
             let mut walls = self.touched(stance).iter().filter(|it| !self.is_floor(it));
             walls.any(|wall| cosine(self.in_plane(level(wall.normal)), wanted) < most)
         };
         let moved = level(fallen.stance.base - from);
-        // Off the side of a ramp, say, it gives up ground for a moment, but keeps the way that it went.
-        let goes_on = moved.dot(went) > went.length_squared();
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
         if (moved.dot(wanted) >= least || goes_on)
             && moved.length() <= wanted.length() + self.rules.skin

@@ -94,3 +94,31 @@ fn the_side_of_a_ramp_is_climbed_or_followed() {
         }
     }
 }
+
+/// A bank is a step where it is low. Part of the way up it, a walk can come to where it is too high.
+#[test]
+fn a_steep_bank_that_grows_is_climbed_or_followed() {
+    for (hz, degrees) in RATES.into_iter().flat_map(|hz| [52.0, 60.0 as Real].map(|it| (hz, it))) {
+        let (length, height) = (12.0, 3.0);
+        let width = height / degrees.to_radians().tan();
+        let ridge = [0.0, -4.0].map(|z| [v(0.0, 0.0, z), v(length, height, z), v(length, 0.0, z)]);
+        let corners = [ridge.as_flattened(), &[v(length, 0.0, width)]].concat();
+        let level = Level::floor().with(ColliderBuilder::convex_hull(&corners).unwrap());
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::X * -9.0);
+        for (speed, heading) in [(2.0, 30.0), (2.0, 60.0), (3.0, 45.0), (6.0, 60.0)] {
+            for x in (0..40u8).map(|i| 0.05 * Real::from(i)) {
+                let (way, start) = (toward(-heading), v(x - 0.5, 0.01, 0.9));
+                game.hero.teleport(&mut game.stage.world, start).unwrap();
+                game.play(Intent::velocity(way * speed), (hz * 2.0 / speed) as usize);
+                let before = game.hero.feet();
+                game.play(Intent::velocity(way * speed), (hz * 2.0 / speed) as usize);
+                assert!(
+                    game.hero.feet().x - before.x > 0.1,
+                    "{hz} Hz, a bank of {degrees}°, {speed} m/s at {heading}°, from {start}: \
+                     held at {}",
+                    game.hero.feet()
+                );
+            }
+        }
+    }
+}
