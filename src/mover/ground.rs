@@ -53,11 +53,8 @@ impl Motion<'_> {
             let leaving = self.heading.dot(contact.normal) > 0.0;
             let limit = self.step_limit(&contact).max(if leaving { self.rules.snap } else { 0.0 });
             let ledge = self.ledge(stance, &contact, limit)?;
-            Some(Ground {
-                contact,
-                surface: ledge.tread,
-                form: Form::Step { top: ledge.top, limit },
-            })
+            let form = Form::Step { top: ledge.top, limit };
+            Some(Ground { contact, surface: ledge.tread, form })
         })
     }
 

@@ -45,28 +45,32 @@ impl Motion<'_> {
         let (from, wanted) = (stride.from.base, stride.wanted);
         let mut fallen = self.slip_down(leaning, lowest.min(from.y - self.rules.max_stride()));
         let (falling, went) = (Some(Trial { ground: None, ..trial }), level(leaning.base - from));
-        let Some(ground) = fallen.ground else {
+        let Some(mut ground) = fallen.ground else {
             let slips = level(self.planes(leaning).clip(Vector::NEG_Y));
             let retraces = leaning.base.y > from.y && cosine(went, slips) < HEAD_ON;
             return falling.filter(|_| fallen.stance.base.y < from.y && !retraces);
         };
-        // Off the side of a ramp, say, it gives up ground for a moment, but keeps the way that it went.
         let keeps = |to: Trial| (to.stance.base - from).dot(went) > KEPT * went.length_squared();
         // A slide off a round edge goes wider than it has to.
         let back = level(trial.stance.base - fallen.stance.base);
         let back = self.walk(&Stride { from: fallen.stance, ground, wanted: back }, AtSteps::Stop);
-        let goes_on = keeps(fallen) || keeps(back);
-        if let ground @ Some(_) = self.ground(back.stance).filter(|_| keeps(back) == goes_on) {
-            fallen = Trial { ground, ..back };
+        if let Some(new) = self.ground(back.stance).filter(|_| keeps(back) || !keeps(fallen)) {
+            (fallen, ground) = (Trial { ground: Some(new), ..back }, new);
         }
+        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next walk takes
+        // back the way that it went.
+        let next = Stride { from: fallen.stance, ground, wanted };
+        let goes_on = keeps(fallen) && keeps(self.walk(&next, AtSteps::Stop));
         let against = |stance: Stance, most: Real| {
             let mut walls = self.touched(stance).iter().filter(|it| !self.is_floor(it));
             walls.any(|wall| cosine(self.in_plane(level(wall.normal)), wanted) < most)
         };
         let moved = level(fallen.stance.base - from);
+        // The strides of one move may together go a skin further than was asked.
+        let strides = (self.heading.length() / self.rules.max_stride()).floor() + 1.0;
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
         if (moved.dot(wanted) >= least || goes_on)
-            && moved.length() <= wanted.length() + self.rules.skin
+            && moved.length() <= wanted.length() + self.rules.skin / strides
             && fallen.stance.base.y >= lowest
         {
             return Some(Trial { stance: fallen.stance, ground: fallen.ground, ..trial });

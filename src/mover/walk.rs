@@ -60,13 +60,12 @@ impl Motion<'_> {
                 trial.floor = course.floor_at(allowed).normal;
                 trial = self.collide(trial, &course.walls, [wanted, allowed], remaining);
             }
-            let run = level(allowed).length();
             let stops = !self.rules.slides && level(allowed) != remaining;
             if stops || self.is_negligible(level(allowed), stride.wanted) {
                 break;
             }
             // However it is turned, it goes no further than it was asked to.
-            allowed *= (length / run).min(1.0);
+            allowed *= (length / level(allowed).length()).min(1.0);
             let (next, hit) = self.sweep(stance, allowed, self.skin());
             trial = trial.moved_to(next);
             let Some(moved) = hit.map(|hit| allowed * hit.fraction) else { break };
