@@ -176,8 +176,8 @@ pub const HOP: Real = 0.25;
 pub const LEAST_HOP: Real = 1e-4;
 /// Halvings of the last hop, which bring it under a slop.
 pub const HALVINGS: usize = 16;
-/// Contacts. Of the overlaps only the deepest are kept: twice as many as a solve takes.
-pub const MOST_OVERLAPS: usize = 16;
+/// Contacts. Past twice as many as a solve takes, overlaps and twins are dropped: they add nothing.
+pub const MANY_CONTACTS: usize = 16;
 /// Triangles. Any other part takes about as long as this many, to gather and to test.
 pub const SOLID_COST: usize = 8;
 /// Gathers. A push costs about this many: it sweeps, finds contacts, and may gather again.

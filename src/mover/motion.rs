@@ -8,7 +8,7 @@ use crate::math::level;
 use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Sweep};
 use crate::planes::{self, Plane, Planes, is_same_normal};
 use crate::store::Store;
-use crate::tolerances::{CROWDED, LEFTOVER, LIFT_DROP, MOST_OVERLAPS, SWAY};
+use crate::tolerances::{CROWDED, LEFTOVER, LIFT_DROP, MANY_CONTACTS, SWAY};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -105,7 +105,7 @@ impl Motion<'_> {
         };
         let (capsule, margin) = (self.capsule.at(base), self.rules.skin + past_skin);
         let find =
-            |all: &mut _| self.nearby.contacts(all, &capsule, margin, MOST_OVERLAPS, may_hide);
+            |all: &mut _| self.nearby.contacts(all, &capsule, margin, MANY_CONTACTS, may_hide);
         Stance { base, contacts: self.contacts.list(find) }
     }
 

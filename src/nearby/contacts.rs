@@ -97,12 +97,12 @@ impl Nearby<'_> {
         all: &mut Vec<Contact>,
         capsule: &Capsule,
         margin: Real,
-        most_overlaps: usize,
+        plenty: usize,
         may_hide: impl Fn(&Contact, &Contact) -> bool,
     ) {
         let first = all.len();
         self.each_contact(capsule, margin, |contact| all.push(contact));
-        let kept = drop_seams(&mut all[first..], self.search.slop, most_overlaps, may_hide);
+        let kept = drop_seams(&mut all[first..], self.search.slop, plenty, may_hide);
         all.truncate(first + kept);
     }
 
@@ -153,12 +153,12 @@ fn rank(contact: &Contact, slop: Real) -> Real {
 ///
 /// A contact whose point lies on or behind the plane of a nearer one that `may_hide` it is a seam,
 /// which the capsule would catch on. Dropping it needs no mesh adjacency, so this also cures the
-/// joints between separate colliders. Overlaps past the deepest `most_overlaps` are dropped too.
+/// joints between separate colliders. Once `plenty` are kept, further overlaps and twins go too.
 #[inline]
 fn drop_seams(
     contacts: &mut [Contact],
     slop: Real,
-    most_overlaps: usize,
+    plenty: usize,
     may_hide: impl Fn(&Contact, &Contact) -> bool,
 ) -> usize {
     if contacts.len() < 2 {
@@ -172,11 +172,39 @@ fn drop_seams(
         let hidden = |nearer: &Contact| {
             nearer.hides(contact.point, SEAM * slop) && may_hide(nearer, &contact)
         };
-        let surplus = kept >= most_overlaps && contact.gap < 0.0;
+        let is_twin = |nearer: &Contact| contact.is_twin_of(nearer);
+        let surplus = kept >= plenty && (contact.gap < 0.0 || contacts[..kept].iter().any(is_twin));
         if !surplus && !contacts[..kept].iter().any(hidden) {
             contacts[kept] = contact;
             kept += 1;
         }
     }
     kept
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::nearby::{Layer, Mobility};
+    use rapier3d::geometry::ColliderHandle;
+
+    /// Each contact that is kept is held against all the others, so their number bounds the work.
+    #[test]
+    fn few_twins_are_kept_and_a_wall_behind_them_is() {
+        let contact = |index, normal: Vector, gap| {
+            let source = Source {
+                collider: ColliderHandle::from_raw_parts(index, 0),
+                subshape: 0,
+                mobility: Mobility::Still,
+                layer: Layer::Solid,
+                walkable: true,
+                one_way: false,
+            };
+            Contact::new(Proximity { point: -normal, normal, gap, on_face: true }, source)
+        };
+        let floors = (1..500).map(|index| contact(index, Vector::Y, 0.01));
+        let mut contacts: Vec<Contact> = floors.chain([contact(0, Vector::X, 0.011)]).collect();
+        let kept = drop_seams(&mut contacts, 1e-5, 16, |_, _| false);
+        assert_eq!((kept, contacts[kept - 1].normal), (17, Vector::X));
+    }
 }
