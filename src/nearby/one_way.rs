@@ -77,7 +77,7 @@ impl Nearby<'_> {
 pub(super) fn is_underside(mesh: &TriMesh, id: u32, up: Vector, slop: Real) -> bool {
     let own = mesh.triangle(id);
     // Off the middle, where the edges of a regular mesh would be met exactly.
-    let point = own.a + (own.b - own.a) * 0.318 + (own.c - own.a) * 0.271;
+    let point = own.a + (own.b - own.a) * 0.323 + (own.c - own.a) * 0.271;
     let is_on_line = |node: &BvhNode| node.cast_ray(&Ray::new(point, up), Real::MAX) < Real::MAX;
     let crossings =
         mesh.bvh().leaves(is_on_line).filter_map(|id| crossing(&mesh.triangle(id), point, up));

@@ -73,10 +73,10 @@ fn stairs_from_the_side_are_ground_throughout() {
 #[test]
 fn the_side_of_a_ramp_is_climbed_or_followed() {
     for (build, hz) in Build::ALL.into_iter().flat_map(|build| RATES.map(|hz| (build, hz))) {
-        for slope in [10.0, 25.0, 40.0 as Real] {
+        for slope in [10.0, 25.0, 40.0] {
             let level = Level::floor().with_blocks(build, [Block::slope(slope, 8.0)]);
             let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::X * -9.0);
-            let too_high = MoverConfig::default().step_height / slope.to_radians().tan();
+            let too_high = MoverConfig::default().step_height / Real::to_radians(slope).tan();
             for (speed, degrees) in [(2.0, 15.0), (3.0, 30.0), (3.0, 45.0), (6.0, 60.0)] {
                 for x in (-15..3i8).map(|i| too_high + 0.06 * Real::from(i)) {
                     let way = toward(-degrees);
@@ -98,9 +98,9 @@ fn the_side_of_a_ramp_is_climbed_or_followed() {
 /// A bank is a step where it is low. Part of the way up it, a walk can come to where it is too high.
 #[test]
 fn a_steep_bank_that_grows_is_climbed_or_followed() {
-    for (hz, degrees) in RATES.into_iter().flat_map(|hz| [52.0, 60.0 as Real].map(|it| (hz, it))) {
+    for (hz, degrees) in RATES.into_iter().flat_map(|hz| [52.0, 60.0].map(|it| (hz, it))) {
         let (length, height) = (12.0, 3.0);
-        let width = height / degrees.to_radians().tan();
+        let width = height / Real::to_radians(degrees).tan();
         let ridge = [0.0, -4.0].map(|z| [v(0.0, 0.0, z), v(length, height, z), v(length, 0.0, z)]);
         let corners = [ridge.as_flattened(), &[v(length, 0.0, width)]].concat();
         let level = Level::floor().with(ColliderBuilder::convex_hull(&corners).unwrap());
