@@ -13,6 +13,8 @@ pub(super) struct Stride {
     pub from: Stance,
     pub ground: Ground,
     pub wanted: Vector,
+    /// How much further a way round may take it. The strides of one move share a skin.
+    pub spare: Real,
 }
 
 impl Stride {
@@ -73,7 +75,7 @@ impl Motion<'_> {
 
     /// The rule. A trial counts only if it
     ///
-    /// - does not go backward, so that a steady push cannot shake,
+    /// - does not go backward, which would shake it under a steady push,
     /// - is supported after the snap, or no higher than the floor took it, and
     /// - is no deeper in anything than the stride began.
     fn judge(&mut self, trial: Trial, stride: &Stride) -> Judged {

@@ -53,32 +53,31 @@ impl Motion<'_> {
         let keeps = |to: Trial| (to.stance.base - from).dot(went) > KEPT * went.length_squared();
         // A slide off a round edge goes wider than it has to.
         let back = level(trial.stance.base - fallen.stance.base);
-        let back = self.walk(&Stride { from: fallen.stance, ground, wanted: back }, AtSteps::Stop);
+        let back = Stride { from: fallen.stance, ground, wanted: back, ..*stride };
+        let back = self.walk(&back, AtSteps::Stop);
         if let Some(new) = self.ground(back.stance).filter(|_| keeps(back) || !keeps(fallen)) {
             (fallen, ground) = (Trial { ground: Some(new), ..back }, new);
         }
-        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next walk takes
-        // back the way that it went.
-        let next = Stride { from: fallen.stance, ground, wanted };
-        let goes_on = keeps(fallen) && keeps(self.walk(&next, AtSteps::Stop));
+
         let against = |stance: Stance, most: Real| {
             let mut walls = self.touched(stance).iter().filter(|it| !self.is_floor(it));
             walls.any(|wall| cosine(self.in_plane(level(wall.normal)), wanted) < most)
         };
         let moved = level(fallen.stance.base - from);
-        // The strides of one move may together go a skin further than was asked.
-        let strides = (self.heading.length() / self.rules.max_stride()).floor() + 1.0;
+        let is_near = moved.length() <= self.rules.max_stride();
+        let pushes = against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0);
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
-        if (moved.dot(wanted) >= least || goes_on)
-            && moved.length() <= wanted.length() + self.rules.skin / strides
-            && fallen.stance.base.y >= lowest
-        {
+        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next walk takes
+        // back the way that it went.
+        let next = Stride { from: fallen.stance, ground, ..*stride };
+        let goes_on =
+            moved.dot(wanted) >= least || keeps(fallen) && keeps(self.walk(&next, AtSteps::Stop));
+        let is_in_reach = moved.length() <= wanted.length() + stride.spare;
+        if goes_on && is_in_reach && fallen.stance.base.y >= lowest {
             return Some(Trial { stance: fallen.stance, ground: fallen.ground, ..trial });
         }
         // Any other ground is left to gravity, unless it is pushing at a slope that will send it back.
-        let is_near = moved.length() <= self.rules.max_stride();
-        let pushes = against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0);
-        falling.filter(|_| moved.dot(wanted) >= 0.0 || goes_on || !pushes)
+        falling.filter(|_| goes_on || moved.dot(wanted) >= 0.0 || !pushes)
     }
 
     /// Slides down to the first ground, or until its base is at `lowest` or it is held.

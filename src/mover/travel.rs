@@ -81,7 +81,7 @@ pub(crate) fn travel_into(
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > TRACE * level(translation).length();
         let mut journey =
-            Journey { motion, movement, rising, is_slide: false, ahead: Vector::ZERO };
+            Journey { motion, movement, rising, is_slide: false, share: 1.0, ahead: Vector::ZERO };
         let mut end =
             if stuck { Trial::at(stance) } else { journey.go(stance, translation - sliding) };
         if sliding != Vector::ZERO && !stuck && (end.ground.is_none() || rising) {
@@ -103,6 +103,8 @@ struct Journey<'a, 'b> {
     rising: bool,
     /// It makes the request's [slide](Request::sliding), and so does not walk.
     is_slide: bool,
+    /// The share of the move that one piece is.
+    share: Real,
     /// The pieces after the present one.
     ahead: Vector,
 }
@@ -117,6 +119,7 @@ impl Journey<'_, '_> {
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
         let pieces = (run / rules.max_stride()).max(fall / rules.height) as u32 + 1;
         let piece = translation / pieces as Real;
+        self.share = 1.0 / pieces as Real;
         for left in (0..pieces).rev() {
             let from = now.stance;
             self.ahead = piece * left as Real;
@@ -146,7 +149,7 @@ impl Journey<'_, '_> {
             wanted -= level(ground.surface) * (piece.y * ground.surface.y);
             self.movement.slid = true;
         }
-        let stride = Stride { from, ground, wanted };
+        let stride = Stride { from, ground, wanted, spare: motion.rules.skin * self.share };
         let mut trial = match motion.cross_face(&stride) {
             Some(trial) if trial.ground.is_some() => return trial,
             walked => motion.choose(&stride, walked),

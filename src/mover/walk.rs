@@ -78,7 +78,7 @@ impl Motion<'_> {
     /// The flat walk in short, for most strides: they touch one face and run into nothing. If it ends
     /// on that face too, it keeps its ground, and no trial can do better.
     #[inline(always)]
-    pub fn cross_face(&mut self, Stride { from, ground, wanted }: &Stride) -> Option<Trial> {
+    pub fn cross_face(&mut self, Stride { from, ground, wanted, .. }: &Stride) -> Option<Trial> {
         let floor = |motion: &Self, stance: Stance| match *motion.touched(stance) {
             [it] if motion.rests_on_floor(&it) && it.is_twin_of(&ground.contact) => Some(it),
             _ => None,
