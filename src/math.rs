@@ -41,6 +41,12 @@ pub(crate) fn level(v: Vector) -> Vector {
     Vector::new(v.x, 0.0, v.z)
 }
 
+/// How far off a position may be, just for being stored.
+#[inline]
+pub(crate) fn rounding(position: Vector) -> Real {
+    position.abs().max_element() * Real::EPSILON
+}
+
 /// Of the angle between two vectors; zero if either has no direction.
 pub(crate) fn cosine(a: Vector, b: Vector) -> Real {
     a.normalize_or_zero().dot(b.normalize_or_zero())

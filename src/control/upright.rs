@@ -3,7 +3,7 @@
 use super::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use crate::error::Error;
 use crate::math::{PI, turned};
-use crate::mover::{MoverConfig, Rules};
+use crate::mover::{MoverConfig, Rules, slope};
 use crate::tolerances::{LEAST_SKIN, LONGEST_REACH};
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::shape::{Shape, TypedShape};
@@ -83,7 +83,7 @@ impl Upright {
         })?;
         rules.slides = controller.slide;
         if controller.min_slope_slide_angle != controller.max_slope_climb_angle {
-            rules.slide_above(controller.min_slope_slide_angle);
+            (_, rules.grip) = slope(controller.min_slope_slide_angle);
         }
         match autostep {
             Some(step) => {

@@ -31,7 +31,7 @@ pub(crate) use carry::Carry;
 pub use config::MoverConfig;
 pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
-pub(crate) use rules::Rules;
+pub(crate) use rules::{Rules, slope};
 pub(crate) use travel::{Request, travel, travel_into};
 
 use crate::error::{self, Error};

@@ -5,7 +5,7 @@ use super::trial::Stance;
 use super::{Carry, Request, Rules, Touch, scratch};
 use crate::contact::Capsule;
 use crate::math::level;
-use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Sweep};
+use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Search, Sweep};
 use crate::planes::{self, Plane, Planes, is_same_normal};
 use crate::store::Store;
 use crate::tolerances::{CROWDED, LEFTOVER, LIFT_DROP, MANY_CONTACTS, SWAY};
@@ -47,11 +47,9 @@ impl Motion<'_> {
             let touch_reach = rules.touch_reach(request.origin);
             let ahead = frame.to_frame(request.translation);
             let region = likely_region(rules, &capsule, ahead, touch_reach);
-            let mut search = rules.search(Layer::Solid);
-            search.limit = CROWDED;
-            if request.carry == Carry::Inferred {
-                search.below = LIFT_DROP * rules.height;
-            }
+            let below =
+                if request.carry == Carry::Inferred { LIFT_DROP * rules.height } else { 0.0 };
+            let search = Search { limit: CROWDED, below, ..rules.search(Layer::Solid) };
             scratch.contacts.clear();
             scratch.collisions.clear();
             let mut motion = Motion {

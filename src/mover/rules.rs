@@ -3,7 +3,7 @@
 use super::MoverConfig;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
-use crate::math::{PI, sin_cos};
+use crate::math::{PI, rounding, sin_cos};
 use crate::nearby::{Layer, Search};
 use crate::tolerances::{
     CLING, COARSEST_POSITION, LONGEST_MOVE, LONGEST_REACH, PARTING_SPEED, RESTING, SLOP_BY_HEIGHT,
@@ -62,11 +62,6 @@ impl Rules {
         })
     }
 
-    /// Lets slopes steeper than `angle` slide, whether or not they are walkable.
-    pub fn slide_above(&mut self, angle: Real) {
-        self.grip = slope(angle).1;
-    }
-
     /// The capsule with its feet at the frame's origin.
     pub fn capsule(&self) -> Capsule {
         let Self { radius, height, .. } = *self;
@@ -75,7 +70,7 @@ impl Rules {
 
     /// The error of a position that the game stores between moves.
     pub fn rounding(&self, position: Vector) -> Real {
-        (position.abs().max_element() * Real::EPSILON).min(self.radius)
+        rounding(position).min(self.radius)
     }
 
     /// How far past the skin a surface still counts as touched.
@@ -129,7 +124,7 @@ impl Rules {
     /// Refuses a position so far out that it is rounded too coarsely.
     #[inline]
     pub fn check_position(&self, at: Vector, argument: &'static str) -> Result<Vector, Error> {
-        let rounding = error::finite(at, argument)?.abs().max_element() * Real::EPSILON;
+        let rounding = rounding(error::finite(at, argument)?);
         let rule = "nearer to the origin: within a million times the radius, in `f32`";
         error::input(rounding <= COARSEST_POSITION * self.radius, argument, rule).map(|()| at)
     }
@@ -143,6 +138,7 @@ impl Rules {
     }
 }
 
-fn slope(angle: Real) -> (Real, Real) {
+/// The sine and the cosine of a slope limit, with its tolerance.
+pub(crate) fn slope(angle: Real) -> (Real, Real) {
     sin_cos(angle.clamp(0.0, STEEPEST_LIMIT * PI / 180.0) + SLOPE)
 }

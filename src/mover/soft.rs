@@ -1,11 +1,10 @@
 //! Soft colliders, which bend the request before the move and never stop the sweep.
 
 use super::motion::Motion;
-use super::report::Touches;
 use super::survey::look;
-use super::touches;
+use super::{report::Touches, touches};
 use crate::math::level;
-use crate::nearby::{Layer, Nearby, Region};
+use crate::nearby::{Contact, Layer, Nearby, Region};
 use crate::planes::{self, SoftPlane};
 use crate::response::Solidity;
 use rapier3d::math::Vector;
@@ -22,7 +21,8 @@ impl Motion<'_> {
             nearby.nearest_of_each(&capsule, margin)
         });
 
-        let (mut softs, mut planes) = (SmallVec::<[_; 8]>::new(), SmallVec::<[_; 8]>::new());
+        let mut softs: SmallVec<[(Contact, bool); 8]> = SmallVec::new();
+        let mut planes: SmallVec<[SoftPlane; 8]> = SmallVec::new();
         for contact in contacts {
             if let Solidity::Soft { push_speed, clips_velocity } =
                 scope.response_to(contact.source.collider).solidity

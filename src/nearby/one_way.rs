@@ -6,6 +6,7 @@
 
 use super::{Contact, Nearby, Part, Search, Source};
 use crate::contact::Capsule;
+use crate::math::rounding;
 use crate::tolerances::{OPEN_AIR, RESTING, SEAM};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
@@ -37,7 +38,7 @@ impl Nearby<'_> {
     fn is_deck(&self, contact: &Contact) -> bool {
         let Search { slop, one_way_depth: skin, .. } = self.search;
         let gap = (self.focus.base - contact.point).dot(contact.normal) - self.focus.radius;
-        let rounding = self.frame.origin.abs().max_element() * Real::EPSILON;
+        let rounding = rounding(self.frame.origin);
         let stands = (gap - skin).abs() <= RESTING * slop + rounding;
         let siblings =
             || self.memory.parts.iter().filter(|it| it.source.collider == contact.source.collider);
