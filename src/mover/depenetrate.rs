@@ -69,22 +69,27 @@ impl Motion<'_> {
 
     /// Pushes along the contacts' normals, until nothing firm is left in the skin.
     pub fn push_out(&mut self, start: Stance, carried: Vector) -> Stance {
-        let rules = self.rules;
+        let (rules, mut stance) = (self.rules, start);
         // Characters that overlap part calmly. And a fellow rider may not have been carried yet.
         let parting = rules.parting_speed() * self.nearby.scope.dt;
         let others = self.touched(start).iter().filter(|near| near.is_character());
         let from_characters =
             others.map(|near| near.gap + parting).fold(rules.skin - carried.length(), Real::min);
-        let (mut stance, mut claims) = (start, self.claims(start, from_characters));
-        let lacked = lack(&claims);
+
+        let mut claims = self.claims(self.touched(start).iter().copied(), from_characters);
         let pushes = (DEPENETRATION_BUDGET / (PUSH_COST * self.nearby.cost())).clamp(1, ROUNDS);
         for _ in 0..pushes {
             let push = self.best_push(&claims, self.scatter(stance));
             if push.length() <= rules.slop {
                 return stance;
             }
-            stance = self.sweep(stance, push, self.guard_for(&claims, push)).0;
-            claims = self.claims(stance, from_characters);
+            let next = self.sweep(stance, push, self.guard_for(&claims, push)).0;
+            // Short of an overlap, floors that it has left still count, or it would swing over a crease.
+            let is_squeeze = lack(&claims) <= rules.skin;
+            claims.retain(|it| is_squeeze && it.rank == Rank::StillFloor && it.contact.on_face);
+            let left = claims.iter().map(|it| it.contact.after(next.base - stance.base));
+            claims = self.claims(self.touched(next).iter().copied().chain(left), from_characters);
+            stance = next;
             if lack(&claims) <= rules.resting() {
                 // After a long push, it comes back toward the start as far as there is room.
                 let back = start.base - stance.base;
@@ -93,28 +98,25 @@ impl Motion<'_> {
                 return hit.map_or(stance, |hit| self.stance_at_hit(stance, back, &hit));
             }
         }
-        // Pushes that do not settle may be going in circles. Short of an overlap, they must win skin.
-        let is_futile = lacked <= rules.skin && lack(&claims) > lacked - rules.resting();
-        if is_futile { start } else { stance }
+        stance
     }
 
-    fn claims(&self, stance: Stance, from_characters: Real) -> Claims {
-        let skin = self.rules.skin;
-        let claim = |contact: &Contact| {
-            let is_under = contact.normal.y >= self.rules.walkable;
+    fn claims(&self, contacts: impl Iterator<Item = Contact>, from_characters: Real) -> Claims {
+        let (skin, walkable) = (self.rules.skin, self.rules.walkable);
+        let claim = |contact: Contact| {
             let (rank, gap) = match contact.source.mobility {
-                Mobility::Still if self.is_floor(contact) => (Rank::StillFloor, skin),
+                Mobility::Still if self.is_floor(&contact) => (Rank::StillFloor, skin),
                 Mobility::Still => (Rank::Still, skin),
                 Mobility::Driven => (Rank::Driven, skin),
-                Mobility::Dynamic if is_under => (Rank::Yielding, skin),
+                Mobility::Dynamic if contact.normal.y >= walkable => (Rank::Yielding, skin),
                 // rapier's solver lets a loose body rest inside the skin. Restoring the skin would
                 // let the lightest of them shove the character along.
                 Mobility::Dynamic => (Rank::Yielding, contact.gap.clamp(0.0, skin)),
                 Mobility::Character => (Rank::Yielding, contact.gap.max(from_characters).min(skin)),
             };
-            Claim { contact: *contact, rank, gain: gap - contact.gap }
+            Claim { contact, rank, gain: gap - contact.gap }
         };
-        self.touched(stance).iter().take(Planes::CAPACITY).map(claim).collect()
+        contacts.take(Planes::CAPACITY).map(claim).collect()
     }
 
     /// The push that gives each contact as much of its claim as there is room for.

@@ -45,6 +45,12 @@ impl Contact {
         self.on_face && is_same_normal(self.normal, other.normal)
     }
 
+    /// The contact with its plane, after the capsule has moved.
+    pub fn after(mut self, moved: Vector) -> Self {
+        self.near.gap += self.normal.dot(moved);
+        self
+    }
+
     /// Whether `point` lies on or behind this contact's plane.
     #[inline]
     pub fn hides(&self, point: Vector, tolerance: Real) -> bool {
