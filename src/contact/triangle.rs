@@ -16,7 +16,7 @@ pub(crate) struct Triangle {
 
 impl Triangle {
     /// `oriented` says that the corners run anticlockwise seen from the outside.
-    #[inline]
+    #[inline(always)]
     pub fn new(corners: [Vector; 3], oriented: bool) -> Self {
         let [a, b, c] = corners;
         let (ab, ac) = (b - a, c - a);
@@ -26,17 +26,14 @@ impl Triangle {
         let normal = if area > longest_squared * SLIVER {
             cross / area
         } else if area > longest_squared * DEGENERATE {
-            // In single precision a sliver's normal leans along its length, by centimetres at
-            // its far end.
-            let [a, b, c] = corners.map(super::simplex::widen);
-            super::simplex::narrow((b - a).cross(c - a).normalize_or_zero())
+            sliver_normal(corners)
         } else {
             Vector::ZERO
         };
         Self { corners, normal, oriented }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn proximity(&self, capsule: &Capsule) -> Proximity {
         let [a, b, c] = self.corners;
         let (a, b, c) = (a - capsule.base, b - capsule.base, c - capsule.base);
@@ -102,4 +99,11 @@ impl Triangle {
         let side = if in_front { 1.0 } else { -1.0 };
         Proximity::to_plane(capsule, self.normal * side, base_gap * side)
     }
+}
+
+/// In single precision a sliver's normal leans along its length, by centimetres at its far end.
+#[cold]
+fn sliver_normal(corners: [Vector; 3]) -> Vector {
+    let [a, b, c] = corners.map(super::simplex::widen);
+    super::simplex::narrow((b - a).cross(c - a).normalize_or_zero())
 }
