@@ -10,6 +10,7 @@ mod hull;
 mod segment;
 mod simplex;
 mod triangle;
+mod vectors;
 
 pub(crate) use cuboid::Cuboid;
 pub(crate) use curved::Curved;
@@ -17,6 +18,7 @@ pub(crate) use half_space::HalfSpace;
 pub(crate) use hull::Hull;
 pub(crate) use segment::Segment;
 pub(crate) use triangle::Triangle;
+pub(crate) use vectors::Vectors;
 
 use crate::tolerances::{CORE, LEVEL};
 use rapier3d::math::{Matrix, Pose, Real, Vector};

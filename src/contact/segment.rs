@@ -43,7 +43,7 @@ impl Link {
     }
 
     /// `sideways` gives the way out when the axis runs through the segment.
-    #[inline]
+    #[inline(always)]
     pub fn proximity(self, capsule: &Capsule, sideways: impl FnOnce() -> Vector) -> Proximity {
         let distance = self.offset.length();
         let on_axis = capsule.axis(self.height);

@@ -1,7 +1,8 @@
 //! The axis against a two-sided triangle.
 
 use super::segment::{Link, across};
-use super::{Capsule, Proximity};
+use super::{Capsule, Proximity, Vectors};
+use crate::math::Wide;
 use crate::tolerances::{DEGENERATE, ON_FACE, SLIVER};
 use rapier3d::math::{Real, Vector};
 
@@ -37,7 +38,8 @@ impl Triangle {
     pub fn proximity(&self, capsule: &Capsule) -> Proximity {
         let [a, b, c] = self.corners;
         let (a, b, c) = (a - capsule.base, b - capsule.base, c - capsule.base);
-        let edges = [(a, b - a), (b, c - b), (c, a - c)];
+        let starts = Vectors::new([a, b, c, c]);
+        let edges = Vectors::new([b, c, a, a]) - starts;
         let normal = self.normal;
 
         // The point of the axis nearest to the triangle's plane.
@@ -51,22 +53,18 @@ impl Triangle {
         } else {
             0.0
         };
-        let nearest = Vector::new(0.0, height, 0.0);
-        let inside =
-            |(start, edge): (Vector, Vector)| edge.cross(nearest - start).dot(normal) >= 0.0;
-        if normal != Vector::ZERO && (inside(edges[0]) & inside(edges[1]) & inside(edges[2])) {
+        let nearest = Vectors::splat(Vector::new(0.0, height, 0.0));
+        let inside = edges.cross(nearest - starts).dot(Vectors::splat(normal)).simd_ge(Wide::ZERO);
+        if normal != Vector::ZERO && inside.all() {
             return self.face(capsule, base_gap, top_gap);
         }
 
-        let link = |(start, edge)| Link::new(start, edge, capsule.length);
-        let (mut best, second, third) = (link(edges[0]), link(edges[1]), link(edges[2]));
-        for link in [second, third] {
-            if link.offset.length_squared() < best.offset.length_squared() {
-                best = link;
-            }
-        }
-        if best.offset.length_squared() <= capsule.core() * capsule.core() && normal != Vector::ZERO
-        {
+        let (offsets, heights) = starts.links(edges, Wide::splat(capsule.length));
+        let squares = offsets.dot(offsets).to_array();
+        let nearer = |i: usize, j: usize| if squares[j] < squares[i] { j } else { i };
+        let edge = nearer(nearer(0, 1), 2);
+        let best = Link { offset: offsets.lane(edge), height: heights.to_array()[edge] };
+        if squares[edge] <= capsule.core() * capsule.core() && normal != Vector::ZERO {
             return self.face(capsule, base_gap, top_gap);
         }
         let mut proximity = best.proximity(capsule, || across(if a == b { c - a } else { b - a }));

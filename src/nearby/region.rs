@@ -27,7 +27,7 @@ impl Region {
         let apart = (row(bounds.mins) - row(core.maxs))
             .fast_max(row(core.mins) - row(bounds.maxs))
             .fast_max(Wide::ZERO);
-        let [x, y, z, _] = (apart * apart).to_array();
+        let [x, y, _, z] = (apart * apart).to_array();
         x + y + z <= self.reach * self.reach
     }
 
@@ -106,9 +106,10 @@ impl Region {
     }
 }
 
+/// With Y twice, each half is one load from the vector.
 #[inline(always)]
 fn row(v: Vector) -> Wide {
-    Wide::from([v.x, v.y, v.z, 0.0])
+    Wide::from([v.x, v.y, v.y, v.z])
 }
 
 #[inline]

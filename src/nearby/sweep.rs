@@ -94,9 +94,13 @@ impl Nearby<'_> {
             if triangle.stays_clear(capsule, *delta * limit, margin) {
                 return;
             }
-            let hit = sweep.against(facet.source, true, limit, |capsule| {
-                triangle.proximity(capsule).with_radii(0.0, capsule)
-            });
+            let hit = sweep.against(
+                facet.source,
+                true,
+                limit,
+                #[inline(always)]
+                |capsule| triangle.proximity(capsule).with_radii(0.0, capsule),
+            );
             limit = hit.filter(|hit| self.holds(&hit.contact)).map_or(limit, &mut visit);
         });
     }
@@ -117,18 +121,13 @@ impl Sweep<'_> {
         limit: Real,
         proximity: impl Fn(&Capsule) -> Proximity,
     ) -> Option<Hit> {
-        let at = |fraction: Real| {
-            let near = proximity(&self.capsule.at(self.capsule.base + self.delta * fraction));
-            let contact = Contact::new(near, source);
-            Hit { fraction, contact }
-        };
-        let start = at(0.0);
+        let start = self.at(0.0, source, &proximity);
         if (self.guard.ignores)(&start.contact) {
             return None;
         }
         let mut stop = self.guard.gap.min(start.contact.gap);
         if !convex {
-            return self.creep(start, stop, limit, at);
+            return self.creep(start, stop, limit, |share| self.at(share, source, &proximity));
         }
         let mut now = start;
         for _ in 0..ADVANCES {
@@ -145,7 +144,7 @@ impl Sweep<'_> {
                 if next > limit {
                     return None;
                 }
-                now = at(next);
+                now = self.at(next, source, &proximity);
             } else if let Some(gap) = self.seam_gap(&contact).filter(|gap| *gap < stop - self.slop)
                 // However deep the capsule is in one thing, that lets it into no other.
                 && (gap >= 0.0 || start.contact.gap < 0.0)
@@ -156,6 +155,13 @@ impl Sweep<'_> {
             }
         }
         Some(now)
+    }
+
+    /// The contact with one part, after `fraction` of the move.
+    #[inline(always)]
+    fn at(&self, fraction: Real, source: Source, near: &impl Fn(&Capsule) -> Proximity) -> Hit {
+        let near = near(&self.capsule.at(self.capsule.base + self.delta * fraction));
+        Hit { fraction, contact: Contact::new(near, source) }
     }
 
     /// If `contact` is a seam in a surface that the capsule already slides along, the gap down to

@@ -2,118 +2,16 @@
 //!
 //! Each triangle gets a plane that it lies behind, facing the capsule as it stood when gathered. Any
 //! such plane is a safe bound on any later question, and a well-chosen one is nearly exact. So the
-//! vector code here only ever skips work: every answer comes from the plain code in `contact`.
+//! code here only ever skips work: every answer comes from `contact`.
 
 use super::{Contact, Region, Source};
-use crate::contact::{Capsule, Proximity, Triangle};
+use crate::contact::{Capsule, Proximity, Triangle, Vectors};
 use crate::math::Wide;
 use crate::tolerances::CULLING;
 use rapier3d::math::{Real, Vector};
-use std::ops::{Add, Mul, Sub};
-
-/// Four vectors.
-#[derive(Clone, Copy)]
-struct Vectors {
-    x: Wide,
-    y: Wide,
-    z: Wide,
-}
-
-impl Vectors {
-    #[inline(always)]
-    fn splat(v: Vector) -> Self {
-        Self { x: Wide::splat(v.x), y: Wide::splat(v.y), z: Wide::splat(v.z) }
-    }
-
-    #[inline(always)]
-    fn new([a, b, c, d]: [Vector; 4]) -> Self {
-        Self {
-            x: Wide::from([a.x, b.x, c.x, d.x]),
-            y: Wide::from([a.y, b.y, c.y, d.y]),
-            z: Wide::from([a.z, b.z, c.z, d.z]),
-        }
-    }
-
-    #[inline(always)]
-    fn zip(self, other: Self, both: impl Fn(Wide, Wide) -> Wide) -> Self {
-        Self { x: both(self.x, other.x), y: both(self.y, other.y), z: both(self.z, other.z) }
-    }
-
-    #[inline(always)]
-    fn min(self, other: Self) -> Self {
-        self.zip(other, Wide::fast_min)
-    }
-
-    #[inline(always)]
-    fn max(self, other: Self) -> Self {
-        self.zip(other, Wide::fast_max)
-    }
-
-    #[inline(always)]
-    fn dot(self, other: Self) -> Wide {
-        self.x * other.x + self.y * other.y + self.z * other.z
-    }
-
-    #[inline(always)]
-    fn cross(self, other: Self) -> Self {
-        Self {
-            x: self.y * other.z - self.z * other.y,
-            y: self.z * other.x - self.x * other.z,
-            z: self.x * other.y - self.y * other.x,
-        }
-    }
-
-    /// This where `mask` is set, and `other` elsewhere.
-    #[inline(always)]
-    fn or(self, mask: Wide, other: Self) -> Self {
-        self.zip(other, |this, other| mask.select(this, other))
-    }
-}
-
-impl Add for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> Self {
-        self.zip(other, Wide::add)
-    }
-}
-
-impl Sub for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn sub(self, other: Self) -> Self {
-        self.zip(other, Wide::sub)
-    }
-}
-
-impl Mul<Wide> for Vectors {
-    type Output = Self;
-
-    #[inline(always)]
-    fn mul(self, by: Wide) -> Self {
-        Self { x: self.x * by, y: self.y * by, z: self.z * by }
-    }
-}
-
-#[inline(always)]
-fn clamp(value: Wide, max: Wide) -> Wide {
-    value.fast_max(Wide::ZERO).fast_min(max)
-}
 
 /// Keeps a division by zero finite.
 const TINY: Real = 1e-30;
-
-/// From the axis to the nearest point of an edge, as `contact` finds it.
-#[inline(always)]
-fn to_edge(start: Vectors, edge: Vectors, length: Wide) -> Vectors {
-    let level = edge.x * edge.x + edge.z * edge.z + Wide::splat(TINY);
-    let t = clamp(-(start.x * edge.x + start.z * edge.z) / level, Wide::ONE);
-    let from_axis = Vectors { y: start.y - clamp(start.y + edge.y * t, length), ..start };
-    let point = start + edge * clamp(-from_axis.dot(edge) / (level + edge.y * edge.y), Wide::ONE);
-    Vectors { y: point.y - clamp(point.y, length), ..point }
-}
 
 /// The bounds of four triangles: a box, and the plane `inward · x >= offset`.
 struct Pack {
@@ -143,8 +41,8 @@ impl Pack {
         let nearer = |this: Vectors, other: Vectors| {
             this.or(this.dot(this).simd_lt(other.dot(other)), other)
         };
-        let edge =
-            nearer(nearer(to_edge(a, ab, length), to_edge(b, bc, length)), to_edge(c, ca, length));
+        let to_edge = |start: Vectors, edge: Vectors| start.links(edge, length).0;
+        let edge = -nearer(nearer(to_edge(a, ab), to_edge(b, bc)), to_edge(c, ca));
         let normal = ca.cross(ab);
         let (from_base, from_top) = (normal.dot(a), normal.dot(a) - normal.y * length);
         let top = from_top.abs().simd_lt(from_base.abs());
@@ -262,7 +160,7 @@ mod tests {
     use super::*;
     use crate::nearby::{Layer, Mobility};
 
-    /// Against the plain code, on triangles from specks and slivers to fields.
+    /// Against the exact contact, on triangles from specks and slivers to fields.
     #[test]
     fn the_packs_rule_out_nothing_near_and_nearly_all_that_is_not() {
         let mut random = fastrand::Rng::with_seed(1);
