@@ -290,7 +290,10 @@ impl Game {
     }
 
     pub fn at_rate(hz: Real, level: &Level, config: CharacterConfig, feet: Vector) -> Self {
-        let mut stage = Stage::new(level, 1.0 / hz);
+        Self::on(Stage::new(level, 1.0 / hz), config, feet)
+    }
+
+    pub fn on(mut stage: Stage, config: CharacterConfig, feet: Vector) -> Self {
         let hero = Character::spawn(&mut stage.world, config, feet).unwrap();
         Self { stage, hero, hooks: Box::new(|_, _: &Collider| Response::SOLID) }
     }

@@ -8,6 +8,7 @@ mod character;
 mod control;
 mod harness;
 mod jolt;
+mod laws;
 mod limits;
 mod mover;
 mod moving;

@@ -1,40 +1,5 @@
+use super::crowd::Crowd;
 use crate::harness::*;
-
-struct Crowd {
-    stage: Stage,
-    members: Vec<Character>,
-}
-
-impl Crowd {
-    fn new(level: &Level, members: impl IntoIterator<Item = (CharacterConfig, Vector)>) -> Self {
-        let mut stage = Stage::new(level, DT);
-        let members = members
-            .into_iter()
-            .map(|(config, feet)| Character::spawn(&mut stage.world, config, feet).unwrap())
-            .collect();
-        Self { stage, members }
-    }
-
-    fn at(level: &Level, places: impl IntoIterator<Item = Vector>) -> Self {
-        Self::new(level, places.into_iter().map(|feet| (scene_spec().character(), feet)))
-    }
-
-    fn tick(&mut self, intent: impl Fn(usize, &Character) -> Intent) -> Vec<Report> {
-        self.stage.step();
-        let update = |(i, member): (usize, &mut Character)| {
-            member.update(&mut self.stage.world, intent(i, member)).unwrap()
-        };
-        self.members.iter_mut().enumerate().map(update).collect()
-    }
-
-    /// The least level distance between two axes.
-    fn closest(&self) -> Real {
-        let pairs = self.members.iter().enumerate().flat_map(|(i, a)| {
-            self.members[..i].iter().map(move |b| level_part(a.feet() - b.feet()).length())
-        });
-        pairs.fold(Real::MAX, Real::min)
-    }
-}
 
 #[test]
 fn spawn_overlapped() {

@@ -1,9 +1,15 @@
 //! A world that moves: platforms, props, other characters, and what a game adds to them.
 
+mod cargo;
+mod crowd;
 mod crowds;
 mod events;
+mod frames;
+mod impacts;
 mod modes;
 mod platforms;
 mod props;
 mod responses;
 mod rollback;
+mod shoving;
+mod throngs;

@@ -1,0 +1,118 @@
+//! With no friction and nothing asked, momentum is kept and energy does not grow, at any mass.
+
+use super::scene::{between, direction, heading, magnitude};
+use super::seeds;
+use crate::harness::*;
+use arena::shapes::{point, rotation};
+use fastrand::Rng;
+
+const MASS: Real = 80.0;
+
+fn slippery(collider: ColliderBuilder) -> ColliderBuilder {
+    collider.friction(0.0).friction_combine_rule(CoefficientCombineRule::Min)
+}
+
+/// A character and one body in empty space.
+fn afloat(hz: Real, body: RigidBodyBuilder, collider: ColliderBuilder, own: Vector) -> Game {
+    let level = Level::default().with_body(body.gravity_scale(0.0), slippery(collider));
+    let config = CharacterConfig::default().with_gravity(0.0).with_skid_deceleration(0.0);
+    // The body's top is no floor, or the character's grip on it would be friction.
+    let mut game = Game::at_rate(hz, &level, config, Vector::ZERO)
+        .responding(0, Response::SOLID.with_walkable(false));
+    game.hero.knock_back(own).unwrap();
+    game
+}
+
+#[test]
+fn in_a_collision_with_any_body() {
+    let mut hits = 0;
+    for seed in seeds(1000) {
+        let random = &mut Rng::with_seed(seed);
+        let hz = [30.0, 60.0, 144.0][random.usize(..3)];
+        let (mass, size) = (magnitude(random, 0.01, 1e5), between(random, 0.1, 1.0));
+        let own = if random.bool() { Vector::ZERO } else { direction(random) * 4.0 };
+        let (way, speed) = (direction(random), magnitude(random, 0.5, 25.0));
+        let start = Vector::Y * 0.9 + point(random, 0.3) - way * (1.5 + 2.0 * size + random.f32());
+        let velocity = own + way * speed;
+        let shape = match random.bool() {
+            true => ColliderBuilder::ball(size),
+            false => ColliderBuilder::cuboid(size, size, size),
+        };
+        let bounce = [0.0, 0.0, 0.5, 1.0][random.usize(..4)];
+        let shape = shape.restitution(bounce).restitution_combine_rule(CoefficientCombineRule::Max);
+        let body = RigidBodyBuilder::dynamic().pose(Pose::from_parts(start, rotation(random)));
+        let mut game = afloat(hz, body.linvel(velocity), shape.mass(mass), own);
+
+        // Seen from the centre of mass, where there is only the energy that a collision can change.
+        let centre = (own * MASS + velocity * mass) / (MASS + mass);
+        let reduced = MASS * mass / (MASS + mass);
+        let energy = 0.5 * reduced * speed * speed;
+        let note = format!("seed {seed}: {mass} kg at {speed} m/s and {hz} Hz, bounce {bounce}");
+        for _ in 0..(hz * (0.3 + 4.0 / speed)) as usize {
+            let moved = game.tick(Intent::idle()).movement.translation;
+            // A corner that spins goes faster than its body.
+            let most = own.length() + 1.5 * speed;
+            assert!(moved.length() <= most / hz + 0.01, "{note}: moved {moved}");
+        }
+        let (body, now) = (game.stage.body(0), game.hero.velocity());
+        let gained = (now - own) * MASS + (body.linvel() - velocity) * mass;
+        // A velocity in `f32` has seven digits, and the heavier of the two multiplies its error.
+        let rounding = 1e-5 * MASS.max(mass) * (own.length() + speed);
+        // A touch that closes no faster than noise is left to the solver. That is worth 1 mm/s at most.
+        let rounding = rounding + 1e-3 * MASS;
+        assert!(gained.length() <= 0.02 * reduced * speed + rounding, "{note}: gained {gained}");
+        let spin = body.kinetic_energy() - 0.5 * mass * body.linvel().length_squared();
+        let spin = if mass > 1e3 { 0.0 } else { spin };
+        let left = 0.5 * MASS * now.distance_squared(centre)
+            + 0.5 * mass * body.linvel().distance_squared(centre);
+        assert!(left + spin <= 1.02 * energy, "{note}: energy {left} and {spin}, from {energy}");
+        hits += u64::from((body.linvel() - now).distance(way * speed) > 0.1 * speed);
+    }
+    assert!(hits > seeds(800).end, "only {hits} met");
+}
+
+/// A step of a fifth in mass changes the share of the momentum by at most 0.046.
+#[test]
+fn with_no_cliff_between_masses() {
+    for (bounce, hz) in [(0.0, 60.0), (1.0, 60.0), (0.5, 30.0), (0.0, 240.0)] {
+        let outcome = |mass: Real| {
+            let body = RigidBodyBuilder::dynamic().translation(v(-2.0, 0.9, 0.0));
+            let ball = ColliderBuilder::ball(0.3).mass(mass).restitution(bounce);
+            let mut game = afloat(hz, body.linvel(Vector::X * 10.0), ball, Vector::ZERO);
+            game.play(Intent::idle(), hz as usize);
+            [game.hero.velocity().x, game.stage.body(0).linvel().x].map(|speed| speed / 10.0)
+        };
+        let outcomes: Vec<_> = (0..90).map(|i| outcome(0.01 * Real::powi(1.2, i))).collect();
+        assert!(outcomes[0][0] < 1e-3 && outcomes[89][1] > 0.998);
+        for (i, pair) in outcomes.windows(2).enumerate() {
+            let rises =
+                |k: usize| (-1e-3..=0.046 * (1.0 + bounce)).contains(&(pair[1][k] - pair[0][k]));
+            assert!(rises(0) && rises(1), "step {i}, bounce {bounce} at {hz} Hz: {pair:?}");
+        }
+    }
+}
+
+/// The character's grip is friction within the pair, which keeps their momentum.
+#[test]
+fn in_boarding_a_raft() {
+    for seed in seeds(200) {
+        let random = &mut Rng::with_seed(seed);
+        let (mass, velocity) = (magnitude(random, 1.0, 1e5), heading(random) * 6.0 * random.f32());
+        let raft = RigidBodyBuilder::dynamic()
+            .locked_axes(LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y);
+        let deck = Block::new([0.0, -0.1, 0.0], [40.0, 0.2, 40.0]).cuboid().mass(mass);
+        let level = Level::default().with_body(raft.linvel(velocity), deck);
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y);
+        let own = heading(random) * 6.0 * random.f32();
+        game.hero.knock_back(own).unwrap();
+        game.play(Intent::idle(), 120);
+        let shared = (own * MASS + velocity * mass) / (MASS + mass);
+        assert!(game.hero.is_grounded(), "seed {seed}");
+        // rapier puts a body this slow to sleep.
+        let now = game.stage.body(0).linvel();
+        assert!(
+            now.distance(shared) < 0.01 || shared.length() < 0.1,
+            "seed {seed}: {now}, {shared}"
+        );
+    }
+}

@@ -1,0 +1,19 @@
+//! Six laws that hold in any world, tried on random ones.
+//!
+//! Chaotic plays drift apart by rounding alone. So where a law says that two plays are the same, it
+//! is judged by the share of plays that differ, against that share in a control run.
+
+mod conservation;
+mod locality;
+mod play;
+mod relativity;
+mod rest;
+mod scene;
+mod solidity;
+mod symmetry;
+
+/// How many times as many seeds to try: `SUREFOOT_LAW_SEEDS=10` for a closer look.
+fn seeds(count: u64) -> std::ops::Range<u64> {
+    let times = std::env::var("SUREFOOT_LAW_SEEDS").map_or(1, |times| times.parse().unwrap());
+    0..count * times
+}

@@ -1,0 +1,56 @@
+//! With nothing asked, everything comes to rest and falls asleep, and wakes when it should.
+
+use super::play::{Entry, Play, View};
+use super::scene::{Aboard, Scene, direction};
+use super::seeds;
+use crate::harness::*;
+
+/// Seconds. A ball that is kicked at 8 m/s takes about 20 to roll out against its damping.
+const PATIENCE: Real = 40.0;
+
+fn is_asleep(play: &Play<'_>) -> bool {
+    let bodies = play.cast.iter().map(Character::body).chain(play.props.iter().copied());
+    bodies.map(|body| &play.world.bodies[body]).all(RigidBody::is_sleeping)
+}
+
+fn assert_holds(entry: Entry, aboard: Aboard) {
+    for seed in seeds(100) {
+        let scene = Scene { by_velocity: true, ..Scene::random(seed, aboard, 150) };
+        let place = direction(&mut fastrand::Rng::with_seed(seed)) * 50.0;
+        let mut play =
+            Play::new(&scene, View { may_sleep: true, ..View::plain(entry) }.placed_at(place));
+        (0..150).for_each(|_| drop(play.tick()));
+        let slept = (0..(PATIENCE / scene.dt) as usize).any(|_| {
+            play.tick();
+            is_asleep(&play)
+        });
+        assert!(slept, "seed {seed} stays awake");
+
+        let places: Vec<Vector> = play.cast.iter().map(Character::feet).collect();
+        for _ in 0..60 {
+            play.tick();
+            assert!(is_asleep(&play), "seed {seed} wakes by itself");
+        }
+        assert!(play.cast.iter().map(Character::feet).eq(places), "seed {seed} creeps");
+
+        // What it touches may have leant on it.
+        let touched = play.cast[0].update(&mut play.world, Intent::idle()).unwrap();
+        play.cast[0].teleport(&mut play.world, place + Vector::Y * 99.0).unwrap();
+        play.world.step();
+        for touch in touched.movement.touches() {
+            let body = &play.world.bodies[play.world.colliders[touch.collider].parent().unwrap()];
+            assert!(!(body.is_dynamic() && body.is_sleeping()), "seed {seed} sleeps on");
+        }
+    }
+}
+
+#[test]
+fn among_props() {
+    assert_holds(Entry::Character, Aboard::Props);
+}
+
+#[test]
+fn among_characters() {
+    assert_holds(Entry::Character, Aboard::Characters);
+    assert_holds(Entry::Batch, Aboard::Characters);
+}

@@ -1,0 +1,162 @@
+//! Bodies underfoot and at hand: debris, flatbeds, crates at rest, luggage and soft blocks.
+
+use crate::harness::*;
+
+const RATES: [Real; 3] = [30.0, 60.0, 144.0];
+
+fn loose(place: Vector) -> RigidBodyBuilder {
+    RigidBodyBuilder::dynamic().translation(place)
+}
+
+#[test]
+fn football_underfoot() {
+    let across = |shape: ColliderBuilder| shape.rotation(Vector::X * std::f32::consts::FRAC_PI_2);
+    let debris = [
+        ("football", 0.11, ColliderBuilder::ball(0.11).mass(0.43)),
+        ("marble", 0.02, ColliderBuilder::ball(0.02).mass(0.02)),
+        ("pipe", 0.05, across(ColliderBuilder::cylinder(0.5, 0.05)).mass(3.0)),
+        ("rod", 0.05, ColliderBuilder::capsule_z(0.5, 0.05).mass(0.43)),
+        ("brick", 0.04, ColliderBuilder::cuboid(0.1, 0.04, 0.05).mass(2.0)),
+    ];
+    for (hz, speed, aside) in
+        RATES.into_iter().flat_map(|hz| [(hz, 1.5, 0.0), (hz, 1.5, 0.07), (hz, 5.0, 0.02)])
+    {
+        for (name, height, shape) in debris.clone() {
+            let level = Level::floor().with_body(loose(v(1.0, height, aside)), shape);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            let (path, note) = (game.play(east(speed), 10 * hz as usize), (name, hz, speed, aside));
+            let strides = path.windows(2).map(|pair| level_part(pair[1] - pair[0]).length());
+            let fastest = strides.fold(0.0, Real::max) * hz;
+            assert!(fastest <= 1.2 * speed, "{note:?}: {fastest} m/s");
+            assert!(game.hero.feet().x > 9.7 * speed, "{note:?}: {}", game.hero.feet());
+        }
+    }
+}
+
+#[test]
+fn rider_in_truck() {
+    let bed = [
+        Block::new([0.0, -0.1, 0.0], [6.0, 0.2, 2.5]),
+        Block::new([-3.1, 1.0, 0.0], [0.2, 2.0, 2.5]),
+    ];
+    for (hz, build) in
+        RATES.into_iter().flat_map(|hz| [Build::Compound, Build::Mesh].map(|it| (hz, it)))
+    {
+        let board = |speed: Real, feet: Vector| {
+            let locked = LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y;
+            let truck = loose(Vector::ZERO).locked_axes(locked).linvel(Vector::X * speed);
+            let level =
+                Level::default().with_body(truck, build.colliders(&bed).remove(0).mass(2000.0));
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), feet);
+            game.hero.knock_back(Vector::X * speed).unwrap();
+            game.play(Intent::idle(), 10);
+            game
+        };
+        let aboard = |game: &Game| game.hero.feet() - game.stage.body(0).translation();
+
+        let mut game = board(10.0, Vector::Y * 0.01);
+        game.play(east(-3.0), 3 * hz as usize);
+        game.play(Intent::idle(), hz as usize);
+        assert_near(aboard(&game).x, -2.64, 0.01);
+        // A walk has no momentum but against what it meets: at most 80 kg at 3 m/s.
+        assert_near(game.stage.body(0).linvel().x, 10.0, 0.02);
+
+        let mut game = board(0.0, v(-2.64, 0.01, 0.0));
+        let truck = game.stage.body_handle(0);
+        game.stage.world.bodies[truck].add_force(Vector::X * 8320.0, true);
+        game.play(Intent::idle(), 3 * hz as usize);
+        assert_near(game.stage.body(0).linvel().x, 8320.0 / 2080.0 * 3.0, 0.05);
+        assert_near(aboard(&game).x, -2.64, 0.01);
+    }
+}
+
+#[test]
+fn props_sleep() {
+    let crates = |count: u8| {
+        let with_crate = |level: Level, i: u8| {
+            let place = v(Real::from(i % 10), 0.5, Real::from(i / 10));
+            level.with_body(loose(place), ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(20.0))
+        };
+        (0..count).fold(Level::floor(), with_crate)
+    };
+    let scenes =
+        [(1, v(0.1, 1.01, 0.2), 0.0), (100, v(4.2, 1.3, 5.1), 0.0), (1, v(-1.5, 0.01, 0.1), 1.0)];
+    for (hz, yaw) in RATES.into_iter().flat_map(|hz| [0.0, 0.8, -2.9].map(|yaw| (hz, yaw))) {
+        for (count, feet, speed) in scenes {
+            let mut game = Game::at_rate(hz, &crates(count), CharacterConfig::default(), feet);
+            let awake = |game: &Game| {
+                game.stage.world.bodies.iter().filter(|(_, body)| !body.is_sleeping()).count()
+            };
+            game.play(east(speed), hz as usize);
+            game.play(Intent::idle().face(yaw), 5 * hz as usize);
+            assert_eq!(awake(&game), 0, "{:?}", (hz, yaw, count, feet));
+            game.play(east(1.0), (0.3 * hz) as usize);
+            assert!(awake(&game) >= 2, "{:?}", (hz, yaw, count, feet));
+        }
+    }
+}
+
+#[test]
+fn backpack() {
+    for (hz, mass) in RATES.into_iter().flat_map(|hz| [0.2, 5.0, 200.0].map(|mass| (hz, mass))) {
+        for (place, is_multibody) in
+            [(v(0.0, 1.2, 0.3), false), (v(0.1, 0.2, 0.0), false), (v(0.0, 1.2, 0.3), true)]
+        {
+            let [mut laden, mut bare] = [(); 2].map(|()| {
+                Game::at_rate(hz, &Level::floor(), CharacterConfig::default(), Vector::Y * 0.01)
+            });
+            let (world, hero) = (&mut laden.stage.world, laden.hero.body());
+            let shape = ColliderBuilder::cuboid(0.2, 0.15, 0.15).mass(mass);
+            let (pack, _) = world.insert(loose(laden.hero.feet() + place), shape);
+            let joint = FixedJointBuilder::new().local_anchor1(place).contacts_enabled(false);
+            match is_multibody {
+                true => drop(world.insert_multibody_joint(hero, pack, joint)),
+                false => drop(world.insert_impulse_joint(hero, pack, joint)),
+            }
+            for intent in [Intent::idle(), east(4.0), east(-2.0).jump(true), Intent::idle()] {
+                let ticks = 2 * hz as usize;
+                assert_eq!(
+                    laden.play(intent, ticks),
+                    bare.play(intent, ticks),
+                    "{hz} Hz, {mass} kg"
+                );
+            }
+            assert_at(
+                laden.stage.world.bodies[pack].translation(),
+                laden.hero.pose() * place,
+                0.02,
+            );
+        }
+    }
+}
+
+#[test]
+fn soft_block() {
+    for (hz, particles) in RATES.into_iter().flat_map(|hz| [3, 5].map(|count| (hz, count))) {
+        let with_block = |feet: Vector| {
+            let config = CharacterConfig::default().with_push_force(0.0);
+            let mut stage = Stage::new(&Level::floor(), 1.0 / hz);
+            let [x, y, z] = [particles; 3];
+            let block = SoftBodyBuilder::cuboid(v(3.0, 1.1, 0.0), Vector::ONE, x, y, z);
+            let block = stage.world.insert_soft_body(block.mass(5000.0).particle_radius(0.1));
+            (0..2 * hz as usize).for_each(|_| stage.step());
+            (Game::on(stage, config, feet), block)
+        };
+        let bounds = |game: &Game, block| {
+            Aabb::from_points(
+                game.stage.world.soft_bodies[block].particles().iter().map(|it| it.position()),
+            )
+        };
+
+        let (mut game, block) = with_block(Vector::Y * 0.01);
+        let before = bounds(&game, block);
+        game.play(east(4.0), 4 * hz as usize);
+        assert_at(bounds(&game, block).center(), before.center(), 0.02);
+        assert!(game.hero.feet().x < before.mins.x, "{hz} Hz, {particles}: {}", game.hero.feet());
+
+        let (mut game, _) = with_block(v(3.1, 2.5, 0.2));
+        game.play(Intent::idle(), 4 * hz as usize);
+        assert!(game.hero.is_grounded());
+        assert_near(game.hero.feet().y, before.maxs.y + 0.1, 0.1);
+    }
+}

@@ -1,0 +1,183 @@
+//! Things that fly at a character, or past it.
+
+use super::crowd::{Crowd, ORDERS};
+use crate::harness::*;
+use std::sync::mpsc;
+
+const RATES: [Real; 3] = [30.0, 60.0, 144.0];
+
+/// Each rate with each of three headings.
+fn sweep() -> impl Iterator<Item = (Real, Vector)> {
+    RATES.into_iter().flat_map(|hz| [0.0, 90.0, 217.0].map(|degrees| (hz, toward(degrees))))
+}
+
+/// At `place`, with its +X along `way`.
+fn facing(way: Vector, place: Vector) -> Pose {
+    Pose::from_parts(place, Rotation::from_rotation_y(-way.z.atan2(way.x)))
+}
+
+fn flying(way: Vector, place: Vector, speed: Real) -> RigidBodyBuilder {
+    RigidBodyBuilder::dynamic().pose(facing(way, place)).linvel(way * speed).gravity_scale(0.0)
+}
+
+fn idle_in(hz: Real, level: &Level) -> Game {
+    let mut game = Game::at_rate(hz, level, CharacterConfig::default(), Vector::Y * 0.01);
+    game.tick(Intent::idle());
+    game
+}
+
+#[test]
+fn mesh_bus() {
+    for ((hz, way), build) in sweep().flat_map(|it| Build::ALL.map(|build| (it, build))) {
+        for speed in [3.0, 25.0, 45.0] {
+            let bus = build.colliders(&[Block::new([-5.0, 1.6, 0.0], [10.0, 3.0, 2.5])]).remove(0);
+            let level = Level::floor()
+                .with_machine(bus, move |time| facing(way, way * (speed * (time - 0.2) - 1.0)));
+            let mut game = idle_in(hz, &level);
+            for _ in 0..(1.5 * hz) as usize {
+                let crushed = game.tick(Intent::idle()).movement.crushed;
+                let ahead = (game.hero.feet() - game.stage.body(1).translation()).dot(way);
+                assert!(ahead > 0.35 && !crushed, "{hz} Hz, {build:?}, {speed} m/s: {ahead}");
+            }
+        }
+    }
+}
+
+#[test]
+fn mesh_press() {
+    for ((hz, way), build) in sweep().flat_map(|it| Build::ALL.map(|build| (it, build))) {
+        for seconds in [0.1, 0.5, 2.0] {
+            let press = build.colliders(&[Block::new(Vector::Y, [6.0, 2.0, 6.0])]).remove(0);
+            let height =
+                move |time: Real| 0.3 + 2.2 * ((time / seconds - 2.0).abs() - 0.5).clamp(0.0, 1.0);
+            let level = Level::floor()
+                .with_machine(press, move |time| facing(way, way + Vector::Y * height(time)));
+            let (mut game, mut crushes) = (idle_in(hz, &level), 0);
+            let note = format!("{hz} Hz, {build:?}, {seconds} s");
+            for _ in 0..(4.0 * seconds * hz) as usize {
+                let report = game.tick(Intent::idle());
+                crushes +=
+                    report.events().iter().filter(|it| **it == CharacterEvent::Crushed).count();
+                let room = game.stage.body(1).translation().y - 1.8;
+                assert!(
+                    room.abs() < 0.03 || report.movement.crushed == (room < 0.0),
+                    "{note}: {room}"
+                );
+                assert!(game.hero.feet().length() < 0.0101, "{note}: {}", game.hero.feet());
+            }
+            assert!(crushes == 1 && game.hero.is_grounded(), "{note}: {crushes}");
+        }
+    }
+}
+
+#[track_caller]
+fn assert_untouched(game: &mut Game, intent: Intent, seconds: Real, note: impl std::fmt::Debug) {
+    let (start, ticks) = (game.hero.feet(), seconds / game.stage.world.integration_parameters.dt);
+    let events = game.events(intent, ticks as usize);
+    assert!(events.is_empty(), "{note:?}: {events:?}");
+    assert!(game.hero.feet().distance(start) < 1e-5, "{note:?}: {}", game.hero.feet());
+}
+
+#[test]
+fn near_miss() {
+    for ((hz, way), build) in sweep().flat_map(|it| Build::ALL.map(|build| (it, build))) {
+        for (mass, speed) in [(1200.0, 25.0), (1200.0, 4.0), (0.5, 25.0), (60.0, 50.0)] {
+            let car = build.colliders(&[Block::new([0.0, 0.0, 1.3], [4.0, 1.4, 1.8])]).remove(0);
+            let start = Vector::Y - way * (3.0 + 0.1 * speed);
+            let level = Level::floor().with_body(flying(way, start, speed), car.mass(mass));
+            let (mut game, note) = (idle_in(hz, &level), (hz, way, build, mass, speed));
+            assert_untouched(&mut game, Intent::idle(), 2.0, note);
+            assert_eq!(game.stage.body(1).linvel(), way * speed, "{note:?}");
+        }
+    }
+}
+
+#[test]
+fn hit_behind_wall() {
+    for ((hz, way), build) in sweep().flat_map(|it| Build::ALL.map(|build| (it, build))) {
+        for (mass, speed) in [(500.0, 20.0), (5.0, 20.0), (2e4, 8.0)] {
+            let wall = Block::between([-0.56, 0.0, -5.0], [-0.36, 3.0, 5.0]);
+            let ball = flying(way, Vector::Y - way * (2.0 + 0.2 * speed), speed).ccd_enabled(true);
+            let level = Level::floor()
+                .with_blocks(build, [wall.posed(facing(way, Vector::ZERO))])
+                .with_body(ball, ColliderBuilder::ball(0.5).mass(mass));
+            let (mut game, lean) = (idle_in(hz, &level), Intent::velocity(-way));
+            game.tick(lean);
+            assert_untouched(&mut game, lean, 1.0, (hz, way, build, mass, speed));
+            assert!(game.stage.body(2).linvel().dot(way) < 0.1);
+        }
+    }
+}
+
+#[test]
+fn ball_bounces_off() {
+    for ((hz, way), start) in sweep().flat_map(|it| [3.0, 3.07, 3.2, 3.33].map(|start| (it, start)))
+    {
+        for (speed, ccd, mass) in [(10.0, false, 0.4), (50.0, true, 0.4), (3.0, false, 0.05)] {
+            let ball = ColliderBuilder::ball(0.11)
+                .mass(mass)
+                .restitution(1.0)
+                .restitution_combine_rule(CoefficientCombineRule::Max)
+                .active_events(ActiveEvents::COLLISION_EVENTS);
+            let body = flying(way, Vector::Y - way * start, speed).ccd_enabled(ccd);
+            let mut game = idle_in(hz, &Level::floor().with_body(body, ball));
+            let (collisions, heard) = mpsc::channel();
+            let events =
+                ChannelEventCollector::new(collisions, mpsc::channel().0, mpsc::channel().0);
+            let mut nearest = Real::MAX;
+            for _ in 0..(1.5 * hz) as usize {
+                game.stage.world.step_with_events(&(), &events);
+                game.hero.update(&mut game.stage.world, Intent::idle()).unwrap();
+                nearest = nearest.min(-game.stage.body(1).translation().dot(way) - 0.46);
+            }
+            let note = (hz, way, start, speed, nearest, game.stage.body(1).linvel());
+            // The character's 80 kg take a hundredth of its speed.
+            assert!(game.stage.body(1).linvel().distance(-way * speed) < 0.03 * speed, "{note:?}");
+            // The solver lets it sink in for the tick of the bounce.
+            assert!((-0.02..0.03).contains(&nearest), "{note:?}");
+            let is_hero = |it: ColliderHandle| {
+                game.stage.world.colliders[it].parent() == Some(game.hero.body())
+            };
+            let is_hit = |it: CollisionEvent| {
+                it.started() && (is_hero(it.collider1()) || is_hero(it.collider2()))
+            };
+            assert!(heard.try_iter().any(is_hit), "{note:?}");
+            assert!(level_part(game.hero.feet()).length() < 0.03, "{note:?}");
+        }
+    }
+}
+
+#[test]
+fn two_pedestrians() {
+    for ((hz, way), order) in sweep().flat_map(|it| ORDERS.map(|order| (it, order))) {
+        for (wall, speed) in [(500.0, 15.0), (500.0, 5.0), (6.0, 15.0)] {
+            let truck = Block::new([-3.0, 1.3, 0.0], [6.0, 2.4, 2.5]).cuboid().mass(1e4);
+            let end = Block::between([wall, 0.0, -9.0], [wall + 4.0, 9.0, 9.0]);
+            let level = Level::floor()
+                .with_body(flying(way, -way * 2.0, speed).lock_rotations(), truck)
+                .with(end.posed(facing(way, Vector::ZERO)).cuboid());
+            let pair = [0.0, 1.5].map(|x| (CharacterConfig::default(), way * x + Vector::Y * 0.01));
+            let mut crowd = Crowd::at_rate(hz, order, &level, pair);
+            let (note, mut crushed) = ((hz, way, order, wall, speed), [false; 2]);
+            for _ in 0..hz as usize {
+                for (i, report) in crowd.tick(|_, _| Intent::idle()).iter().enumerate() {
+                    crushed[i] |= report.events().contains(&CharacterEvent::Crushed);
+                    assert!(crowd.members[i].feet().dot(way) < wall - 0.348, "{note:?}");
+                }
+            }
+            let truck = crowd.stage.body(1);
+            if wall < 100.0 {
+                assert_eq!(crushed, [true; 2], "{note:?}");
+                continue;
+            }
+            // It shares its momentum with 160 kg, and then drags their brakes for under a second.
+            let left = truck.linvel().dot(way);
+            assert!(left > speed * 1e4 / 10160.0 - 0.35 && left < speed, "{note:?}: {left}");
+            assert!(
+                crushed == [false; 2] && crowd.closest() > 0.65,
+                "{note:?}: {}",
+                crowd.closest()
+            );
+        }
+    }
+}
