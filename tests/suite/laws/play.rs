@@ -161,7 +161,7 @@ impl<'a> Play<'a> {
             Self { scene, view, world, ship, machines, props, cast, feet, batch, tick: 0 };
         play.step();
         let deck = *play.world.bodies[ship].position();
-        play.feet = deck * (scene.cast[0].feet * view.unit);
+        play.feet = scene.cast.first().map_or(Vector::ZERO, |it| deck * (it.feet * view.unit));
         if view.entry != Entry::Control {
             play.cast = make_each(&scene.cast, backward, |_, member| {
                 let mut config = member.config.scaled(view.unit);

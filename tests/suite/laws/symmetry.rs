@@ -1,7 +1,7 @@
 //! The outcome does not depend on the order of insertion or of updates, on which way the world is
 //! turned, or on its units.
 
-use super::play::{Entry, Tally, View};
+use super::play::{Entry, Play, SAME_PLACE, Tally, View};
 use super::scene::{Aboard, Scene, direction, magnitude};
 use super::seeds;
 use arena::shapes::rotation;
@@ -16,6 +16,19 @@ const WORLDS: [(Entry, Aboard); 5] = [
     (Entry::Control, Aboard::Machines),
 ];
 
+/// rapier's solver goes through its contacts in the order of their handles. If the props end up apart
+/// by a tenth of the tolerance with no character aboard, the play says nothing about characters.
+fn rapier_minds_the_order(scene: &Scene) -> bool {
+    let deserted = Scene { cast: Vec::new(), ..scene.clone() };
+    let [a, b] = [false, true].map(|inserts_backward| {
+        let mut play =
+            Play::new(&deserted, View { inserts_backward, ..View::plain(Entry::Character) });
+        (0..100).for_each(|_| drop(play.tick()));
+        play.props.iter().map(|prop| play.world.bodies[*prop].translation()).collect::<Vec<_>>()
+    });
+    a.iter().zip(b).any(|(a, b)| a.distance(b) > 0.1 * SAME_PLACE)
+}
+
 /// The control is the same ship 100 m away, which changes only the rounding.
 fn assert_holds(what: &str, worlds: &[(Entry, Aboard)], change: impl Fn(View, &mut Rng) -> View) {
     for (entry, aboard) in worlds {
@@ -23,7 +36,10 @@ fn assert_holds(what: &str, worlds: &[(Entry, Aboard)], change: impl Fn(View, &m
         for seed in seeds(200) {
             let (plain, random) = (View::plain(*entry), &mut Rng::with_seed(!seed));
             let views = [plain, plain.placed_at(direction(random) * 100.0), change(plain, random)];
-            tally.add(seed, &Scene::random(seed, *aboard, 100), views);
+            let scene = Scene::random(seed, *aboard, 100);
+            if !(views[2].inserts_backward && rapier_minds_the_order(&scene)) {
+                tally.add(seed, &scene, views);
+            }
         }
         tally.assert_like_control(&format!("{what}, {entry:?} with {aboard:?}"));
     }

@@ -113,17 +113,22 @@ fn hit_behind_wall() {
 fn ball_bounces_off() {
     for ((hz, way), start) in sweep().flat_map(|it| [3.0, 3.07, 3.2, 3.33].map(|start| (it, start)))
     {
-        for (speed, ccd, mass) in [(10.0, false, 0.4), (50.0, true, 0.4), (3.0, false, 0.05)] {
-            let ball = ColliderBuilder::ball(0.11)
+        let (round, square) =
+            (ColliderBuilder::ball(0.11), ColliderBuilder::cuboid(0.11, 0.11, 0.11));
+        let throws = [(10.0, false, 0.4), (50.0, true, 0.4), (3.0, false, 0.05)];
+        for ((speed, ccd, mass), ball) in
+            throws.into_iter().flat_map(|it| [(it, &round), (it, &square)])
+        {
+            let ball = ball
+                .clone()
                 .mass(mass)
                 .restitution(1.0)
                 .restitution_combine_rule(CoefficientCombineRule::Max)
-                .active_events(ActiveEvents::COLLISION_EVENTS);
+                .active_events(ActiveEvents::all());
             let body = flying(way, Vector::Y - way * start, speed).ccd_enabled(ccd);
             let mut game = idle_in(hz, &Level::floor().with_body(body, ball));
-            let (collisions, heard) = mpsc::channel();
-            let events =
-                ChannelEventCollector::new(collisions, mpsc::channel().0, mpsc::channel().0);
+            let ((collisions, heard), (forces, felt)) = (mpsc::channel(), mpsc::channel());
+            let events = ChannelEventCollector::new(collisions, forces, mpsc::channel().0);
             let mut nearest = Real::MAX;
             for _ in 0..(1.5 * hz) as usize {
                 game.stage.world.step_with_events(&(), &events);
@@ -142,6 +147,10 @@ fn ball_bounces_off() {
                 it.started() && (is_hero(it.collider1()) || is_hero(it.collider2()))
             };
             assert!(heard.try_iter().any(is_hit), "{note:?}");
+            // A box is bounced by the character, which is exact, and so the solver has no force to report.
+            let is_round =
+                game.stage.world.colliders[game.stage.colliders[1]].shape().as_ball().is_some();
+            assert!(!is_round || felt.try_iter().count() > 0, "{note:?}");
             assert!(level_part(game.hero.feet()).length() < 0.03, "{note:?}");
         }
     }

@@ -65,12 +65,12 @@ fn doorway_jam() {
             let reports = crowd.tick(|_, member| {
                 let feet = level_part(member.feet());
                 let way = if feet.x < 0.0 { v(0.6, 0.0, 0.0) - feet } else { Vector::X };
-                Intent::velocity(way.normalize() * speed)
+                Intent::velocity(way.normalize() * if feet.x < 90.0 { speed } else { 0.0 })
             });
             let fastest =
                 reports.iter().map(|it| it.movement.translation.length() * hz).fold(0.0, Real::max);
             assert!(
-                crowd.closest() > 0.7 && fastest < 1.5 * speed + 0.6,
+                crowd.closest() > 0.7 && fastest < 1.2 * speed,
                 "{note:?}: {} {fastest}",
                 crowd.closest()
             );
