@@ -68,6 +68,7 @@
 #[macro_use]
 mod setters;
 
+mod badge;
 mod camera;
 mod character;
 mod contact;

@@ -1,8 +1,9 @@
 //! Questions about rapier's bodies that several modules ask.
 
-use crate::math::sin_cos;
-use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodySet};
-use rapier3d::geometry::{Collider, ColliderHandle, ColliderSet, InteractionGroups};
+use crate::math::{rounding, sin_cos};
+use crate::tolerances::{PARKED_SPIN, SAME_MOVE};
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodySet, RigidBodyType};
+use rapier3d::geometry::Collider;
 use rapier3d::math::{Real, Vector};
 
 /// The speed along `direction` that a unit impulse that way gives the body's `point`. Locked axes
@@ -35,44 +36,45 @@ pub(crate) fn is_under_way(body: &RigidBody) -> bool {
     body.is_moving() && !body.is_sleeping() && !body.is_soft_frame()
 }
 
+/// Zero unless it is [under way](is_under_way).
+#[inline]
+pub(crate) fn linear_velocity(body: &RigidBody) -> Vector {
+    if body.is_sleeping() { Vector::ZERO } else { body.linvel() }
+}
+
+/// Whether it turns by more than rounding.
+#[inline]
+pub(crate) fn spins(body: &RigidBody) -> bool {
+    !body.is_sleeping() && body.angvel().length_squared() > PARKED_SPIN * PARKED_SPIN
+}
+
 /// The impulse that stops two things from closing at `speed`, given their inverse masses.
 pub(crate) fn inelastic_impulse(speed: Real, inverse_masses: Real) -> Real {
     if speed > 0.0 { speed / inverse_masses } else { 0.0 }
 }
 
+/// How far the last step moved its centre of mass. rapier damps a velocity after it has used it.
+pub(crate) fn step_shift(body: &RigidBody, dt: Real) -> Vector {
+    linear_velocity(body) * (dt * (1.0 + dt * body.linear_damping()))
+}
+
 /// How far the last step carried the point of the body that was at `point` before it. A step turns
 /// a body about its centre of mass, so this follows the arc and not its tangent.
 pub(crate) fn step_displacement(body: &RigidBody, point: Vector, dt: Real) -> Vector {
-    let shift = body.linvel() * dt;
-    let (axis, rate) = body.angvel().normalize_and_length();
-    if rate == 0.0 {
+    let shift = step_shift(body, dt);
+    if !spins(body) {
         return shift;
     }
+    let (axis, rate) = body.angvel().normalize_and_length();
     let arm = point - (body.center_of_mass() - shift);
-    let (sin, cos) = sin_cos(0.5 * rate * dt);
+    let (sin, cos) = sin_cos(0.5 * rate * dt * (1.0 + dt * body.angular_damping()));
     let across = axis.cross(arm);
     shift + (across * cos + axis.cross(across) * sin) * (2.0 * sin)
 }
 
-/// The solver lets nothing push a body of higher dominance, and so a dominant dynamic body would
-/// sink into a character.
-pub(crate) const CHARACTER_DOMINANCE: i8 = i8::MAX;
-
-/// A character's body is known by its dominance and its first collider: a capsule that the solver
-/// ignores. Its second collider stands in for it in the solver. This leaves `user_data` to the game.
-#[inline]
-pub(crate) fn character_colliders(
-    body: &RigidBody,
-    colliders: &ColliderSet,
-) -> Option<[ColliderHandle; 2]> {
-    let &[whole, core, ..] = body.colliders() else {
-        return None;
-    };
-    let is_marked = |first: &Collider| {
-        first.solver_groups() == InteractionGroups::none() && first.shape().as_capsule().is_some()
-    };
-    let is_character = body.dominance_group() == CHARACTER_DOMINANCE
-        && body.is_kinematic()
-        && colliders.get(whole).is_some_and(is_marked);
-    is_character.then_some([whole, core])
+/// The longest move in a step that rapier's rounding can give a body that is not moved.
+pub(crate) fn parked_move(body: &RigidBody) -> Real {
+    let is_rounded = body.body_type() == RigidBodyType::KinematicPositionBased
+        && body.rotation().xyz() != Vector::ZERO;
+    if is_rounded { SAME_MOVE * rounding(body.center_of_mass()) } else { 0.0 }
 }

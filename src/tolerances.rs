@@ -132,8 +132,8 @@ pub const DEEP: Real = 0.5;
 pub const PARTING_SPEED: Real = 6.0;
 /// Share of the parting speed. Characters at one point lean apart by this, or they jam in a line.
 pub const SCATTER: Real = 0.5;
-/// Radians. Each body leans this much further round than the last: no two of them go one way.
-pub const GOLDEN_ANGLE: Real = 2.4;
+/// Multiples of these fill a square evenly: they are 1/p and 1/p², where p³ = p + 1.
+pub const EVEN_STEPS: [f64; 2] = [0.754_877_666_246_692_7, 0.569_840_290_998_053_2];
 /// Radii. The thickness of the bare axis, which is buried if it overlaps anything.
 pub const AXIS: Real = 0.02;
 /// Share of the distance so far. The search for room goes on by this, so depth costs a logarithm.
@@ -143,12 +143,20 @@ pub const DETOUR: Real = 2.0;
 
 // Platforms.
 
-/// Heights. A lift is looked for this far below the feet, as it may have dropped during the step.
-pub const LIFT_DROP: Real = 0.5;
+/// Heights. With no memory, a move looks this far for a body that has left it or crossed it.
+pub const LOOK_BACK: Real = 0.5;
+/// Roundings of a position. Two moves that differ by less are the same: each is off by a few.
+pub const SAME_MOVE: Real = 8.0;
+/// Radians a second. rapier finds up to this in a position-based body that is turned and never moves.
+pub const PARKED_SPIN: Real = 2000.0 * Real::EPSILON;
+/// Skins. What moves against the capsule is stopped here, so that what it rests on is never a hit.
+pub const IMPACT_GAP: Real = 0.5;
 /// Skins. The gaps at which a platform was stood on: the solver moves one a little in each step.
 pub const STOOD_ON: [Real; 2] = [-1.0, 2.0];
 /// Heights in one tick. A platform that moves further was teleported, and carries no one.
 pub const TELEPORT: Real = 2.0;
+/// Heights. A body that is nearer than this turns about its own centre: any that can reach the capsule.
+pub const FURTHEST_PIVOT: Real = TELEPORT + 1.0;
 /// Radii. A one-way surface needs this much air over it, or it is inside its own collider.
 pub const OPEN_AIR: Real = 0.1;
 

@@ -2,6 +2,7 @@
 
 mod arm;
 mod config;
+mod ride;
 
 pub use config::CameraConfig;
 
@@ -9,10 +10,11 @@ use crate::error::{self, Error};
 use crate::math::{PI, decay, sin_cos, wrap};
 use crate::mover::{MoverConfig, Rules};
 use crate::nearby::{Frame, Scope};
-use crate::{Character, Response, rigid, yaw};
+use crate::{Character, Response, badge, rigid, yaw};
 use rapier3d::geometry::Collider;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::QueryPipeline;
+use ride::Ride;
 
 const MAX_ELEVATION: Real = 80.0 * PI / 180.0;
 
@@ -28,12 +30,19 @@ pub struct CameraTarget {
     pub yaw: Real,
     /// The rotation that turns +Y to its up. See [`Character::frame`].
     pub frame: Rotation,
+    ride: Ride,
 }
 
 impl CameraTarget {
     /// Something that stands at `feet`, faces yaw 0 and has +Y up.
     pub fn new(feet: impl Into<Vector>, height: Real) -> Self {
-        Self { feet: feet.into(), height, yaw: 0.0, frame: Rotation::IDENTITY }
+        Self {
+            feet: feet.into(),
+            height,
+            yaw: 0.0,
+            frame: Rotation::IDENTITY,
+            ride: Ride::default(),
+        }
     }
 
     /// Sets [`feet`](Self::feet): to those of a [`SmoothPose`](crate::SmoothPose), so that the camera
@@ -57,6 +66,7 @@ impl From<&Character> for CameraTarget {
             height: character.height(),
             yaw: character.yaw(),
             frame: character.frame(),
+            ride: Ride::of(character),
         }
     }
 }
@@ -216,18 +226,20 @@ impl FollowCamera {
 
         let is_character = |collider: &Collider| {
             rigid::parent(queries.bodies, collider)
-                .and_then(|(_, body)| rigid::character_colliders(body, queries.colliders))
+                .and_then(|(_, body)| badge::character_colliders(body, queries.colliders))
                 .is_some()
         };
         let hooks = |_, collider: &Collider| {
             if is_character(collider) { Response::IGNORED } else { Response::SOLID }
         };
         let scope = Scope { hooks: Some(&hooks), ..Scope::new(queries, 0.0) };
-        let lag = self
-            .trail
-            .map_or(Vector::ZERO, |trail| trail.lag_behind(pivot, config.follow_rate, dt));
+        let lag = self.trail.map_or(Vector::ZERO, |trail| {
+            let moved = pivot - trail.pivot;
+            trail.lag_after(moved - target.ride.part_of(moved, dt), config.follow_rate, dt)
+        });
         let lag = lag.clamp_length_max(config.distance);
-        let root = arm::root(&ball, scope, pivot, pivot + lag);
+        let ahead = target.ride.ahead_of(target.feet);
+        let root = arm::root(&ball, scope, pivot + ahead, pivot + ahead + lag);
         let along_arm = Frame::new(root, (rotation * Vector::Z).normalize());
         let sideways = along_arm.to_frame(rotation * Vector::X);
         let room =
@@ -236,7 +248,7 @@ impl FollowCamera {
             room - (room - trail.arm).max(0.0) * decay(config.ease_out_rate, dt)
         });
         self.trail = Some(Trail { pivot, height, lag, arm });
-        self.pose = Pose::from_parts(root + rotation * Vector::Z * arm, rotation);
+        self.pose = Pose::from_parts(root - ahead + rotation * Vector::Z * arm, rotation);
         Ok(self.pose)
     }
 }
@@ -244,9 +256,9 @@ impl FollowCamera {
 impl Trail {
     /// Exact for a pivot that moved at a constant speed during the frame, so that the lag behind a
     /// running character does not depend on the frame rate.
-    fn lag_behind(&self, pivot: Vector, rate: Real, dt: Real) -> Vector {
+    fn lag_after(&self, moved: Vector, rate: Real, dt: Real) -> Vector {
         let (left, span) = (decay(rate, dt), rate * dt);
         let unmet = if span > 1e-3 { (1.0 - left) / span } else { 1.0 };
-        self.lag * left - (pivot - self.pivot) * unmet
+        self.lag * left - moved * unmet
     }
 }

@@ -3,29 +3,29 @@
 //! 1. Plan every character against the world as it is. Plans only read, so they can run at once.
 //! 2. Find the plans that do not stand together: two that enter one gap, or any that pushes a body.
 //! 3. Carry out the others.
-//! 4. Update the rest one by one, in order.
+//! 4. Update the rest one by one, in [turn](Outline::turn).
 //!
-//! No step depends on which thread did what.
+//! No step depends on which thread did what, or on the order in which the characters were given.
 
 use super::body::Placing;
+use super::company::lookout;
 use super::plan::Plan;
-use super::pushing::lookout;
 use super::{AsWorldView, BatchOptions, Character, Intent, Report, WorldView};
 use crate::error::{self, Error};
 use crate::mover::survey::Colliders;
-
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::details::distance_segment_segment;
 use rapier3d::parry::shape::Segment;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use std::borrow::BorrowMut;
+use std::cmp::Ordering;
 
 /// Updates many characters at once: with the `parallel` feature, on rayon's threads. Keep it from
 /// tick to tick, for its memory.
 ///
-/// The result does not depend on the number of threads or on the feature. It can differ slightly
-/// from updating the characters one by one, since each starts from where the others were.
+/// The result does not depend on the characters' order, the number of threads or the feature. It can
+/// differ slightly from updating the characters one by one, since each starts from where the others were.
 ///
 /// ```
 /// # use surefoot::{rapier3d::prelude::*, *};
@@ -49,6 +49,8 @@ pub struct Batch {
     waits: Vec<bool>,
     /// Each character's place in the batch, by the index of its collider.
     places: Vec<usize>,
+    /// The places of those that wait.
+    queue: Vec<usize>,
 }
 
 #[derive(Debug)]
@@ -67,6 +69,8 @@ struct Outline {
     clearance: Real,
     moved: Vector,
     neighbours: Colliders,
+    /// See [`Others::closing`](super::company::Others::closing).
+    closing: Real,
     /// It must wait, whatever the others do.
     solitary: bool,
     placing: Option<Placing>,
@@ -133,7 +137,7 @@ impl Batch {
     ) -> Result<Reports<'_>, Error> {
         error::input(characters.len() == intents.len(), "intents", "as many as the characters")?;
         let world = &mut world.as_world_view();
-        let Self { drafts, outlines, waits, places } = self;
+        let Self { drafts, outlines, waits, places, queue } = self;
         let blank = || Draft { plan: Plan::new(&characters[0].borrow().state), outcome: Ok(()) };
         drafts.resize_with(characters.len(), blank);
         outlines.resize_with(characters.len(), Outline::default);
@@ -177,8 +181,11 @@ impl Batch {
             outline.placing.iter().for_each(|placing| placing.carry_out(world));
         }
 
-        for (i, character) in characters.iter_mut().enumerate().filter(|(i, _)| waits[*i]) {
-            let (character, Draft { plan, outcome }) = (character.borrow_mut(), &mut drafts[i]);
+        queue.clear();
+        queue.extend((0..waits.len()).filter(|i| waits[*i]));
+        queue.sort_unstable_by(|a, b| outlines[*a].turn(&outlines[*b]).then(a.cmp(b)));
+        for &i in &*queue {
+            let (character, Draft { plan, outcome }) = (characters[i].borrow_mut(), &mut drafts[i]);
             *plan = Plan::new(&character.state);
             *outcome = character.plan(plan, world, &intents[i], &options.for_one());
             if outcome.is_ok() {
@@ -192,19 +199,22 @@ impl Batch {
 /// Of two that would meet, the later waits.
 fn must_wait(place: usize, outlines: &[Outline], places: &[usize]) -> bool {
     let own = &outlines[place];
-    let mut earlier = own
-        .neighbours
-        .iter()
-        .filter_map(|collider| places.get(collider.into_raw_parts().0 as usize))
-        .filter(|other| **other < place);
-    own.solitary || earlier.any(|other| own.meets(&outlines[*other]))
+    let mut others = own.neighbours.iter().filter_map(|collider| {
+        let place = *places.get(collider.into_raw_parts().0 as usize)?;
+        Some((place, outlines.get(place)?))
+    });
+    own.solitary
+        || others.any(|(i, other)| other.turn(own).then(i.cmp(&place)).is_lt() && own.meets(other))
 }
 
 impl Outline {
     fn of(character: &Character, Draft { plan, outcome }: &Draft, world: &WorldView<'_>) -> Self {
         let state = if outcome.is_ok() { &plan.state } else { &character.state };
-        let (rules, moved) = (character.shaped(state.crouched), state.feet - character.state.feet);
-        let crowded = plan.neighbours.len() == plan.neighbours.inline_size();
+        let rules = character.shaped(state.crouched);
+        // From where the others see it, which is where the step took its body.
+        let seen = world.bodies.get(character.body()).map(|body| body.translation());
+        let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
+        let crowded = plan.others.colliders.len() == plan.others.colliders.inline_size();
         Self {
             collider: (*outcome != Err(Error::MissingBody))
                 .then(|| character.collider().into_raw_parts().0 as usize),
@@ -214,13 +224,18 @@ impl Outline {
             // Nearer than this they conflict. The next update restores the rest of the skin.
             clearance: 0.5 * rules.skin,
             moved,
-            neighbours: Colliders::from_slice(&plan.neighbours),
+            neighbours: Colliders::from_slice(&plan.others.colliders),
+            closing: plan.others.closing.unwrap_or(Real::MIN),
             // It may have gone further than the others looked.
-            solitary: crowded
-                || !plan.impulses.is_empty()
-                || moved.length() > 0.5 * lookout(&rules),
+            solitary: crowded || !plan.nudges.is_empty() || moved.length() > 0.5 * lookout(&rules),
             placing: outcome.ok().and_then(|()| character.placing(world, state)),
         }
+    }
+
+    /// The one with more room ahead goes first, as in a queue. Their places break a tie.
+    fn turn(&self, other: &Self) -> Ordering {
+        let key = |it: &Self| [it.closing, it.axis[0].x, it.axis[0].y, it.axis[0].z];
+        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 
     fn meets(&self, other: &Self) -> bool {

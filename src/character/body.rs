@@ -1,15 +1,21 @@
 //! The character's kinematic body.
 //!
-//! It is placed, never given a velocity: a kinematic body with a velocity pushes with unlimited
-//! force, and moves only at the next step, so that two characters could enter one gap.
+//! Its own moves place it, since a kinematic body with a velocity pushes with unlimited force, and
+//! moves only at the next step, so that two characters could enter one gap. It has only the velocity
+//! of its frame. So cargo meets a wall that moves with it, and fellow riders see it carried already.
 //!
-//! A placed body brakes a dynamic lift under it to a halt. So the whole capsule is a collider that
-//! the solver ignores, and a core that stops short of the feet is what things bounce off.
+//! The solver takes it for immovable, and would brake a dynamic lift under it. So the whole capsule is
+//! a collider that the solver ignores, and a core that stops short of the feet is what light things
+//! bounce off and rest on. The core leaves the solver while it would stop what can move the character.
 
 use super::WorldView;
+use super::limits::{MISPLACED, MISTURNED, NOISE};
+use super::state::{CharacterState, Presence};
+use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
-use crate::rigid;
-use rapier3d::dynamics::{RigidBodyBuilder, RigidBodyHandle};
+use crate::tolerances::{SLOP_BY_RADIUS, TOUCH_REACH};
+use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
+use rapier3d::dynamics::{MassProperties, RigidBodyType};
 use rapier3d::geometry::{
     Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape,
 };
@@ -21,6 +27,7 @@ pub(super) struct Build {
     pub height: Real,
     pub radius: Real,
     pub skin: Real,
+    pub mass: Real,
     pub groups: InteractionGroups,
 }
 
@@ -34,15 +41,20 @@ impl Build {
     }
 
     /// A little inside the whole capsule, so that a ray always meets that first.
-    fn core(&self) -> Capsule {
+    pub fn core(&self) -> Capsule {
         let (bottom, top) = (0.6 * self.radius, self.height - 0.1 * self.skin);
         Self::capsule(bottom, top, (self.radius - 0.1 * self.skin).min(0.5 * (top - bottom)))
     }
 
     /// The solver holds bodies outside the whole capsule, but nearer than the character ever comes
     /// to them. Any further out, walking up to a body would push it with unlimited force.
-    fn contact_skin(&self) -> Real {
+    pub fn contact_skin(&self) -> Real {
         0.5 * self.skin
+    }
+
+    /// For other characters to read. With its centre at the feet, a step does not round the pose.
+    fn mass_properties(&self) -> MassProperties {
+        MassProperties::new(Vector::ZERO, self.mass, Vector::splat(self.mass * self.radius.powi(2)))
     }
 }
 
@@ -50,35 +62,28 @@ impl Build {
 pub(super) struct Body {
     pub handle: RigidBodyHandle,
     pub collider: ColliderHandle,
-    core: ColliderHandle,
+    pub core: ColliderHandle,
 }
 
 impl Body {
     pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
-        let body = RigidBodyBuilder::kinematic_position_based()
-            .dominance_group(rigid::CHARACTER_DOMINANCE);
-        let handle = world.bodies.insert(body.pose(pose));
-        let whole = ColliderBuilder::new(SharedShape::new(build.whole()))
-            .solver_groups(InteractionGroups::none());
-        let core =
-            ColliderBuilder::new(SharedShape::new(build.core())).contact_skin(build.contact_skin());
-        let [collider, core] = [whole, core].map(|collider| {
-            world.colliders.insert_with_parent(
-                collider.collision_groups(build.groups),
-                handle,
-                world.bodies,
-            )
+        let handle = world.bodies.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
+        let [collider, core] = [build.whole(), build.core()].map(|shape| {
+            let collider = ColliderBuilder::new(SharedShape::new(shape));
+            world.colliders.insert_with_parent(collider, handle, world.bodies)
         });
+        let body = Self { handle, collider, core };
+        body.rebuild(world, build);
         let bounds = bounds(world, build, &pose);
         world.broad_phase.set_aabb(world.parameters, collider, bounds);
-        Self { handle, collider, core }
+        body
     }
 
     pub fn find(world: &WorldView<'_>, handle: RigidBodyHandle) -> Result<Self, Error> {
         let colliders = world
             .bodies
             .get(handle)
-            .and_then(|body| rigid::character_colliders(body, world.colliders));
+            .and_then(|body| badge::character_colliders(body, world.colliders));
         let [collider, core] = colliders
             .filter(|[_, core]| world.colliders.contains(*core))
             .ok_or(Error::MissingBody)?;
@@ -93,26 +98,77 @@ impl Body {
             .ok_or(Error::MissingBody)
     }
 
-    /// What it takes to put the body at `pose`, if anything. The body must have passed
+    /// A body with no badge is new, or comes from a world that was saved with format 1.
+    #[cold]
+    fn rebuild(&self, world: &mut WorldView<'_>, build: &Build) {
+        if Badge::of(&world.colliders[self.collider]).is_none() {
+            let body = &mut world.bodies[self.handle];
+            body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
+            body.set_vels(Default::default(), true);
+            // At any higher dominance, the solver would take it for motionless.
+            body.set_dominance_group(0);
+            world.colliders[self.collider].set_solver_groups(Badge::default().solver_groups());
+            // What the solver gives a body sideways, the character would never take.
+            let core = &mut world.colliders[self.core];
+            core.set_friction(0.0);
+            core.set_friction_combine_rule(CoefficientCombineRule::Min);
+            core.set_density(0.0);
+        }
+        for (handle, shape) in [(self.collider, build.whole()), (self.core, build.core())] {
+            world.colliders[handle].set_shape(SharedShape::new(shape));
+            world.colliders[handle].set_collision_groups(build.groups);
+        }
+        world.colliders[self.collider].set_mass_properties(build.mass_properties());
+        world.colliders[self.core].set_contact_skin(build.contact_skin());
+    }
+
+    /// What it takes to bring the body to a state, if anything. The body must have passed
     /// [`check`](Self::check).
     #[inline]
-    pub fn placing(&self, world: &WorldView<'_>, build: Build, pose: Pose) -> Option<Placing> {
+    pub fn placing(
+        &self,
+        world: &WorldView<'_>,
+        build: Build,
+        state: &CharacterState,
+    ) -> Option<Placing> {
         // Read from the world and not remembered, since a rollback may have replaced the world.
         let (whole, core) = (&world.colliders[self.collider], &world.colliders[self.core]);
-        let (body, wanted) = (&world.bodies[self.handle], build.whole());
+        let (body, wanted, pose) = (&world.bodies[self.handle], build.whole(), state.pose());
         let is_built = whole.collision_groups() == build.groups
             && core.contact_skin() == build.contact_skin()
+            && Badge::of(whole).is_some()
+            && (whole.mass() - build.mass).abs() <= 4.0 * Real::EPSILON * build.mass
             && whole
                 .shape()
                 .as_capsule()
                 .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
-        if is_built && *whole.position() == pose && *body.next_position() == pose {
+
+        let velocity = state.ride.velocity + state.presence.velocity;
+        let is_noise = velocity.length_squared() <= (NOISE * build.radius).powi(2);
+        let presence =
+            Presence { velocity: if is_noise { Vector::ZERO } else { velocity }, ..state.presence };
+        let is_idle = is_noise && state.ride.anchor.is_some() && state.velocity() == Vector::ZERO;
+        let leeway =
+            if is_idle { MISPLACED * TOUCH_REACH * SLOP_BY_RADIUS * build.radius } else { 0.0 };
+        let is_placed = |now: &Pose| {
+            now.translation.distance_squared(pose.translation) <= leeway * leeway
+                && now.rotation.abs_diff_eq(pose.rotation, MISTURNED)
+        };
+        let shows = whole.solver_groups() == presence.badge.solver_groups()
+            && Drive::of(whole).is_none_or(|drive| drive == presence.drive)
+            && (core.solver_groups() == InteractionGroups::none()) == presence.yields;
+        if is_built
+            && shows
+            && body.linvel() == presence.velocity
+            && is_placed(whole.position())
+            && is_placed(body.position())
+        {
             return None;
         }
         // An entry would bring a disabled collider back into rapier's queries.
         let bounds =
             (whole.is_enabled() && body.is_enabled()).then(|| bounds(world, &build, &pose));
-        Some(Placing { body: *self, pose, bounds, rebuild: (!is_built).then_some(build) })
+        Some(Placing { body: *self, pose, presence, bounds, rebuild: (!is_built).then_some(build) })
     }
 }
 
@@ -126,6 +182,8 @@ fn bounds(world: &WorldView<'_>, build: &Build, pose: &Pose) -> Aabb {
 pub(super) struct Placing {
     body: Body,
     pose: Pose,
+    /// With the body's whole velocity.
+    presence: Presence,
     bounds: Option<Aabb>,
     rebuild: Option<Build>,
 }
@@ -134,19 +192,26 @@ impl Placing {
     /// Moves the colliders and the broad-phase entry too, so that queries see it before the next step.
     #[inline]
     pub fn carry_out(&self, world: &mut WorldView<'_>) {
-        let Body { handle, collider, core } = self.body;
         if let Some(build) = &self.rebuild {
-            for (handle, shape) in [(collider, build.whole()), (core, build.core())] {
-                world.colliders[handle].set_shape(SharedShape::new(shape));
-                world.colliders[handle].set_collision_groups(build.groups);
-            }
-            world.colliders[core].set_contact_skin(build.contact_skin());
+            self.body.rebuild(world, build);
         }
-        world.bodies[handle].set_position(self.pose, true);
-        world.colliders[core].set_position(self.pose);
-        world.colliders[collider].set_position(self.pose);
+        let body = &mut world.bodies[self.body.handle];
+        body.set_position(self.pose, true);
+        body.set_linvel(self.presence.velocity, true);
+        let core = &mut world.colliders[self.body.core];
+        core.set_position(self.pose);
+        if (core.solver_groups() == InteractionGroups::none()) != self.presence.yields {
+            let groups = [InteractionGroups::all(), InteractionGroups::none()];
+            core.set_solver_groups(groups[usize::from(self.presence.yields)]);
+        }
+        let whole = &mut world.colliders[self.body.collider];
+        whole.set_position(self.pose);
+        whole.set_solver_groups(self.presence.badge.solver_groups());
+        if self.presence.badge.shoves {
+            self.presence.drive.show_on(whole);
+        }
         if let Some(bounds) = self.bounds {
-            world.broad_phase.set_aabb(world.parameters, collider, bounds);
+            world.broad_phase.set_aabb(world.parameters, self.body.collider, bounds);
         }
     }
 }

@@ -60,6 +60,10 @@ pub struct CharacterConfig {
     /// The most force with which it pushes dynamic bodies, beyond its momentum. A crate moves if
     /// this beats its friction: at rapier's default of 0.5, the default of 400 moves up to 80 kg.
     pub push_force: Real,
+    /// It shoves other characters that have this on, and they shove it. It shoves with its mass, up to
+    /// what its push force would move as a crate, and resists with all of its mass. Default off: it
+    /// blocks them.
+    pub shoving: bool,
     /// How it rides what it stands on.
     pub riding: RidingConfig,
     /// The groups of its colliders, and of its queries unless a filter names others. Default all.
@@ -126,6 +130,7 @@ impl Default for CharacterConfig {
             crouch_speed_factor: 0.5,
             mass: 80.0,
             push_force: 400.0,
+            shoving: false,
             riding: RidingConfig::default(),
             collision_groups: InteractionGroups::all(),
         }
@@ -151,6 +156,7 @@ impl CharacterConfig {
         with_crouch_speed_factor => crouch_speed_factor: Real,
         with_mass => mass: Real,
         with_push_force => push_force: Real,
+        with_shoving => shoving: bool,
         with_riding => riding: RidingConfig,
         with_collision_groups => collision_groups: InteractionGroups,
     }

@@ -115,18 +115,19 @@ fn is_tread_to_tread(before: &Footing, now: &Footing) -> bool {
 }
 
 impl CharacterState {
-    /// The events of a move that began on `ground`, with the speed `rise` along up.
+    /// The events of a move that began on `ground`, with the speed `rise` along up in a frame that had
+    /// the speed `frame_rise`.
     pub(super) fn note_move(
-        &mut self,
+        &self,
         events: &mut Events,
         movement: &Movement,
         ground: Option<Footing>,
-        rise: Real,
+        [rise, frame_rise]: [Real; 2],
         skin: Real,
     ) {
         match (ground, movement.support.ground()) {
             (None, Some(now)) => {
-                let speed = (now.velocity.dot(self.up) - rise).max(0.0);
+                let speed = (now.velocity.dot(self.up) - frame_rise - rise).max(0.0);
                 events.push(CharacterEvent::Landed { collider: now.collider, speed });
             }
             (Some(_), None) => events.push(CharacterEvent::LeftGround),
@@ -151,9 +152,22 @@ impl CharacterState {
         {
             events.push(CharacterEvent::HitCeiling { collider: ceiling.collider });
         }
+    }
+
+    pub(super) fn note_crush(&mut self, events: &mut Events, movement: &Movement) {
         let crushed = movement.crushed && !movement.stuck;
         if crushed && !self.crushed {
-            events.push(CharacterEvent::Crushed);
+            let is_of_move = |event: &CharacterEvent| {
+                use CharacterEvent::*;
+                !matches!(
+                    event,
+                    TouchBegan { .. }
+                        | TouchEnded { .. }
+                        | SensorEntered { .. }
+                        | SensorLeft { .. }
+                )
+            };
+            events.insert(events.partition_point(is_of_move), CharacterEvent::Crushed);
         }
         self.crushed = crushed;
     }

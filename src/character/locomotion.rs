@@ -5,6 +5,7 @@ use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
 use crate::mover::{Movement, Support};
+use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -120,12 +121,30 @@ impl CharacterState {
         let after = (before - config.gravity * dt).max(-config.max_fall_speed);
         // The mean speed is exact under constant gravity. The tick that holds the top of a jump
         // goes to the top, so that the height does not depend on where the ticks fall.
-        let tops_out = self.is_rising() && after < 0.0 && config.gravity * dt > 0.0;
+        // A tick that begins at the top, but for rounding, does not hold it.
+        let step = config.gravity * dt;
+        let tops_out = before > TRACE * step && after < 0.0 && step > 0.0;
         self.rise = after;
         if tops_out {
             before * before / (2.0 * config.gravity * dt)
         } else {
             0.5 * (before + after)
+        }
+    }
+
+    /// A wall clips the sum of its velocities. Where its walk and what it was given go opposite ways
+    /// at a wall, they cancel first: clipped apart, the one that points away would be left.
+    fn cancel_at_walls(&mut self, walls: impl Iterator<Item = (Vector, Real)>) {
+        for (normal, upward) in walls {
+            // A slide down a steep face is made apart from the walk, which cannot cancel it.
+            let slide = (upward <= TRACE).then_some(&mut self.slide);
+            for given in [Some(&mut self.skid), slide].into_iter().flatten() {
+                let (own, other) = (self.walk.dot(normal), given.dot(normal));
+                if own * other < 0.0 && own + other < 0.0 {
+                    let shared = normal * (own.abs().min(other.abs()) * own.signum());
+                    (self.walk, *given) = (self.walk - shared, *given + shared);
+                }
+            }
         }
     }
 
@@ -143,6 +162,7 @@ impl CharacterState {
         self.feet += movement.translation;
         self.support = movement.support;
         self.made = (movement.translation - movement.carried - movement.pushed_out) / dt - belt;
+        self.cancel_at_walls(obstacles.walls());
         let given = obstacles.clip(self.velocity_given());
         let own = self.made - self.skid - self.slide;
         self.walk = match (config.velocity_mode, self.free) {
@@ -157,7 +177,12 @@ impl CharacterState {
             return self.set_velocity_given(given);
         }
         self.skid = obstacles.clip_level(self.skid);
-        if self.is_grounded() && !self.is_rising() {
+        // A floor that rises faster than the character has caught up with it.
+        let floor_rise = self.support.ground().map_or(0.0, |ground| {
+            let floor = movement.touches().iter().find(|touch| touch.collider == ground.collider);
+            floor.map_or(0.0, |floor| floor.speed.max(0.0) * floor.normal.dot(self.up))
+        });
+        if self.is_grounded() && self.rise <= floor_rise {
             (self.rise, self.slide) = (0.0, Vector::ZERO);
         } else {
             self.rise = given.dot(self.up);

@@ -2,14 +2,21 @@
 
 mod batch;
 mod body;
+mod company;
 mod config;
+mod crowd;
 mod events;
+mod heads;
 mod intent;
+mod limits;
 mod locomotion;
 mod options;
+mod passing;
 mod plan;
-mod pushing;
+mod presses;
+mod props;
 mod riding;
+mod shoving;
 mod state;
 #[cfg(feature = "serde-serialize")]
 mod stored;
@@ -27,12 +34,13 @@ pub use world::{AsWorldView, WorldView};
 use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::{Rules, Support};
+use crate::nearby::Scope;
 use crate::yaw;
 use body::{Body, Build, Placing};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
-use rapier3d::pipeline::PhysicsWorld;
+use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 
 /// A character that lives in a rapier world as a kinematic body, and runs, jumps and falls.
 ///
@@ -77,8 +85,10 @@ impl Character {
         feet: impl Into<Vector>,
     ) -> Result<Self, Error> {
         let rules = rules(&config)?;
-        let state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
-        let body = Body::spawn(&mut world.as_world_view(), &build(&config, &rules), state.pose());
+        let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
+        let world = &mut world.as_world_view();
+        state.note_arrival(&rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
+        let body = Body::spawn(world, &build(&config, &rules), state.pose());
         Ok(Self { config, rules, body, state })
     }
 
@@ -136,6 +146,7 @@ impl Character {
         let feet = self.rules.check_position(feet.into(), "feet")?;
         self.body.check(&world)?;
         self.state.teleport(feet);
+        self.state.note_arrival(&self.rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
         self.place(&mut world);
         Ok(())
     }
@@ -191,7 +202,7 @@ impl Character {
     }
 
     /// As [`knock_back`](Self::knock_back), but in place of its fall, its jump and earlier knocks: for
-    /// jump pads, dashes and double jumps.
+    /// jump pads, dashes and double jumps. It keeps the velocity of the platform that it rides or left.
     ///
     /// # Errors
     /// As for [`knock_back`](Self::knock_back).
@@ -300,10 +311,11 @@ impl Character {
     /// Its velocity in world space, as the config's [`VelocityMode`] says. On the ground it leaves
     /// out the [ground's own](crate::Footing::velocity), and so suits a walk animation.
     pub fn velocity(&self) -> Vector {
-        match self.config.velocity_mode {
+        let own = match self.config.velocity_mode {
             VelocityMode::Clipped => self.state.velocity(),
             VelocityMode::FromMove => self.state.made,
-        }
+        };
+        if self.is_grounded() { own } else { own + self.state.ride.velocity }
     }
 
     /// Whether it is crouched, by choice or for lack of room.
@@ -342,6 +354,11 @@ impl Character {
         self.body.collider
     }
 
+    /// The velocity of its frame, and that of its last move within the frame.
+    pub(crate) fn last_velocities(&self) -> [Vector; 2] {
+        [self.state.ride.velocity, self.state.made]
+    }
+
     /// The rules for its capsule, standing or crouched.
     #[inline]
     fn shaped(&self, crouched: bool) -> Rules {
@@ -358,7 +375,7 @@ impl Character {
 
     #[inline]
     fn placing(&self, world: &WorldView<'_>, state: &CharacterState) -> Option<Placing> {
-        self.body.placing(world, build(&self.config, &self.shaped(state.crouched)), state.pose())
+        self.body.placing(world, build(&self.config, &self.shaped(state.crouched)), state)
     }
 
     fn place(&self, world: &mut WorldView<'_>) {
@@ -378,6 +395,7 @@ fn build(config: &CharacterConfig, rules: &Rules) -> Build {
         height: rules.height,
         radius: rules.radius,
         skin: rules.skin,
+        mass: config.mass,
         groups: config.collision_groups,
     }
 }

@@ -1,69 +1,51 @@
 //! Works out one tick of a character, without changing anything.
 //!
-//! 1. Find how the platform underfoot moved.
+//! 1. Find how its frame moved.
 //! 2. Crouch, or stand up if there is room.
-//! 3. Turn the intent into a velocity.
-//! 4. Exchange momentum with the dynamic bodies about to be met.
+//! 3. Turn the intent into a velocity, and give way to shoves.
+//! 4. Go with the frame, and give way to what moved against it.
 //! 5. Move, and take on the outcome.
-//! 6. Leave or board a platform, and press on it.
-//! 7. Note the events.
+//! 6. Note the events.
+//! 7. Leave or board a platform.
+//! 8. Exchange momentum with the bodies that it touches and stands on.
 
+use super::company::{Company, Others};
 use super::events::Events;
-use super::pushing::{Impulses, Pushing, lookout};
+use super::limits::USUAL_FRICTION;
+use super::props::{Core, Links, Nudges, Props};
+use super::riding::Carriage;
+use super::shoving::{self, Jostle};
 use super::state::{CharacterState, Jump};
 use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldView};
 use crate::error::{self, Error};
 use crate::math::{level, wrap};
-use crate::mover::survey::{self, Colliders};
-use crate::mover::{Carry, Movement, Request, Rules, Support, travel_into};
-use crate::nearby::{Layer, Mobility, Region, Scope, Scouted};
+use crate::mover::impacts::Passage;
+use crate::mover::{Movement, Request, Rules, Support, survey, travel_into};
+use crate::nearby::{Drift, Layer, Own, Scope};
 use crate::response::Solidity;
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::pipeline::QueryFilter;
 
 #[derive(Debug)]
 pub(super) struct Plan {
     pub state: CharacterState,
     pub report: Report,
-    pub impulses: Impulses,
-    /// The other characters within its lookout.
-    pub neighbours: Colliders,
+    pub nudges: Nudges,
+    pub others: Others,
 }
 
-/// The kinds of collider near enough to need a closer look.
-#[derive(Default)]
-struct Company {
-    loose: bool,
-    sensors: bool,
-    scouted: Option<Scouted>,
-}
-
-impl Company {
-    fn within(
-        scope: &Scope<'_>,
-        rules: &Rules,
-        feet: Vector,
-        reach: Real,
-        characters: &mut Colliders,
-    ) -> Self {
-        let [low, high] =
-            [feet + rules.up * rules.radius, feet + rules.up * (rules.height - rules.radius)];
-        let region =
-            Region { core: Aabb::new(low.min(high), low.max(high)), reach: rules.radius + reach };
-        let mut company = Self::default();
-        company.scouted = scope.scout(region, |source| {
-            company.loose |= source.layer == Layer::Loose;
-            company.sensors |= source.layer == Layer::Sensor;
-            if (source.mobility, source.layer) == (Mobility::Character, Layer::Solid) {
-                // One too many to keep shows as a full list.
-                characters.extend(
-                    (characters.len() < characters.inline_size()).then_some(source.collider),
-                );
-            }
-        });
-        company
-    }
+/// How it sets out in a tick, within its frame.
+struct Outset {
+    /// Its level velocity as it wishes it, in world space.
+    wish: Vector,
+    /// The velocity of the conveyor under it.
+    belt: Vector,
+    translation: Vector,
+    /// See [`Request::sliding`].
+    sliding: Vector,
+    /// See [`Request::clambers`].
+    clambers: bool,
+    jumped: bool,
 }
 
 impl Plan {
@@ -72,12 +54,7 @@ impl Plan {
     pub fn new(state: &CharacterState) -> Self {
         let movement = Movement::still(state.support, state.up);
         let report = Report { movement, platform_turn: 0.0, events: Events::new() };
-        Self {
-            state: state.clone(),
-            report,
-            impulses: Impulses::new(),
-            neighbours: Colliders::new(),
-        }
+        Self { state: state.clone(), report, nudges: Nudges::new(), others: Others::default() }
     }
 }
 
@@ -97,18 +74,8 @@ impl Character {
         if dt > 0.0 {
             let groups = options.filter.groups.or(Some(self.config.collision_groups));
             let queries = world.queries(QueryFilter { groups, ..options.filter });
-            let scope = Scope {
-                hooks: options.hooks,
-                own_body: Some(self.body.handle),
-                ..Scope::new(&queries, dt)
-            };
-            // It weighs what a body of its mass would, unless the game does gravity by itself.
-            let gravity = if world.gravity == Vector::ZERO {
-                self.config.gravity
-            } else {
-                world.gravity.length()
-            };
-            self.advance(plan, scope, intent, wish, gravity)?;
+            let scope = Scope { hooks: options.hooks, ..Scope::new(&queries, dt) };
+            self.advance(plan, world, scope, intent, wish)?;
         }
         Ok(())
     }
@@ -117,103 +84,176 @@ impl Character {
     fn advance(
         &self,
         plan: &mut Plan,
-        mut scope: Scope<'_>,
+        world: &WorldView<'_>,
+        scope: Scope<'_>,
         intent: &Intent,
         wish: Vector,
-        weight_gravity: Real,
     ) -> Result<(), Error> {
-        let Plan { state, report, impulses, neighbours } = plan;
-        let (config, dt, events) = (&self.config, scope.dt, &mut report.events);
+        let Plan { state, report: Report { movement, platform_turn, events }, nudges, others } =
+            plan;
+        let (config, dt) = (&self.config, scope.dt);
         let ground = state.support.ground().copied();
+        let coasting = state.ride.velocity + state.velocity_given();
+        let walked = [state.walk, state.made - state.skid - state.slide];
 
-        let leg = state.begin_ride(&config.riding, config.gravity, &self.rules, &scope);
+        let carriage @ Carriage { carry, .. } = state.begin_ride(config, &self.rules, &scope);
+        self.rules.check_move(carry, "velocity × dt")?;
+        *platform_turn = carriage.turn;
         if config.riding.turn {
-            state.yaw = wrap(state.yaw + leg.turn);
+            state.yaw = wrap(state.yaw + carriage.turn);
         }
-        let feet = state.feet + leg.carry;
-        scope.ridden = leg.body;
-        state.drop_left = if intent.drop_through {
-            4.0 * self.rules.skin + 0.25 * self.rules.radius
-        } else {
-            state.drop_left
-        };
-        scope.dropping = state.drop_left > 0.0;
+        if intent.drop_through {
+            state.drop_left = 4.0 * self.rules.skin + 0.25 * self.rules.radius;
+        }
+        let drift = carriage.drift(&self.rules, state.feet, dt);
+        let own = self.own(world, &drift);
+        let scope = Scope { own: Some(&own), drift, dropping: state.drop_left > 0.0, ..scope };
+        let feet = state.feet + carry;
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
         let rules = &self.shaped(state.crouched);
 
-        let wish = if state.crouched && intent.is_stick() {
-            wish * config.crouch_speed_factor
-        } else {
-            wish
-        };
-        let mut pushing = Pushing::new(config, rules, scope);
-        let walked = [state.walk, state.made - state.skid - state.slide];
-        let (belt, jumped) = self.steer(state, &scope, intent, wish);
-        if jumped {
+        let mut props = Props::new(config, rules, world.gravity, dt, nudges);
+        let outset = self.set_out(state, rules, &scope, intent, wish)?;
+        if outset.jumped {
             events.push(CharacterEvent::Jumped);
-            pushing.kick(state);
+            props.kick(state, &scope);
         }
-        let reach = (state.velocity() + belt).length() * dt;
-        let company = Company::within(
-            &scope,
-            rules,
-            feet,
-            lookout(rules) + reach.min(rules.height),
-            neighbours,
-        );
-        let scope = Scope { scouted: company.scouted.as_ref(), ..scope };
-        if company.loose {
-            pushing.meet(state, feet, walked);
+        let rises = [state.velocity(), state.ride.velocity].map(|it| it.dot(state.up));
+        let mut company = Company::default();
+        company.scout(&scope, rules, [state.feet, feet], outset.translation, others);
+        let own = Own { is_thronged: others.is_throng(), ..own };
+        let scope = Scope { own: Some(&own), scouted: company.scouted.as_ref(), ..scope };
+        state.presence.badge.shoves = config.shoving;
+        let shoved = config.shoving.then(|| {
+            let (strength, wish, fastest) = (own.strength, outset.wish, others.fastest);
+            state.jostle(&Jostle { config, rules, strength, wish, fastest }, scope, feet) * dt
+        });
+        let translation =
+            rules.check_move(outset.translation + shoved.unwrap_or_default(), "velocity × dt")?;
+
+        let mut passage = self.pass(state, scope, &company, &props, carry);
+        if !passage.impacts.is_empty() || state.struck_by.is_some() {
+            props.put_back(state, &scope, &mut passage);
         }
-        let mean_rise = if state.free { state.rise } else { state.fall(config, dt) };
-        let rise = state.velocity().dot(state.up);
-        let velocity = state.walk + state.skid + state.slide + belt + state.up * mean_rise;
-        let translation = rules.check_move(velocity * dt, "velocity × dt")?;
-        let slides = matches!(state.support, Support::Steep(_)) && !state.free;
+        let own = Own {
+            pushed: (passage.push != Vector::ZERO).then_some(state.presence.badge.pushed),
+            ..own
+        };
+        let scope = Scope { own: Some(&own), held_back: &passage.held_back, ..scope };
         let request = Request {
-            sliding: if slides { (state.slide + state.up * mean_rise) * dt } else { Vector::ZERO },
-            carry: Carry::By(leg.carry),
-            pivot: state.pivot,
+            sliding: passage.rest_of(outset.sliding),
+            pivot: state.pivot.map(|pivot| pivot + passage.shift()),
             free: state.free,
-            ..Request::new(state.feet, translation)
+            clambers: outset.clambers,
+            ..Request::new(state.feet + passage.shift(), passage.rest_of(translation))
         };
-        travel_into(&mut report.movement, rules, scope, &request);
-        report.platform_turn = leg.turn;
-        let on_head = self.leans_on_character(state, &scope);
-        state.follow(config, &report.movement, belt, dt, |collider| pushing.has_met(collider));
-        report.movement.support = state.support;
-        state.pivot = report.movement.folded.then(|| state.feet + state.up * rules.radius);
-        let movement = &report.movement;
-        pushing.keep_pace(state);
-        if on_head || self.leans_on_character(state, &scope) {
-            state.slide = Vector::ZERO;
+        travel_into(movement, rules, scope, &request);
+        passage.report(movement, rules);
+        if let Some(shoved) = shoved {
+            shoving::report(movement, &scope, outset.translation, shoved);
         }
-        let descent = -(movement.translation - movement.carried).dot(state.up);
-        state.drop_left = if state.is_grounded() || state.free {
-            0.0
+
+        let is_among_props = company.in_layer(Layer::Loose).next().is_some();
+        let core =
+            is_among_props.then(|| Core::new(world, &self.body, &super::build(config, rules)));
+        let mut links = match &core {
+            Some(core) => props.links(state, scope, core, &passage, movement),
+            None => Links::new(),
+        };
+        self.arrive(state, &scope, movement, &links, outset.belt);
+        // What the push took over of its own move, it has made.
+        state.made += (translation - request.translation) / dt;
+        state.note_move(events, movement, ground, rises, rules.skin);
+        let met = links.iter().filter(|link| link.meets).map(|link| link.collider);
+        state.note_touches(events, movement.touches().iter().map(|it| it.collider).chain(met));
+        self.sense(state, events, scope, &company, movement.translation - carry);
+
+        let belt = if ground.is_some() { outset.belt } else { Vector::ZERO };
+        self.change_frame(state, &scope, &carriage, &passage, movement, belt);
+        state.note_presses(&scope, &passage);
+        state.pass_push_on(rules, &scope, &passage, movement);
+        state.note_crush(events, movement);
+
+        state.presence.yields = false;
+        if let Some(core) = &core {
+            props.yield_core(state, &scope, &company, &links);
+            props.exchange(state, &scope, core, &mut links, walked);
         } else {
-            (state.drop_left - descent.abs()).max(0.0)
-        };
-
-        let left = state.support.ground().is_none() && ground.is_some();
-        if left && config.riding.keep_velocity && !state.free {
-            state.leave_with(leg.parting_velocity + belt, rules);
+            (state.strain, state.load) = (0.0, 0.0);
         }
-        state.end_ride(rules, &scope, movement.translation - leg.carry);
-        pushing.weigh(state, weight_gravity, ground.is_none().then_some(rise));
-
-        state.note_move(events, movement, ground, rise, rules.skin);
-        let touched = movement.touches().iter().map(|touch| touch.collider);
-        state.note_touches(events, touched.chain(pushing.met()));
-        let far = movement.translation.length() > lookout(rules);
-        if company.sensors || far {
-            let (inside, crossed) = survey::sensors(rules, scope, state.feet, movement.translation);
-            state.note_sensors(events, inside, &crossed);
-        } else if !state.sensors.is_empty() {
-            state.note_sensors(events, Colliders::new(), &[]);
-        }
-        *impulses = pushing.impulses;
+        let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
+        props.weigh(state, &scope, self.weight_gravity(world), landing_rise);
+        props.share_momentum(state, &scope, coasting);
+        props.see_striker_off(state, &scope);
         Ok(())
+    }
+
+    /// It weighs what a body of its mass would, unless the game does gravity by itself.
+    #[inline]
+    fn weight_gravity(&self, world: &WorldView<'_>) -> Real {
+        if world.gravity == Vector::ZERO { self.config.gravity } else { world.gravity.length() }
+    }
+
+    #[inline]
+    fn own<'a>(&self, world: &WorldView<'a>, drift: &Drift) -> Own<'a> {
+        let expected = world.bodies[self.body.handle].linvel();
+        let is_mistaken = self.state.presence.badge.pushed == 0 && !drift.matches(expected);
+        let friction = (USUAL_FRICTION * self.weight_gravity(world)).max(Real::MIN_POSITIVE);
+        Own {
+            body: self.body.handle,
+            joints: world.joints,
+            mistaken: is_mistaken.then_some(expected),
+            strength: self.config.push_force / friction,
+            is_thronged: false,
+            pushed: None,
+        }
+    }
+
+    /// Takes on the outcome of the move.
+    #[inline]
+    fn arrive(
+        &self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        movement: &mut Movement,
+        links: &Links<'_>,
+        belt: Vector,
+    ) {
+        let was_on_head = state.head_under(scope).is_some();
+        let yields =
+            |it| links.iter().any(|link| link.collider == it && link.meets && !link.holds_up);
+        state.follow(&self.config, movement, belt, scope.dt, yields);
+        movement.support = state.support;
+        state.pivot = movement.folded.then(|| state.centre(&self.rules));
+        state.note_heads(&self.rules, scope, movement, was_on_head);
+        let descent = (movement.translation - movement.carried).dot(state.up).abs();
+        let is_held = state.is_grounded() || state.free;
+        state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
+    }
+
+    /// Boards what it has come to stand on, or takes with it into the air the `belt` that it has left.
+    #[inline]
+    fn change_frame(
+        &self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        carriage: &Carriage,
+        passage: &Passage,
+        movement: &Movement,
+        belt: Vector,
+    ) {
+        let (config, rules) = (&self.config, &self.shaped(state.crouched));
+        state.presence.velocity = Vector::ZERO;
+        state.end_ride(config, rules, scope, carriage, movement.translation - carriage.carry);
+        if state.is_grounded() {
+            return;
+        }
+        if config.riding.keep_velocity && !state.free {
+            state.slide += belt;
+        }
+        if !(state.free && state.ride.anchor.is_some()) {
+            state.clip_frame(rules, scope, passage, movement);
+        }
     }
 
     fn can_stand(&self, scope: Scope<'_>, feet: Vector) -> bool {
@@ -221,56 +261,45 @@ impl Character {
         survey::has_headroom(&crouched, scope, feet, self.rules.height - crouched.height)
     }
 
-    /// Turns, jumps and runs. Returns the conveyor's velocity, and whether it jumped.
-    fn steer(
+    /// Turns, jumps, runs and falls.
+    #[inline]
+    fn set_out(
         &self,
         state: &mut CharacterState,
+        rules: &Rules,
         scope: &Scope<'_>,
         intent: &Intent,
         wish: Vector,
-    ) -> (Vector, bool) {
-        let (config, dt) = (&self.config, scope.dt);
-        let frame = state.frame;
-        let in_world = |wish: Vector| self.rules.in_plane(frame * wish);
-        let heading =
-            if self.rules.lock.is_some() { frame.inverse() * in_world(wish) } else { wish };
+    ) -> Result<Outset, Error> {
+        let (config, dt, frame) = (&self.config, scope.dt, state.frame);
+        let is_slowed = state.crouched && intent.is_stick();
+        let wish = if is_slowed { wish * config.crouch_speed_factor } else { wish };
+        let in_world = |wish: Vector| rules.in_plane(frame * wish);
+        let heading = if rules.lock.is_some() { frame.inverse() * in_world(wish) } else { wish };
         state.turn(config, intent, heading, dt);
         state.set_free(intent.free.is_some());
+        let (mut belt, mut jumped, mut clambers) = (Vector::ZERO, false, false);
+        let level_wish = in_world(level(wish));
         if state.free {
             state.glide(config, in_world(wish), intent.jump, dt);
-            return (Vector::ZERO, false);
+            state.fade_frame(config, scope);
+        } else {
+            let ground = state.support.ground();
+            let surface = ground.map(|it| scope.response_to(it.collider)).unwrap_or_default();
+            let drops = intent.drop_through && surface.solidity == Solidity::OneWay;
+            if drops {
+                state.jump = Jump { held: intent.jump, ..Jump::default() };
+            }
+            jumped = !drops && state.jump(config, intent.jump, dt);
+            state.run(config, level_wish, surface.traction, dt);
+            clambers = state.leave_heads(rules, scope, level_wish);
+            belt = rules.in_plane(surface.surface_velocity.reject_from_normalized(state.up));
         }
-        let surface = state
-            .support
-            .ground()
-            .map(|ground| scope.response_to(ground.collider))
-            .unwrap_or_default();
-        let drops = intent.drop_through && surface.solidity == Solidity::OneWay;
-        if drops {
-            state.jump = Jump { held: intent.jump, ..Jump::default() };
-        }
-        let jumped = !drops && state.jump(config, intent.jump, dt);
-        state.run(config, in_world(level(wish)), surface.traction, dt);
-        if let Support::Steep(head) = state.support
-            && self.leans_on_character(state, scope)
-        {
-            // A head is no floor, but one that is met dead centre would hold it for ever.
-            let outward = head.normal.reject_from_normalized(state.up);
-            let outward = self.rules.in_plane(if outward.length() > 1e-3 {
-                outward
-            } else {
-                frame * Vector::ONE.with_y(0.0)
-            });
-            state.slide = outward.normalize_or_zero()
-                * (self.rules.parting_speed() * head.normal.dot(state.up));
-        }
-        (self.rules.in_plane(surface.surface_velocity.reject_from_normalized(state.up)), jumped)
-    }
-
-    fn leans_on_character(&self, state: &CharacterState, scope: &Scope<'_>) -> bool {
-        let Support::Steep(footing) = state.support else { return false };
-        scope.source(footing.collider.into_raw_parts().0).is_some_and(|(source, _)| {
-            (source.collider, source.mobility) == (footing.collider, Mobility::Character)
-        })
+        let rise = if state.free || clambers { state.rise } else { state.fall(config, dt) };
+        let velocity = state.walk + state.skid + state.slide + belt + state.up * rise;
+        let translation = rules.check_move(velocity * dt, "velocity × dt")?;
+        let slides = matches!(state.support, Support::Steep(_)) && !state.free;
+        let sliding = if slides { (state.slide + state.up * rise) * dt } else { Vector::ZERO };
+        Ok(Outset { wish: level_wish, belt, translation, sliding, clambers, jumped })
     }
 }

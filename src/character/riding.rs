@@ -1,107 +1,246 @@
-//! Riding a platform, and leaving it.
+//! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
-use super::RidingConfig;
+use super::limits::{FASTEST_BOARDING, JOLT, SUDDEN, THROW, UNDER_DEBRIS};
 use super::state::{Anchor, CharacterState};
-use crate::math::{atan2, wrap};
-use crate::mover::{Rules, Support};
-use crate::nearby::Scope;
+use super::{CharacterConfig, props};
+use crate::math::{approach, atan2, wrap};
+use crate::mover::impacts::Passage;
+use crate::mover::{Movement, Rules, Support, survey};
+use crate::nearby::{Drift, Layer, Mobility, Scope};
+use crate::planes::{self, Plane};
 use crate::rigid;
-use rapier3d::dynamics::RigidBodyHandle;
+use crate::tolerances::TELEPORT;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Vector};
+use smallvec::SmallVec;
 
-/// What the platform did during the last step.
+/// What the frame did during the last step.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Leg {
-    pub body: Option<RigidBodyHandle>,
+pub(super) struct Carriage {
     pub carry: Vector,
     /// About up.
     pub turn: Real,
-    /// What the character keeps if it leaves now.
+    /// The platform that it rides or last rode, and how fast that went at the capsule.
+    pub platform: Option<(RigidBodyHandle, Vector)>,
+    /// What it keeps if it leaves now.
     pub parting_velocity: Vector,
+    /// It stands on the platform, or holds on to it.
+    pub is_aboard: bool,
+    /// See [`Drift::is_fresh`].
+    pub is_fresh: bool,
 }
 
-/// The pose and body of a collider that can be ridden.
-fn platform(scope: &Scope<'_>, handle: ColliderHandle) -> Option<(Pose, RigidBodyHandle)> {
+impl Carriage {
+    pub fn drift(&self, rules: &Rules, feet: Vector, dt: Real) -> Drift {
+        let (velocity, tolerance) = (self.carry / dt, rules.same_move(feet) / dt);
+        Drift { velocity, platform: self.platform, tolerance, is_fresh: self.is_fresh }
+    }
+}
+
+/// The pose and the body of a collider that can be ridden.
+fn platform<'a>(
+    scope: &Scope<'a>,
+    handle: ColliderHandle,
+) -> Option<(Pose, RigidBodyHandle, &'a RigidBody)> {
     let collider = scope.queries.colliders.get(handle).filter(|collider| collider.is_enabled())?;
     let (parent, body) = rigid::parent(scope.queries.bodies, collider)?;
     let pose = *collider.position();
     let sound = pose.translation.is_finite() && pose.rotation.is_finite();
-    (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent))
+    (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent, body))
 }
 
 impl CharacterState {
-    fn centre(&self, rules: &Rules) -> Vector {
+    pub(super) fn centre(&self, rules: &Rules) -> Vector {
         self.feet + self.up * rules.radius
     }
 
-    /// Follows the anchor to where the step has put it.
+    /// Follows the anchor to where the step has put it. With no hold on that, the frame goes on as it
+    /// went.
+    #[inline]
     pub(super) fn begin_ride(
         &mut self,
-        config: &RidingConfig,
-        gravity: Real,
+        config: &CharacterConfig,
         rules: &Rules,
         scope: &Scope<'_>,
-    ) -> Leg {
-        let (dt, before) = (scope.dt, std::mem::take(&mut self.ride.velocity));
-        let Some(anchor) = self.ride.anchor.take() else {
-            return Leg::default();
+    ) -> Carriage {
+        let (dt, before) = (scope.dt, self.ride.velocity);
+        let coasting =
+            Carriage { carry: before * dt, parting_velocity: before, ..Carriage::default() };
+        let Some(mut anchor) = self.ride.anchor.take() else {
+            return coasting;
         };
-        let Some((pose, body)) = platform(scope, anchor.collider) else {
-            return Leg::default();
+        let Some((pose, handle, body)) = platform(scope, anchor.collider) else {
+            return coasting;
         };
-        let carry = pose.transform_point(anchor.local) - self.centre(rules);
-        // No platform changes its move by a whole height from one tick to the next: it was
-        // teleported, and the character stays behind.
-        let jolt = carry.distance(before * dt);
-        if jolt > rules.height {
-            return Leg::default();
+        let spin = pose.rotation * anchor.rotation.inverse();
+        let is_aboard = self.is_grounded() || self.free;
+        if let Some(pivot) = self.pivot.filter(|_| is_aboard) {
+            // A turn of up rolls the lower sphere, but not if it only follows the deck's own tilt.
+            let (way, most) = (spin * self.up - self.up).normalize_and_length();
+            let rolled = (self.centre(rules) - pivot).dot(way).clamp(0.0, most * rules.radius);
+            anchor.local -= anchor.rotation.inverse() * way * rolled;
+        }
+        let mut carry = pose.transform_point(anchor.local) - self.centre(rules);
+        let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
+        if jolt > JOLT * rules.height {
+            return coasting;
+        }
+        // At rest it changes nothing. The anchor keeps what is left out, so nothing adds up.
+        if carry.length() <= 2.0 * rules.rounding(self.feet).max(rules.rounding(anchor.local)) {
+            carry = Vector::ZERO;
         }
         let velocity = carry / dt;
-        if config.inertia && (before - velocity).dot(self.up) > 1.5 * gravity * dt {
-            self.leave_with(before, rules);
+        self.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
+        let should_move = rigid::step_displacement(body, self.feet, dt).length() > rounding;
+        if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {
+            return Carriage { is_fresh: true, ..coasting };
+        }
+        let coasting = Carriage { platform: Some((handle, velocity)), ..coasting };
+        if !is_aboard {
+            // A platform that goes on steadily still carries it, so that rounding does not add up.
+            return if jolt <= rounding { Carriage { carry, ..coasting } } else { coasting };
+        }
+        if config.riding.inertia && (before - velocity).dot(self.up) > THROW * config.gravity * dt {
             self.support = Support::Air;
-            return Leg::default();
+            return coasting;
         }
 
-        let spin = pose.rotation * anchor.rotation.inverse();
-        self.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
-        self.ride.velocity = velocity;
-        // A shorter teleport carries the character, but must not throw it.
-        let sudden =
-            jolt > 0.25 * rules.radius && velocity.length_squared() > before.length_squared();
-        Leg {
-            body: Some(body),
-            carry,
+        self.ride.velocity = rules.in_plane(velocity);
+        // Only a body that is given its poses can be teleported by them.
+        let is_posed =
+            body.body_type() == RigidBodyType::KinematicPositionBased || !body.is_moving();
+        let is_sudden = is_posed
+            && jolt > SUDDEN * rules.radius
+            && velocity.length_squared() > before.length_squared();
+        Carriage {
+            carry: rules.in_plane(carry),
             turn: if pose.rotation == anchor.rotation {
                 0.0
             } else {
                 wrap(2.0 * atan2(spin.xyz().dot(self.up), spin.w))
             },
-            parting_velocity: if sudden { before } else { velocity },
+            parting_velocity: if is_sudden { before } else { self.ride.velocity },
+            is_aboard,
+            ..coasting
         }
     }
 
-    /// Anchors to the ground that the move ended on. `shift` is the move, less the platform's.
-    pub(super) fn end_ride(&mut self, rules: &Rules, scope: &Scope<'_>, shift: Vector) {
-        let ground = self.support.ground().map(|ground| ground.collider);
-        if ground.is_some() && ground == self.ride.anchor.map(|anchor| anchor.collider) {
-            return self.shift_anchor(shift);
+    /// Takes on the frame of what the move ended on. `shift` is the move, less the platform's.
+    #[inline]
+    pub(super) fn end_ride(
+        &mut self,
+        config: &CharacterConfig,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        carriage: &Carriage,
+        shift: Vector,
+    ) {
+        let (old, centre) = (self.ride.anchor.map(|it| it.collider), self.centre(rules));
+        let hold = match self.support.ground() {
+            Some(ground) => Some(self.floor_under(ground.collider, config, rules, scope)),
+            None if self.free => self.handhold(scope),
+            None => None,
+        };
+        let Some(hold) = hold else {
+            if carriage.is_aboard {
+                let keeps = config.riding.keep_velocity;
+                self.ride.velocity = if keeps { carriage.parting_velocity } else { Vector::ZERO };
+            }
+            let is_steady = carriage.platform.is_some_and(|(_, it)| scope.drift.matches(it));
+            return match old.filter(|_| !self.free) {
+                Some(_) if is_steady => self.shift_anchor(shift),
+                last => self.anchor_to(last, scope, centre),
+            };
+        };
+
+        let (before, stays) = (self.ride.velocity, carriage.is_aboard && old == Some(hold));
+        if stays {
+            self.shift_anchor(shift)
+        } else {
+            self.anchor_to(Some(hold), scope, centre)
         }
-        let centre = self.centre(rules);
-        self.ride.anchor = ground.and_then(|collider| {
-            let (pose, _) = platform(scope, collider)?;
-            Some(Anchor {
-                collider,
-                local: pose.inverse_transform_point(centre),
-                rotation: pose.rotation,
-            })
+        let body = self.ride.anchor.and_then(|_| platform(scope, hold));
+        if stays && body.is_some_and(|(_, _, body)| !body.is_dynamic()) {
+            // A body that was thrown by a teleport would take that speed into the next step.
+            self.presence.velocity = carriage.parting_velocity - before;
+            return;
+        }
+        let velocity = body.map(|_| rules.in_plane(scope.velocity_at(hold, centre)));
+        let is_sound = |it: &Vector| it.length() * scope.dt <= FASTEST_BOARDING * rules.height;
+        self.ride.velocity = velocity.filter(is_sound).unwrap_or_default();
+        // A knock that brought it up to the new ground's speed is spent on that.
+        if !stays && self.skid != Vector::ZERO {
+            let gain = (self.ride.velocity - before).reject_from_normalized(self.up);
+            let (way, gain) = gain.normalize_and_length();
+            self.skid -= way * self.skid.dot(way).clamp(0.0, gain);
+        }
+    }
+
+    /// After a spawn or a teleport, the next update may come before the next step or after it. An anchor
+    /// on any body under way nearby tells which.
+    pub(super) fn note_arrival(&mut self, rules: &Rules, scope: &Scope<'_>) {
+        let mut first = None::<ColliderHandle>;
+        scope.scout(rules.region([self.feet; 2], TELEPORT * rules.height), 0.0, |source, _, _| {
+            let moves = source.mobility != Mobility::Character
+                && platform(scope, source.collider).is_some_and(|it| rigid::is_under_way(it.2));
+            let order = ColliderHandle::into_raw_parts;
+            if moves && first.is_none_or(|first| order(source.collider) < order(first)) {
+                first = Some(source.collider);
+            }
+            false
         });
-        let velocity = self.ride.anchor.map(|anchor| scope.velocity_at(anchor.collider, centre));
-        // A platform that has just been teleported by its next position has an absurd velocity.
-        self.ride.velocity = velocity
-            .filter(|velocity| velocity.length() * scope.dt <= 4.0 * rules.height)
-            .unwrap_or(Vector::ZERO);
+        self.anchor_to(first, scope, self.centre(rules));
+    }
+
+    fn anchor_to(&mut self, collider: Option<ColliderHandle>, scope: &Scope<'_>, centre: Vector) {
+        self.ride.anchor = collider.and_then(|collider| {
+            let (pose, ..) = platform(scope, collider)?;
+            let local = pose.inverse_transform_point(centre);
+            Some(Anchor { collider, local, rotation: pose.rotation })
+        });
+    }
+
+    /// Debris is stood on, but what it lies on is ridden.
+    #[inline]
+    fn floor_under(
+        &self,
+        ground: ColliderHandle,
+        config: &CharacterConfig,
+        rules: &Rules,
+        scope: &Scope<'_>,
+    ) -> ColliderHandle {
+        let is_debris = |collider| {
+            platform(scope, collider).is_some_and(|(.., body)| props::is_debris(body, config))
+        };
+        let depth = UNDER_DEBRIS * rules.height;
+        let beneath = || survey::beneath(rules, *scope, self.feet, depth, |it| !is_debris(it));
+        is_debris(ground).then(beneath).flatten().unwrap_or(ground)
+    }
+
+    /// In free movement with nothing to hold on to, its frame comes to rest as a knock does.
+    pub(super) fn fade_frame(&mut self, config: &CharacterConfig, scope: &Scope<'_>) {
+        if self.ride.velocity != Vector::ZERO && self.handhold(scope).is_none() {
+            let fade = config.skid_deceleration * scope.dt;
+            self.ride.velocity = approach(self.ride.velocity, Vector::ZERO, fade);
+        }
+    }
+
+    /// In free movement, what keeps it in its frame: a collider that it touches or is in, and that
+    /// goes with the frame. It takes on a new one only from a body that does both, as a ladder does.
+    fn handhold(&self, scope: &Scope<'_>) -> Option<ColliderHandle> {
+        let platform = scope.drift.platform.map(|(body, _)| body);
+        let goes_along = |collider: &&ColliderHandle| {
+            let source = scope.source(collider.into_raw_parts().0);
+            platform.is_some() && scope.body_of(**collider) == platform
+                || source.is_some_and(|(source, _)| source.mobility == Mobility::InFrame)
+        };
+        let is_ladder = |sensor: &&ColliderHandle| {
+            let body = scope.body_of(**sensor);
+            body.is_some() && self.touching.iter().any(|it| scope.body_of(*it) == body)
+        };
+        let held = self.sensors.iter().chain(&self.touching).find(goes_along);
+        self.sensors.iter().find(is_ladder).or(held).copied()
     }
 
     /// Moves the anchor by a translation in world space.
@@ -111,9 +250,43 @@ impl CharacterState {
         }
     }
 
-    /// Takes on the ground's velocity, until it lands.
-    pub(super) fn leave_with(&mut self, velocity: Vector, rules: &Rules) {
-        self.slide += rules.in_plane(velocity.reject_from_normalized(self.up));
-        self.rise += self.rise_of(velocity);
+    /// In the air, a surface that closes on the character takes its frame along: so a still wall takes
+    /// away a speed kept from a train, and a moving one gives its own. Loose bodies and characters
+    /// have masses, and do not.
+    pub(super) fn clip_frame(
+        &mut self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        passage: &Passage,
+        movement: &Movement,
+    ) {
+        let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
+        let impacts = impacts.map(|it| (it.normal, it.start.dot(it.normal) / scope.dt));
+        let is_firm = |collider: ColliderHandle| {
+            let source = scope.source(collider.into_raw_parts().0);
+            source.is_some_and(|(it, _)| !it.gives_way() && it.layer == Layer::Solid)
+        };
+        let touches = movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(it.collider));
+        let surfaces = impacts.chain(touches.map(|it| (it.normal, it.speed)));
+        let planes = surfaces.filter_map(|(normal, speed)| {
+            let closes = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
+            Plane::scaled(rules.in_plane(normal), speed).filter(|_| closes)
+        });
+        let planes: SmallVec<[Plane; 8]> = planes.collect();
+        let fastest = planes.iter().map(|plane| plane.offset).fold(0.0, Real::max);
+        let Some((way, gain)) = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
+            .map(|gain| gain.clamp_length_max(fastest).normalize_and_length())
+            .filter(|(_, gain)| *gain > 0.0)
+        else {
+            return;
+        };
+        self.ride.velocity += way * gain;
+        // What it had of that speed already is the frame's now.
+        let had = way * self.velocity_given().dot(way).clamp(0.0, gain);
+        self.rise -= had.dot(self.up);
+        let level = had.reject_from_normalized(self.up);
+        let (way, had) = level.normalize_and_length();
+        let from_skid = way * self.skid.dot(way).clamp(0.0, had);
+        (self.skid, self.slide) = (self.skid - from_skid, self.slide - (level - from_skid));
     }
 }

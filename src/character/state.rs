@@ -1,5 +1,6 @@
 //! All that a character carries from one tick to the next.
 
+use crate::badge::{Badge, Drive};
 use crate::math::arc;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Rules, Support};
@@ -35,12 +36,12 @@ pub struct CharacterState {
     /// Where the centre of its lower sphere was before a turn of up that no move has followed yet.
     /// The move starts from there, so the turn takes it through nothing.
     pub(super) pivot: Option<Vector>,
-    /// The velocity that the character makes itself. Like the others, it is in world space, and on
-    /// the ground it is relative to the ground.
+    /// The velocity that the character makes itself. Like the others, it is along the world's axes,
+    /// and relative to the [ride](Ride::velocity).
     pub(super) walk: Vector,
     /// The level velocity that knocks have given it.
     pub(super) skid: Vector,
-    /// The level velocity that it has from a platform that it left, or from sliding down a steep
+    /// The level velocity that it has from a conveyor that it left, or from sliding down a steep
     /// slope. Landing ends it.
     pub(super) slide: Vector,
     /// Its speed along up.
@@ -52,9 +53,17 @@ pub struct CharacterState {
     pub(super) ride: Ride,
     /// For how long it has pushed a body that does not move.
     pub(super) strain: Real,
+    /// The blows that it has taken with no room to give way, as a speed. Its legs work that off.
+    pub(super) load: Real,
+    /// The loose collider that came furthest into it in the last step.
+    pub(super) struck_by: Option<Striker>,
+    pub(super) presses: [Option<Press>; 2],
+    pub(super) presence: Presence,
     pub(super) crouched: bool,
     pub(super) free: bool,
     pub(super) crushed: bool,
+    /// Since it last stood on the ground, it has been wedged on top of other characters.
+    pub(super) wedged: bool,
     /// How much further it falls before one-way platforms hold it again.
     pub(super) drop_left: Real,
     pub(super) touching: Colliders,
@@ -63,12 +72,42 @@ pub struct CharacterState {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Ride {
+    /// On the platform that it rides, or last rode.
     pub anchor: Option<Anchor>,
-    /// How fast the platform carried it in the last tick.
+    /// The velocity of its frame: the platform's, which it keeps in the air until new ground gives
+    /// another.
     pub velocity: Vector,
+    /// On a dynamic body, the level velocity that its mass has yet to share with that body.
+    pub owed: Vector,
     /// On a dynamic body, the speed along up at which its mass would go on without that body.
     pub sink: Real,
     pub burden: Burden,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Striker {
+    pub collider: ColliderHandle,
+    /// That of its body, as the update left it.
+    pub velocity: Vector,
+}
+
+/// A collider that has come into the capsule, which had no room to give way.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Press {
+    pub collider: ColliderHandle,
+    /// The nearest place for the feet that is outside it, on their own side, in its space.
+    pub outside: Vector,
+}
+
+/// What its body is to the next step, and to other characters.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Presence {
+    /// The body's velocity, less the ride's.
+    pub velocity: Vector,
+    /// The core is out of the solver.
+    pub yields: bool,
+    pub badge: Badge,
+    pub drive: Drive,
 }
 
 /// What its weight does to the dynamic body under it.
@@ -120,9 +159,12 @@ impl CharacterState {
     /// reports them as new.
     #[must_use]
     pub fn without_handles(&self) -> Self {
+        let velocity = if self.is_grounded() { Vector::ZERO } else { self.ride.velocity };
         Self {
             support: Support::Air,
-            ride: Ride::default(),
+            ride: Ride { velocity, ..Ride::default() },
+            struck_by: None,
+            presses: [None; 2],
             touching: Colliders::new(),
             sensors: Colliders::new(),
             ..*self
@@ -145,9 +187,14 @@ impl CharacterState {
             jump: Jump::default(),
             ride: Ride::default(),
             strain: 0.0,
+            load: 0.0,
+            struck_by: None,
+            presses: [None; 2],
+            presence: Presence::default(),
             crouched: false,
             free: false,
             crushed: false,
+            wedged: false,
             drop_left: 0.0,
             touching: Colliders::new(),
             sensors: Colliders::new(),
@@ -167,6 +214,7 @@ impl CharacterState {
         Pose::from_parts(self.feet, self.frame * yaw::rotation(self.yaw))
     }
 
+    /// Within its frame.
     pub(super) fn velocity(&self) -> Vector {
         self.walk + self.velocity_given()
     }

@@ -3,7 +3,8 @@
 //! A format never changes once released. A new one is a new variant of [`Stored`], and the old ones
 //! stay, so that the version reads the same in formats with and without field names.
 
-use super::state::{Anchor, Burden, CharacterState, Jump, Ride};
+use super::state::{Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker};
+use crate::badge::{Badge, Drive};
 use crate::error::LARGEST;
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -28,7 +29,25 @@ enum Stored {
 #[derive(Serialize, Deserialize)]
 struct FormatTwo {
     state: FormatOne,
+    more: Additions,
+}
+
+#[derive(Default, PartialEq, Serialize, Deserialize)]
+struct Additions {
     pivot: Option<Triple>,
+    owed: Triple,
+    load: Real,
+    /// Collider and velocity.
+    struck_by: Option<(Handle, Triple)>,
+    /// Collider and outside.
+    presses: [Option<(Handle, Triple)>; 2],
+    body_velocity: Triple,
+    yields: bool,
+    pushed: u8,
+    pinned: bool,
+    wedged: bool,
+    /// Velocity, heft, and whether it gives way.
+    drive: Option<([Real; 2], Real, bool)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -112,9 +131,24 @@ impl Serialize for CharacterState {
             touching: handles(&self.touching),
             sensors: handles(&self.sensors),
         };
-        match self.pivot.map(Triple::from) {
-            None => Stored::One(state),
-            pivot => Stored::Two(FormatTwo { state, pivot }),
+        let press = |press: Press| (press.collider.into_raw_parts(), press.outside.into());
+        let Presence { badge, drive, .. } = self.presence;
+        let more = Additions {
+            pivot: self.pivot.map(Triple::from),
+            owed: self.ride.owed.into(),
+            load: self.load,
+            struck_by: self.struck_by.map(|it| (it.collider.into_raw_parts(), it.velocity.into())),
+            presses: self.presses.map(|slot| slot.map(press)),
+            body_velocity: self.presence.velocity.into(),
+            yields: self.presence.yields,
+            pushed: badge.pushed,
+            pinned: badge.crushed,
+            wedged: self.wedged,
+            drive: badge.shoves.then_some((drive.velocity, drive.heft, badge.gives_way)),
+        };
+        match more == Additions::default() {
+            true => Stored::One(state),
+            false => Stored::Two(FormatTwo { state, more }),
         }
         .serialize(serializer)
     }
@@ -124,7 +158,7 @@ impl Serialize for CharacterState {
 impl<'de> Deserialize<'de> for CharacterState {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let stored = match Stored::deserialize(deserializer)? {
-            Stored::One(state) => FormatTwo { state, pivot: None },
+            Stored::One(state) => FormatTwo { state, more: Additions::default() },
             Stored::Two(stored) => stored,
         };
         let damaged = |field| {
@@ -162,8 +196,36 @@ fn handle((index, generation): Handle) -> ColliderHandle {
 
 impl FormatTwo {
     fn open(self) -> Checked<CharacterState> {
-        let pivot = self.pivot.map(|pivot| vector(pivot, "pivot")).transpose()?;
-        Ok(CharacterState { pivot, ..self.state.open()? })
+        let (state, more) = (self.state.open()?, self.more);
+        let press = |(collider, outside)| -> Checked<Press> {
+            Ok(Press { collider: handle(collider), outside: vector(outside, "presses")? })
+        };
+        let striker = |(collider, velocity)| -> Checked<Striker> {
+            Ok(Striker { collider: handle(collider), velocity: vector(velocity, "struck_by")? })
+        };
+        let [first, second] = more.presses.map(|slot| slot.map(press).transpose());
+        let ([x, z], heft, gives_way) = more.drive.unwrap_or_default();
+        vector([x, 0.0, z], "drive")?;
+        Ok(CharacterState {
+            pivot: more.pivot.map(|pivot| vector(pivot, "pivot")).transpose()?,
+            ride: Ride { owed: vector(more.owed, "owed")?, ..state.ride },
+            load: within(more.load, 0.0, LARGEST, "load")?,
+            struck_by: more.struck_by.map(striker).transpose()?,
+            presses: [first?, second?],
+            wedged: more.wedged,
+            presence: Presence {
+                velocity: vector(more.body_velocity, "body_velocity")?,
+                yields: more.yields,
+                badge: Badge {
+                    pushed: more.pushed,
+                    crushed: more.pinned,
+                    shoves: more.drive.is_some(),
+                    gives_way,
+                },
+                drive: Drive { velocity: [x, z], heft: within(heft, 0.0, Real::MAX, "drive")? },
+            },
+            ..state
+        })
     }
 }
 
@@ -196,6 +258,11 @@ impl FormatOne {
             up,
             frame,
             pivot: None,
+            wedged: false,
+            load: 0.0,
+            struck_by: None,
+            presses: [None; 2],
+            presence: Presence::default(),
             yaw: within(self.yaw, -PI, PI, "yaw")?,
             walk: vector(self.walk, "walk")?,
             skid: vector(self.skid, "skid")?,
@@ -217,6 +284,7 @@ impl FormatOne {
             ride: Ride {
                 anchor: self.anchor.map(anchor).transpose()?,
                 velocity: vector(self.ride_velocity, "ride_velocity")?,
+                owed: Vector::ZERO,
                 sink: within(self.sink, -LARGEST, LARGEST, "sink")?,
                 burden: match time(self.settling, "settling")? {
                     Some(time) => Burden::Settling(time),

@@ -60,8 +60,8 @@ impl Character {
     #[inline]
     pub(super) fn carry_out(&mut self, world: &mut WorldView<'_>, plan: &mut Plan) {
         std::mem::swap(&mut self.state, &mut plan.state);
-        for given in &plan.impulses {
-            world.bodies[given.body].apply_impulse_at_point(given.impulse, given.point, true);
+        for nudge in &plan.nudges {
+            nudge.carry_out(world);
         }
         self.place(world);
     }

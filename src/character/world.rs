@@ -1,6 +1,7 @@
 //! The parts of a rapier world that a character needs.
 
-use rapier3d::dynamics::{IntegrationParameters, RigidBodySet};
+use crate::nearby::Joints;
+use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
 use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
 use rapier3d::math::Vector;
 use rapier3d::parry::query::DefaultQueryDispatcher;
@@ -27,6 +28,7 @@ pub struct WorldView<'a> {
     pub(super) broad_phase: &'a mut BroadPhaseBvh,
     pub(super) bodies: &'a mut RigidBodySet,
     pub(super) colliders: &'a mut ColliderSet,
+    pub(super) joints: Option<Joints<'a>>,
 }
 
 impl<'a> WorldView<'a> {
@@ -44,7 +46,20 @@ impl<'a> WorldView<'a> {
             broad_phase,
             bodies,
             colliders,
+            joints: None,
         }
+    }
+
+    /// Adds the joints. A character then passes through a body that is joined to its own with contacts
+    /// off, such as a backpack. The view of a [`PhysicsWorld`] has them already.
+    #[must_use]
+    pub fn with_joints(
+        mut self,
+        impulse_joints: &'a ImpulseJointSet,
+        multibody_joints: &'a MultibodyJointSet,
+    ) -> Self {
+        self.joints = Some(Joints { impulse: impulse_joints, multibody: multibody_joints });
+        self
     }
 
     pub(super) fn queries<'b>(&'b self, filter: QueryFilter<'b>) -> QueryPipeline<'b> {
@@ -78,11 +93,16 @@ impl AsWorldView for PhysicsWorld {
             &mut self.bodies,
             &mut self.colliders,
         )
+        .with_joints(&self.impulse_joints, &self.multibody_joints)
     }
 }
 
 impl AsWorldView for WorldView<'_> {
     fn as_world_view(&mut self) -> WorldView<'_> {
-        WorldView::new(self.gravity, self.parameters, self.broad_phase, self.bodies, self.colliders)
+        let Self { gravity, parameters, broad_phase, bodies, colliders, joints } = self;
+        WorldView {
+            joints: *joints,
+            ..WorldView::new(*gravity, parameters, broad_phase, bodies, colliders)
+        }
     }
 }

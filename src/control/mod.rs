@@ -35,7 +35,7 @@ pub use rapier3d::control::{
 
 use crate::error::{self, Error};
 use crate::math::turned;
-use crate::mover::{Carry, Movement, Request, Support, TouchKind, travel_into};
+use crate::mover::{Movement, Request, Support, TouchKind, travel_into};
 use crate::nearby::Scope;
 use rapier3d::control::KinematicCharacterController as Rapier;
 use rapier3d::math::{Pose, Real, Vector};
@@ -228,7 +228,7 @@ impl KinematicCharacterController {
             let rules = upright.rules(self)?;
             let request = Request {
                 feet_height: -0.5 * rules.height,
-                carry: Carry::Inferred,
+                follows_step: true,
                 ..Request::new(
                     rules.check_position(upright.centre, "character_pos")?,
                     rules.check_move(translation, "desired_translation")?,

@@ -3,9 +3,9 @@
 use super::{Movement, Touch, TouchKind};
 use crate::planes::{Plane, Planes};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 
-/// The surfaces that blocked a move.
+/// The surfaces that blocked a move. One that draws away leaves as much speed as it has itself.
 pub(crate) struct Obstacles<'a> {
     movement: &'a Movement,
     planes: Planes,
@@ -19,8 +19,8 @@ impl Movement {
             touch.blocked && !is_followed && !spared(touch.collider)
         };
         let plane = |touch: &Touch| match self.lock {
-            Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), 0.0),
-            None => Some(Plane::facing(touch.normal)),
+            Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), touch.speed),
+            None => Some(Plane { normal: touch.normal, offset: touch.speed }),
         };
         let planes = self.touches.iter().filter(counts).filter_map(plane).collect();
         Obstacles { movement: self, planes }
@@ -38,6 +38,13 @@ impl Obstacles<'_> {
         let level = self.clip_level(velocity - up * rise);
         let stands = self.movement.is_grounded() && rise <= 0.0;
         if stands { level } else { self.planes.clip(level + up * rise) }
+    }
+
+    /// The normals of the walls, where they meet the floor, and how far each wall faces up.
+    pub fn walls(&self) -> impl Iterator<Item = (Vector, Real)> {
+        let Movement { up, floor, .. } = *self.movement;
+        let wall = move |it: &Plane| Some((it.line_on(floor, up)?.normal, it.normal.dot(up)));
+        self.planes.iter().filter_map(wall)
     }
 
     /// A level velocity, turned as the walk was: along the lines where the walls meet the floor.

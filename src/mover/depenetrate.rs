@@ -5,23 +5,34 @@
 
 use super::motion::Motion;
 use super::trial::Stance;
-use crate::nearby::{Contact, Guard, Mobility};
+use crate::math::PI;
+use crate::nearby::{Contact, Guard, Mobility, Nearby, Scope};
 use crate::planes::Planes;
 use crate::tolerances::{
-    CLIP, DEEP, DEPENETRATION_BUDGET, FIRM_PUSH, GOLDEN_ANGLE, LONG_PUSH, PUSH_COST, ROUNDS,
-    SCATTER, SHORTFALL, SKIN_LOST, YIELDING_PUSH,
+    CLIP, DEEP, DEPENETRATION_BUDGET, EVEN_STEPS, FIRM_PUSH, LONG_PUSH, PUSH_COST, ROUNDS, SCATTER,
+    SHORTFALL, SKIN_LOST, YIELDING_PUSH,
 };
 use crate::yaw;
+use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
 /// When there is no room for every skin, the earlier of these keep theirs.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Rank {
-    StillFloor,
-    Still,
+    FixedFloor,
+    Fixed,
+    FrameFloor,
+    InFrame,
     Driven,
     Yielding,
+}
+
+impl Rank {
+    const ALL: [Self; 6] = {
+        use Rank::*;
+        [FixedFloor, Fixed, FrameFloor, InFrame, Driven, Yielding]
+    };
 }
 
 /// What one contact asks of a push.
@@ -43,13 +54,16 @@ fn lack(claims: &Claims) -> Real {
 impl Motion<'_> {
     /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
     #[inline(always)]
-    pub fn depenetrate(&mut self, start: Stance, carried: Vector) -> (Stance, bool) {
+    pub fn depenetrate(&mut self, mut start: Stance) -> (Stance, bool) {
+        if let Some(own) = self.nearby.scope.own.filter(|own| own.is_thronged) {
+            start = self.slide(start, self.own_way(own.body), self.skin()).stance;
+        }
         let least =
             self.rules.skin - self.rules.slop - self.rounding.min(SKIN_LOST * self.rules.skin);
         if self.touched(start).iter().all(|contact| contact.gap >= least) {
             return (start, false);
         }
-        let pushed = if self.nearby.partial { start } else { self.push_out(start, carried) };
+        let pushed = if self.nearby.partial { start } else { self.push_out(start) };
         let is_free = !self.nearby.partial && !self.is_crushed(pushed);
         if is_free { (pushed, false) } else { self.escape(start, pushed) }
     }
@@ -61,20 +75,21 @@ impl Motion<'_> {
     /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
     pub fn is_crushing(&self, contact: &Contact) -> bool {
         match contact.source.mobility {
-            Mobility::Still | Mobility::Driven => contact.gap < -self.touch_reach,
+            Mobility::Fixed | Mobility::InFrame | Mobility::Driven => {
+                contact.gap < -self.touch_reach
+            }
             Mobility::Dynamic => contact.gap < -DEEP * self.rules.radius,
             Mobility::Character => false,
         }
     }
 
     /// Pushes along the contacts' normals, until nothing firm is left in the skin.
-    pub fn push_out(&mut self, start: Stance, carried: Vector) -> Stance {
+    pub fn push_out(&mut self, start: Stance) -> Stance {
         let (rules, mut stance) = (self.rules, start);
-        // Characters that overlap part calmly. And a fellow rider may not have been carried yet.
+        // Characters that overlap part calmly.
         let parting = rules.parting_speed() * self.nearby.scope.dt;
         let others = self.touched(start).iter().filter(|near| near.is_character());
-        let from_characters =
-            others.map(|near| near.gap + parting).fold(rules.skin - carried.length(), Real::min);
+        let from_characters = others.map(|near| near.gap + parting).fold(rules.skin, Real::min);
 
         let mut claims = self.claims(self.touched(start).iter().copied(), from_characters);
         let pushes = (DEPENETRATION_BUDGET / (PUSH_COST * self.nearby.cost())).clamp(1, ROUNDS);
@@ -86,7 +101,8 @@ impl Motion<'_> {
             let next = self.sweep(stance, push, self.guard_for(&claims, push)).0;
             // Short of an overlap, floors that it has left still count, or it would swing over a crease.
             let is_squeeze = lack(&claims) <= rules.skin;
-            claims.retain(|it| is_squeeze && it.rank == Rank::StillFloor && it.contact.on_face);
+            let is_floor = |rank| matches!(rank, Rank::FixedFloor | Rank::FrameFloor);
+            claims.retain(|it| is_squeeze && is_floor(it.rank) && it.contact.on_face);
             let left = claims.iter().map(|it| it.contact.after(next.base - stance.base));
             claims = self.claims(self.touched(next).iter().copied().chain(left), from_characters);
             stance = next;
@@ -103,20 +119,37 @@ impl Motion<'_> {
 
     fn claims(&self, contacts: impl Iterator<Item = Contact>, from_characters: Real) -> Claims {
         let (skin, walkable) = (self.rules.skin, self.rules.walkable);
+        let Scope { own, queries, .. } = self.nearby.scope;
+        let insists = |it: &Contact| {
+            own.is_some_and(|own| own.insists_on(&queries.colliders[it.source.collider]))
+        };
         let claim = |contact: Contact| {
             let (rank, gap) = match contact.source.mobility {
-                Mobility::Still if self.is_floor(&contact) => (Rank::StillFloor, skin),
-                Mobility::Still => (Rank::Still, skin),
+                Mobility::Fixed if self.is_floor(&contact) => (Rank::FixedFloor, skin),
+                Mobility::Fixed => (Rank::Fixed, skin),
+                Mobility::InFrame if self.is_floor(&contact) => (Rank::FrameFloor, skin),
+                Mobility::InFrame => (Rank::InFrame, skin),
                 Mobility::Driven => (Rank::Driven, skin),
                 Mobility::Dynamic if contact.normal.y >= walkable => (Rank::Yielding, skin),
                 // rapier's solver lets a loose body rest inside the skin. Restoring the skin would
                 // let the lightest of them shove the character along.
-                Mobility::Dynamic => (Rank::Yielding, contact.gap.clamp(0.0, skin)),
+                Mobility::Dynamic => {
+                    (Rank::Yielding, contact.gap.clamp(-self.leaving(&contact), skin))
+                }
+                Mobility::Character if insists(&contact) => (Rank::Yielding, contact.gap.min(skin)),
                 Mobility::Character => (Rank::Yielding, contact.gap.max(from_characters).min(skin)),
             };
             Claim { contact, rank, gain: gap - contact.gap }
         };
         contacts.take(Planes::CAPACITY).map(claim).collect()
+    }
+
+    /// How far a contact's body draws away by itself in the next step.
+    fn leaving(&self, contact: &Contact) -> Real {
+        let Nearby { scope, frame, .. } = &self.nearby;
+        let velocity =
+            scope.relative_velocity(&contact.source, frame.point_to_world(contact.point));
+        (-frame.to_frame(velocity).dot(contact.normal) * scope.dt).max(0.0)
     }
 
     /// The push that gives each contact as much of its claim as there is room for.
@@ -127,8 +160,9 @@ impl Motion<'_> {
         let floors = claims.iter().filter(|claim| self.is_floor(&claim.contact));
         let lift = floors.map(|floor| floor.gain / floor.contact.normal.y).fold(0.0, Real::max);
         let (target, pressed) = (Vector::Y * lift + scatter, lack(claims) > rules.resting());
-        let reach = lift
-            + if pressed { FIRM_PUSH * deepest + rules.radius } else { YIELDING_PUSH * deepest };
+        let gentle = lift + YIELDING_PUSH * deepest;
+        let firm = if pressed { lift + FIRM_PUSH * deepest + rules.radius } else { gentle };
+        let is_yielded_to = claims.iter().any(|it| it.rank == Rank::Yielding);
         let solve = |claims: &Claims, reach: Real| {
             let gains = claims.iter().map(|claim| (&claim.contact, claim.gain));
             self.push_gaining(gains, target).filter(|push| push.length() <= reach)
@@ -136,7 +170,7 @@ impl Motion<'_> {
         // A trace of skin is not worth a long way out of a wedge.
         if deepest <= self.touch_reach.min(SKIN_LOST * rules.skin) {
             return solve(claims, self.touch_reach).unwrap_or_default();
-        } else if let Some(push) = solve(claims, reach) {
+        } else if let Some(push) = solve(claims, if is_yielded_to { gentle } else { firm }) {
             return push;
         }
 
@@ -148,7 +182,7 @@ impl Motion<'_> {
         };
         let (mut granted, mut push): (Claims, _) =
             (claims.iter().map(modest).collect(), Vector::ZERO);
-        for rank in [Rank::StillFloor, Rank::Still, Rank::Driven, Rank::Yielding] {
+        for rank in Rank::ALL {
             if claims.iter().all(|claim| claim.rank != rank) {
                 continue;
             }
@@ -160,6 +194,7 @@ impl Motion<'_> {
                 };
                 granted.iter().zip(claims).map(grant).collect()
             };
+            let reach = if rank == Rank::Yielding { gentle.max(push.length()) } else { firm };
             let (mut works, mut fails, mut shortfall) = (deepest - anything, 0.0, 0.0);
             while works - fails > SHORTFALL * rules.slop + CLIP * deepest {
                 match solve(&short_by(shortfall), reach) {
@@ -179,7 +214,13 @@ impl Motion<'_> {
         if claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.contact.gap < 0.0) {
             return Guard { gap: 0.0, ignores: |it| it.gap < 0.0 || it.source.gives_way() };
         }
-        let ignores = |it: &Contact| it.gap < 0.0 || it.source.mobility == Mobility::Dynamic;
+        // One that is parting from a character makes its neighbours part too.
+        let is_parting =
+            |it: &Claim| it.contact.is_character() && it.contact.gap < -self.touch_reach;
+        let ignores: fn(&Contact) -> bool = match claims.iter().any(is_parting) {
+            true => |it| it.gap < 0.0 || it.source.gives_way(),
+            false => |it| it.gap < 0.0 || it.source.mobility == Mobility::Dynamic,
+        };
         let solid = claims.iter().map(|claim| &claim.contact).filter(|it| !ignores(it));
         let least = solid.map(|it| it.gap + it.normal.dot(push)).fold(self.rules.skin, Real::min);
         Guard { gap: (least - self.rules.resting()).max(SKIN_LOST * self.rules.skin), ignores }
@@ -190,11 +231,19 @@ impl Motion<'_> {
     fn scatter(&self, stance: Stance) -> Vector {
         let (rules, scope) = (self.rules, &self.nearby.scope);
         let is_deep = |contact: &Contact| contact.is_character() && contact.gap < -rules.radius;
-        let Some(body) = scope.own_body.filter(|_| self.touched(stance).iter().any(is_deep)) else {
+        let Some(own) = scope.own.filter(|_| self.touched(stance).iter().any(is_deep)) else {
             return Vector::ZERO;
         };
-        // The index is cut short, so that the angle stays precise.
-        let way = yaw::forward(GOLDEN_ANGLE * Real::from(body.into_raw_parts().0 as u8));
-        self.in_plane(way * (SCATTER * rules.parting_speed() * scope.dt).min(rules.radius))
+        self.own_way(own.body).normalize_or_zero()
+            * (SCATTER * rules.parting_speed() * scope.dt).min(rules.radius)
+    }
+
+    /// One tick's parting, along a line of the body's own. The ways of all bodies fill a disc evenly.
+    #[cold]
+    fn own_way(&self, body: RigidBodyHandle) -> Vector {
+        let index = f64::from(body.into_raw_parts().0) + 1.0;
+        let [turn, area] = EVEN_STEPS.map(|step| (index * step).fract() as Real);
+        let length = (self.rules.parting_speed() * self.nearby.scope.dt).min(self.rules.radius);
+        self.in_plane(yaw::forward(2.0 * PI * turn) * (area.sqrt() * length))
     }
 }

@@ -8,7 +8,7 @@ use super::motion::Motion;
 use super::survey::look;
 use super::trial::Stance;
 use crate::contact::Capsule;
-use crate::nearby::{Contact, Layer, Nearby, Region, Search, Sweep};
+use crate::nearby::{Contact, Layer, Mobility, Nearby, Region, Search, Sweep};
 use crate::store::List;
 use crate::tolerances::{
     AXIS, CROWDED, DEPENETRATION_BUDGET, DETOUR, GLANCE, LONGEST_MOVE, SEARCH_GROWTH,
@@ -50,7 +50,12 @@ impl Motion<'_> {
     #[cold]
     pub fn escape(&mut self, start: Stance, pushed: Stance) -> (Stance, bool) {
         let touched = || self.touched(start).iter().chain(self.touched(pushed));
-        let press = touched().find(|it| !it.is_still() && self.is_crushing(it));
+        let is_by_fixed = touched().any(|it| it.source.mobility == Mobility::Fixed);
+        let moves = |it: &Contact| match it.source.mobility {
+            Mobility::InFrame => is_by_fixed,
+            mobility => mobility != Mobility::Fixed,
+        };
+        let press = touched().find(|it| moves(it) && self.is_crushing(it));
         let buried = self.is_buried(start.base);
         let body = |it: &Contact| self.nearby.scope.body_of(it.source.collider);
         // Between a body that moves and anything else, it is crushed and must not get away.

@@ -19,7 +19,8 @@ impl Motion<'_> {
             for contact in touched.iter().filter(|contact| !self.is_floor(contact)) {
                 let Some(plane) = self.plane(contact, rules.skin) else { continue };
                 planes.add(plane);
-                if let Some(fence) = fence(&plane) {
+                let is_climbed = self.clambers && contact.is_character();
+                if let Some(fence) = fence(&plane).filter(|_| !is_climbed) {
                     if wanted.y > 0.0 { planes.add(fence) } else { fences.add(fence) }
                 }
                 // `control` can ask for a slope that is neither climbed nor slid down.

@@ -11,6 +11,7 @@ mod depenetrate;
 mod escape;
 mod fly;
 mod ground;
+pub(crate) mod impacts;
 mod ledge;
 mod motion;
 mod options;
@@ -27,7 +28,6 @@ mod trial;
 mod turn;
 mod walk;
 
-pub(crate) use carry::Carry;
 pub use config::MoverConfig;
 pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
@@ -139,9 +139,7 @@ impl Mover {
             return Ok(Movement::still(paused.support, self.rules.up));
         }
         request.free = options.free;
-        if options.riding {
-            request.carry = Carry::Inferred;
-        }
+        request.follows_step = options.riding;
         Ok(travel(&self.rules, scope, &request))
     }
 

@@ -2,13 +2,13 @@
 //! place, the plane that a contact gives, and a sweep.
 
 use super::trial::Stance;
-use super::{Carry, Request, Rules, Touch, scratch};
+use super::{Request, Rules, Touch, scratch};
 use crate::contact::Capsule;
 use crate::math::level;
 use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Search, Sweep};
 use crate::planes::{self, Plane, Planes, is_same_normal};
 use crate::store::Store;
-use crate::tolerances::{CROWDED, LEFTOVER, LIFT_DROP, MANY_CONTACTS, SWAY};
+use crate::tolerances::{CROWDED, LEFTOVER, LOOK_BACK, MANY_CONTACTS, SWAY};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -28,6 +28,8 @@ pub(super) struct Motion<'a> {
     pub heading: Vector,
     /// Nothing is walked on, climbed or snapped to.
     pub free: bool,
+    /// See [`Request::clambers`].
+    pub clambers: bool,
     pub contacts: &'a mut Store<Contact>,
     pub collisions: &'a mut Store<Touch>,
 }
@@ -47,9 +49,8 @@ impl Motion<'_> {
             let touch_reach = rules.touch_reach(request.origin);
             let ahead = frame.to_frame(request.translation);
             let region = likely_region(rules, &capsule, ahead, touch_reach);
-            let below =
-                if request.carry == Carry::Inferred { LIFT_DROP * rules.height } else { 0.0 };
-            let search = Search { limit: CROWDED, below, ..rules.search(Layer::Solid) };
+            let beyond = if request.follows_step { LOOK_BACK * rules.height } else { 0.0 };
+            let search = Search { limit: CROWDED, beyond, ..rules.search(Layer::Solid) };
             scratch.contacts.clear();
             scratch.collisions.clear();
             let mut motion = Motion {
@@ -58,6 +59,7 @@ impl Motion<'_> {
                 lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
                 heading: level(ahead),
                 free: request.free,
+                clambers: request.clambers,
                 capsule,
                 touch_reach,
                 rounding: rules.rounding(request.origin),

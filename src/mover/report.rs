@@ -11,9 +11,10 @@ use smallvec::SmallVec;
 pub struct Movement {
     /// What to add to the position. It includes the next two, so it is no velocity.
     pub translation: Vector,
-    /// The part of the translation by which a platform carried the capsule.
+    /// The part of the translation by which a platform carried the capsule. A
+    /// [`Character`](crate::Character) that has left one is carried on by its velocity.
     pub carried: Vector,
-    /// The part by which it was pushed out of what it overlapped at the start.
+    /// The part by which it was pushed: by what moved against it, and out of what it overlapped.
     pub pushed_out: Vector,
     /// What is under the capsule after the move.
     pub support: Support,
@@ -84,6 +85,8 @@ pub struct Touch {
     pub blocked: bool,
     /// The triangle, child or voxel of the collider.
     pub(crate) subshape: SubShapeId,
+    /// How fast the surface moves along its normal, in the character's frame.
+    pub(crate) speed: Real,
     /// The translation so far, and the part still to go, at the moment of the touch.
     pub(crate) travelled: Vector,
     pub(crate) remaining: Vector,

@@ -4,12 +4,14 @@ use super::MoverConfig;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::math::{PI, rounding, sin_cos};
-use crate::nearby::{Layer, Search};
+use crate::nearby::{Among, Layer, Region, Search};
 use crate::tolerances::{
-    CLING, COARSEST_POSITION, LONGEST_MOVE, LONGEST_REACH, PARTING_SPEED, RESTING, SLOP_BY_HEIGHT,
-    SLOP_BY_RADIUS, SLOPE, SPARE_ROOM, STEEPEST_LIMIT, STRIDE, TOUCH_REACH, TREAD, TREAD_RANGE,
+    CLING, COARSEST_POSITION, LONGEST_MOVE, LONGEST_REACH, PARTING_SPEED, RESTING, SAME_MOVE,
+    SLOP_BY_HEIGHT, SLOP_BY_RADIUS, SLOPE, SPARE_ROOM, STEEPEST_LIMIT, STRIDE, TOUCH_REACH, TREAD,
+    TREAD_RANGE,
 };
 use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
@@ -68,9 +70,22 @@ impl Rules {
         Capsule { base: Vector::Y * radius, length: height - 2.0 * radius, radius }
     }
 
+    /// Within `margin` of the capsule as its feet go from one place to another, in world space.
+    #[inline]
+    pub fn region(&self, [from, to]: [Vector; 2], margin: Real) -> Region {
+        let (low, high) = (self.up * self.radius, self.up * (self.height - self.radius));
+        let core = Aabb::new(from.min(to) + low.min(high), from.max(to) + low.max(high));
+        Region { core, reach: self.radius + margin }
+    }
+
     /// The error of a position that the game stores between moves.
     pub fn rounding(&self, position: Vector) -> Real {
         rounding(position).min(self.radius)
+    }
+
+    /// Moves that differ by less are the same. `far` is the furthest from the origin of what moves.
+    pub fn same_move(&self, far: Vector) -> Real {
+        self.slop + SAME_MOVE * self.rounding(far)
     }
 
     /// How far past the skin a surface still counts as touched.
@@ -107,9 +122,10 @@ impl Rules {
     pub fn search(&self, layer: Layer) -> Search {
         Search {
             layer,
+            among: Among::All,
             limit: usize::MAX,
             room: SPARE_ROOM * self.radius,
-            below: 0.0,
+            beyond: 0.0,
             slop: self.slop,
             one_way_normal: self.walkable,
             one_way_depth: self.skin,

@@ -1,9 +1,11 @@
 //! Questions about the capsule's surroundings that move nothing.
 
-use super::{Rules, scratch};
+use super::touches::kind_of;
+use super::{Rules, TouchKind, scratch};
 use crate::contact::Capsule;
-use crate::nearby::{Contact, Frame, Guard, Layer, Nearby, Region, Scope, Search, Sweep};
-use crate::tolerances::HEADROOM;
+use crate::nearby::{Among, Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope};
+use crate::nearby::{Search, Source, Sweep};
+use crate::tolerances::{HEADROOM, MANY_CONTACTS, SEAM};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -24,48 +26,118 @@ pub(crate) fn look<T>(
     })
 }
 
-/// The nearest contact with each loose collider within `margin` of the capsule, in world space.
+/// The contacts with each loose collider within `margin` of the capsule, in world space: its nearest
+/// floor, and the nearest of the rest.
 pub(crate) fn loose_neighbours(
     rules: &Rules,
     scope: Scope<'_>,
     feet: Vector,
     margin: Real,
-) -> SmallVec<[Contact; 16]> {
+) -> SmallVec<[(Contact, TouchKind); 16]> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
     let region = Region::around(&capsule, Vector::ZERO, margin);
-    let ask = |nearby: &mut Nearby<'_>| nearby.nearest_of_each(&capsule, margin);
-    let mut contacts = look(scope, rules.search(Layer::Loose), frame, capsule, region, ask);
-    for Contact { near, .. } in &mut contacts {
+    let mut nearest = SmallVec::<[(Contact, TouchKind); 16]>::new();
+    let keep = |contact: Contact| {
+        let kind = kind_of(&contact, rules);
+        let class = |it: &Contact, kind| (it.source.collider, kind == TouchKind::Floor);
+        match nearest.iter_mut().rfind(|old| class(&old.0, old.1) == class(&contact, kind)) {
+            Some(old) if contact.gap < old.0.gap => *old = (contact, kind),
+            Some(_) => {}
+            None => nearest.push((contact, kind)),
+        }
+    };
+    look(scope, rules.search(Layer::Loose), frame, capsule, region, |nearby| {
+        nearby.each_contact(&capsule, margin, keep);
+    });
+    for (Contact { near, .. }, _) in &mut nearest {
         (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
     }
-    contacts
+    nearest
+}
+
+/// The contacts within `margin` of the capsule, in world space, nearest first and without seams.
+pub(crate) fn neighbours(
+    rules: &Rules,
+    scope: Scope<'_>,
+    feet: Vector,
+    margin: Real,
+) -> SmallVec<[Contact; MANY_CONTACTS]> {
+    let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
+    let region = Region::around(&capsule, Vector::ZERO, margin);
+    let mut nearest = SmallVec::<[Contact; MANY_CONTACTS]>::new();
+    let keep = |contact: Contact| {
+        let hides = |a: &Contact, b: &Contact| {
+            a.source.collider == b.source.collider && a.hides(b.point, SEAM * rules.slop)
+        };
+        let place = nearest.partition_point(|it| it.gap <= contact.gap);
+        if place < MANY_CONTACTS && !nearest[..place].iter().any(|it| hides(it, &contact)) {
+            nearest.retain(|it| it.gap <= contact.gap || !hides(&contact, it));
+            nearest.truncate(MANY_CONTACTS - 1);
+            nearest.insert(place, contact);
+        }
+    };
+    look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
+        nearby.each_contact(&capsule, margin, keep);
+    });
+    for Contact { near, .. } in &mut nearest {
+        (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
+    }
+    nearest
+}
+
+/// The first collider within `depth` below the capsule that `counts`.
+pub(crate) fn beneath(
+    rules: &Rules,
+    scope: Scope<'_>,
+    feet: Vector,
+    depth: Real,
+    counts: impl Fn(ColliderHandle) -> bool,
+) -> Option<ColliderHandle> {
+    let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
+    let down = Sweep::bare(capsule, Vector::NEG_Y * depth, rules.slop);
+    let (region, mut first) = (Region::around(&capsule, down.delta, 0.0), None::<Hit>);
+    look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
+        nearby.each_hit(&down, |hit| {
+            let Source { collider, walkable, .. } = hit.contact.source;
+            if first.is_none_or(|it| hit.fraction < it.fraction) && walkable && counts(collider) {
+                first = Some(hit);
+            }
+        });
+    });
+    first.map(|hit| hit.contact.source.collider)
 }
 
 pub(crate) type Colliders = SmallVec<[ColliderHandle; 8]>;
 
-/// The sensors that the capsule is in at `feet`, and those that it crossed on its way there by
-/// `translation`, taken as a straight line.
+/// The sensors that the capsule is in at `feet`, and those that it crossed on its way there. For each
+/// set of sensors that moved as one, `ways` has the straight line back to where it was among them.
 pub(crate) fn sensors(
     rules: &Rules,
     scope: Scope<'_>,
     feet: Vector,
-    translation: Vector,
+    ways: impl Iterator<Item = (Among, Vector)>,
 ) -> (Colliders, Colliders) {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
-    let back = Sweep::bare(capsule, -frame.to_frame(translation), rules.slop);
-    let region = Region::around(&capsule, Vector::ZERO, back.delta.length().min(rules.height));
-    look(scope, rules.search(Layer::Sensor), frame, capsule, region, |nearby| {
-        let overlaps = nearby.nearest_of_each(&capsule, 0.0);
-        let inside: Colliders = overlaps.iter().map(|contact| contact.source.collider).collect();
-        let mut crossed = Colliders::new();
-        nearby.each_hit(&back, |hit| {
-            let sensor = hit.contact.source.collider;
-            if !inside.contains(&sensor) && !crossed.contains(&sensor) {
-                crossed.push(sensor);
-            }
+    let (mut inside, mut crossed) = (Colliders::new(), Colliders::new());
+    for (among, way) in ways {
+        let back = Sweep::bare(capsule, frame.to_frame(way), rules.slop);
+        let region = Region::around(&capsule, Vector::ZERO, way.length().min(rules.height));
+        let search = Search { among, ..rules.search(Layer::Sensor) };
+        look(scope, search, frame, capsule, region, |nearby| {
+            let overlaps = nearby.nearest_of_each(&capsule, 0.0);
+            inside.extend(overlaps.iter().map(|contact| contact.source.collider));
+            nearby.each_hit(&back, |hit| {
+                let sensor = hit.contact.source.collider;
+                if !inside.contains(&sensor) && !crossed.contains(&sensor) {
+                    crossed.push(sensor);
+                }
+            });
         });
-        (inside, crossed)
-    })
+    }
+    for list in [&mut inside, &mut crossed] {
+        list.sort_unstable_by_key(|collider| collider.into_raw_parts());
+    }
+    (inside, crossed)
 }
 
 /// Whether the capsule at `feet` has room to grow taller by `extra`.

@@ -3,8 +3,8 @@
 use super::motion::Motion;
 use super::report::Touches;
 use super::trial::Trial;
-use super::{Footing, Support, Touch, TouchKind};
-use crate::nearby::Contact;
+use super::{Footing, Rules, Support, Touch, TouchKind};
+use crate::nearby::{Contact, Mobility};
 use crate::planes::Plane;
 use crate::tolerances::{CEILING, SAME_WALL};
 use rapier3d::math::Vector;
@@ -86,17 +86,15 @@ impl Motion<'_> {
     #[inline(always)]
     pub fn describe(&self, contact: &Contact, base: Vector, remaining: Option<Vector>) -> Touch {
         let frame = self.nearby.frame;
+        let (point, normal) = (frame.point_to_world(contact.point), frame.to_world(contact.normal));
         Touch {
             collider: contact.source.collider,
             subshape: contact.source.subshape,
-            point: frame.point_to_world(contact.point),
-            normal: frame.to_world(contact.normal),
+            point,
+            normal,
+            speed: self.nearby.scope.relative_velocity(&contact.source, point).dot(normal),
             gap: contact.gap,
-            kind: match contact.normal.y {
-                _ if self.is_floor(contact) => TouchKind::Floor,
-                upward if upward < -CEILING => TouchKind::Ceiling,
-                _ => TouchKind::Wall,
-            },
+            kind: kind_of(contact, self.rules),
             blocked: remaining.is_some(),
             travelled: frame.to_world(base - self.capsule.base),
             remaining: frame.to_world(remaining.unwrap_or_default()),
@@ -108,11 +106,20 @@ impl Motion<'_> {
         let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
         let (collider, point) = (contact.source.collider, frame.point_to_world(contact.point));
         let mut velocity = scope.response_to(collider).surface_velocity;
-        if !contact.is_still() {
+        if contact.source.mobility != Mobility::Fixed {
             velocity += scope.velocity_at(collider, point);
         }
         let (normal, surface_normal) = (frame.to_world(contact.normal), frame.to_world(surface));
         Footing { collider, point, normal, surface_normal, velocity }
+    }
+}
+
+#[inline(always)]
+pub(super) fn kind_of(contact: &Contact, rules: &Rules) -> TouchKind {
+    match contact.normal.y {
+        upward if upward >= rules.walkable && contact.source.walkable => TouchKind::Floor,
+        upward if upward < -CEILING => TouchKind::Ceiling,
+        _ => TouchKind::Wall,
     }
 }
 

@@ -1,7 +1,8 @@
 //! One whole move.
 //!
 //! 1. Gather the parts that the move is likely to reach.
-//! 2. Ride the platform, if there is one, and follow a turn of up.
+//! 2. Follow the last step: ride the platform, and give way to what moved against the capsule. A
+//!    `Character` has done that already, and may have a turn of up to follow.
 //! 3. Depenetrate: get out of whatever is nearer than the skin.
 //! 4. Let soft colliders bend the request.
 //! 5. Cut the move into short pieces. Walk each one if the capsule is on the ground and was not
@@ -12,13 +13,14 @@ use super::choose::Stride;
 use super::ground::Ground;
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
-use super::{Carry, Movement, Rules, Support};
+use super::{Movement, Rules, Support};
 use crate::math::level;
 use crate::nearby::Scope;
 use crate::tolerances::TRACE;
 use rapier3d::math::{Real, Vector};
 
 /// A move whose values have been checked.
+#[derive(Clone, Copy)]
 pub(crate) struct Request {
     /// A point on the line of the capsule's axis: the position that the game stores.
     pub origin: Vector,
@@ -28,10 +30,13 @@ pub(crate) struct Request {
     /// The part of the translation that is a slide down a steep face. It is made last and ends at the
     /// ground, so pushing into the face cannot cancel it.
     pub sliding: Vector,
-    pub carry: Carry,
+    /// It is the first move after a step, and works out from velocities what that did to the capsule.
+    pub follows_step: bool,
     /// If up has turned since the last move, where the centre of the lower sphere was before.
     pub pivot: Option<Vector>,
     pub free: bool,
+    /// It may climb over other characters, however steep they are.
+    pub clambers: bool,
 }
 
 impl Request {
@@ -41,9 +46,10 @@ impl Request {
             feet_height: 0.0,
             translation,
             sliding: Vector::ZERO,
-            carry: Carry::By(Vector::ZERO),
+            follows_step: false,
             pivot: None,
             free: false,
+            clambers: false,
         }
     }
 }
@@ -62,16 +68,32 @@ pub(crate) fn travel_into(
     request: &Request,
 ) {
     (movement.free, movement.lock) = (request.free, rules.lock);
-    Motion::run(rules, scope, request, |motion| {
-        let frame = motion.nearby.frame;
-        let start = motion.stance(motion.capsule.base);
-        let (stance, carried) = match request.pivot {
-            Some(pivot) => motion.turn(start, frame.to_frame(pivot - frame.origin), request.carry),
-            None => motion.carry(start, request.carry),
-        };
-        let (stance, stuck) = motion.depenetrate(stance, carried);
-        movement.carried = frame.to_world(carried);
-        movement.pushed_out = frame.to_world(stance.base - motion.capsule.base - carried);
+    let moved = Motion::run(rules, scope, request, |motion| {
+        let moved = if motion.nearby.movers.is_empty() { None } else { motion.follow_step() };
+        if moved.is_none() {
+            motion.make(movement, request);
+        }
+        moved
+    });
+    if let Some((drift, passage)) = moved {
+        let scope = Scope { drift, held_back: &passage.held_back, ..scope };
+        let origin = request.origin + passage.shift();
+        let translation = passage.rest_of(request.translation);
+        let request = Request { origin, translation, follows_step: false, ..*request };
+        travel_into(movement, rules, scope, &request);
+        passage.report(movement, rules);
+    }
+}
+
+impl Motion<'_> {
+    fn make(&mut self, movement: &mut Movement, request: &Request) {
+        let (rules, frame, motion) = (self.rules, self.nearby.frame, self);
+        let mut stance = motion.stance(motion.capsule.base);
+        if let Some(pivot) = request.pivot {
+            stance = motion.turn(stance, frame.to_frame(pivot - frame.origin));
+        }
+        let (stance, stuck) = motion.depenetrate(stance);
+        movement.pushed_out = frame.to_world(stance.base - motion.capsule.base);
 
         let mut translation = motion.in_plane(frame.to_frame(request.translation));
         if motion.nearby.saw_soft {
@@ -93,7 +115,7 @@ pub(crate) fn travel_into(
         movement.folded = motion.capsule.length < rules.capsule().length;
         movement.stuck = stuck;
         movement.crushed = stuck || movement.folded || motion.is_crushed(end.stance);
-    });
+    }
 }
 
 /// The pieces of a move, one after another. This is the one place where trials take effect.

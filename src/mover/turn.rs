@@ -3,7 +3,6 @@
 //! The capsule shrinks to its lower sphere, which a turn does not change. That ball goes to its new
 //! place, and the capsule grows out of it again along the new up, pushed aside by whatever it meets.
 
-use super::Carry;
 use super::motion::Motion;
 use super::trial::Stance;
 use crate::nearby::{Contact, Guard};
@@ -11,9 +10,9 @@ use crate::tolerances::DEEP;
 use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
-    /// Goes from the ball at `pivot` to as near to `turned` as it gets, riding on the way. If there is
-    /// no room for its whole length, the capsule stays short. Also returns the ride.
-    pub fn turn(&mut self, turned: Stance, pivot: Vector, carry: Carry) -> (Stance, Vector) {
+    /// Goes from the ball at `pivot` to as near to `turned` as it gets. If there is no room for its
+    /// whole length, the capsule stays short.
+    pub fn turn(&mut self, turned: Stance, pivot: Vector) -> Stance {
         let (rules, length, least) =
             (self.rules, self.capsule.length, self.rules.skin - self.touch_reach);
         let is_deep = |it: &Contact| it.gap < -DEEP * rules.radius;
@@ -26,21 +25,20 @@ impl Motion<'_> {
             // A ball that is deep in the level has no side to keep to, and is left to depenetration.
             if !self.touched(ball).iter().any(|it| it.is_still() && is_deep(it)) {
                 self.nearby.complete();
-                let (ball, carried) = self.carry(ball, carry);
-                let ball = self.push_out(ball, carried);
+                let ball = self.push_out(ball);
                 let ball = self.sweep(ball, turned.base - pivot, self.skin()).0;
-                let grown = self.grow(ball, length, carried);
+                let grown = self.grow(ball, length);
                 if self.capsule.length == length || !is_safe {
-                    return (grown, carried);
+                    return grown;
                 }
             }
             self.capsule.length = length;
         }
-        self.carry(turned, carry)
+        turned
     }
 
     /// Grows into what is overhead by so little at a time that it is pushed back the way it came.
-    fn grow(&mut self, mut stance: Stance, length: Real, carried: Vector) -> Stance {
+    fn grow(&mut self, mut stance: Stance, length: Real) -> Stance {
         while self.capsule.length < length {
             let missing = length - self.capsule.length;
             let firm = Guard { gap: 0.0, ignores: |it| it.source.gives_way() };
@@ -48,7 +46,7 @@ impl Motion<'_> {
             let room = self.capsule.length + missing * hit.map_or(1.0, |hit| hit.fraction);
             self.capsule.length = length.min(room + DEEP * self.rules.radius);
             let grown = self.stance(stance.base);
-            let grown = self.push_out(grown, carried);
+            let grown = self.push_out(grown);
             if hit.is_some() && self.is_crushed(grown) {
                 self.capsule.length = room;
                 return self.stance(stance.base);

@@ -29,9 +29,10 @@ impl Contact {
         Self { near, source }
     }
 
+    /// At rest, in the world or in the character's frame.
     #[inline]
     pub fn is_still(&self) -> bool {
-        self.source.mobility == Mobility::Still
+        matches!(self.source.mobility, Mobility::Fixed | Mobility::InFrame)
     }
 
     #[inline]
@@ -201,7 +202,7 @@ mod tests {
             let source = Source {
                 collider: ColliderHandle::from_raw_parts(index, 0),
                 subshape: 0,
-                mobility: Mobility::Still,
+                mobility: Mobility::Fixed,
                 layer: Layer::Solid,
                 walkable: true,
                 one_way: false,

@@ -18,8 +18,7 @@ use std::cell::Cell;
 impl Nearby<'_> {
     pub fn gather(&mut self) {
         let world = self.frame.world();
-        let mut searched = self.region;
-        searched.core.mins.y -= self.search.below;
+        let searched = Region { reach: self.region.reach + self.search.beyond, ..self.region };
         let Parts { parts, triangles, leaves } = &mut *self.memory;
         leaves.clear();
         self.scope.each_leaf(&searched.to_shape(&world), |leaf| leaves.push(leaf));
@@ -32,19 +31,25 @@ impl Nearby<'_> {
         for leaf in leaves.iter() {
             let Some((source, collider)) = self.scope.source(*leaf) else { continue };
             self.saw_soft |= source.layer == Layer::Soft;
-            let placement = world.child(collider.position());
-            if !source.is_in(self.search.layer) || !placement.origin.is_finite() {
+            if !source.is_in(self.search.layer) || !self.search.among.has(&source, collider) {
                 continue;
             }
-            if self.search.below > 0.0
-                && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
-                && let Some(body) = collider.parent().filter(|body| !self.movers.contains(body))
-                && self.scope.queries.bodies.get(body).is_some_and(rigid::is_under_way)
-            {
-                self.movers.push(body);
+            let (mut pose, mut padding) = (*collider.position(), 0.0);
+            if source.mobility != Mobility::Fixed || !self.scope.held_back.is_empty() {
+                if self.search.beyond > 0.0
+                    && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
+                    && let Some(body) = collider.parent().filter(|it| !self.movers.contains(it))
+                    && self.scope.queries.bodies.get(body).is_some_and(rigid::is_under_way)
+                {
+                    self.movers.push(body);
+                }
+                pose.translation += self.scope.offset(&source, collider);
+                padding = self.scope.padding(&source, collider);
             }
-            let padding =
-                if source.layer == Layer::Loose { collider.contact_skin().max(0.0) } else { 0.0 };
+            let placement = world.child(&pose);
+            if !placement.origin.is_finite() {
+                continue;
+            }
             let region = Region { reach: self.region.reach + padding, ..self.region };
             let mut flattener = Flattener {
                 parts,
@@ -78,8 +83,7 @@ struct Flattener<'a> {
     source: Source,
     /// The source has its subshape, which all that is inside that shares.
     numbered: bool,
-    /// A loose collider's contact skin. Inside it, the solver would push the body away from a
-    /// character with unlimited force.
+    /// See [`Scope::padding`](super::Scope::padding).
     padding: Real,
 }
 

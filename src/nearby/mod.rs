@@ -5,18 +5,22 @@
 //! ever costs time.
 
 mod contacts;
+mod drift;
 mod frame;
 mod gather;
 mod one_way;
+mod own;
 mod region;
 mod scope;
 mod sweep;
 mod triangles;
 
 pub(crate) use contacts::Contact;
+pub(crate) use drift::Drift;
 pub(crate) use frame::Frame;
+pub(crate) use own::{Joints, Own};
 pub(crate) use region::Region;
-pub(crate) use scope::{Layer, Mobility, Scope, Scouted, Source};
+pub(crate) use scope::{Among, Layer, Mobility, Scope, Scouted, Source};
 pub(crate) use sweep::{Guard, Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};
@@ -33,12 +37,13 @@ use triangles::Triangles;
 #[derive(Clone, Copy)]
 pub(crate) struct Search {
     pub layer: Layer,
+    pub among: Among,
     /// A gather stops at this [cost](Nearby::cost), and is then [partial](Nearby::partial).
     pub limit: usize,
     /// How much more than is asked for a later region takes in.
     pub room: Real,
-    /// How far below the region to look for moving bodies, until it is [complete](Nearby::complete).
-    pub below: Real,
+    /// How far past the region to look for moving bodies, until it is [complete](Nearby::complete).
+    pub beyond: Real,
     /// An error in length too small to correct.
     pub slop: Real,
     /// The least upward part of a normal at which a one-way collider holds.
@@ -92,7 +97,7 @@ pub(crate) struct Parts {
 pub(crate) struct Nearby<'a> {
     pub scope: Scope<'a>,
     pub frame: Frame,
-    /// The moving bodies in and below the region.
+    /// The moving bodies in and around the region.
     pub movers: SmallVec<[RigidBodyHandle; 8]>,
     /// Whether a soft collider was passed over.
     pub saw_soft: bool,
@@ -128,7 +133,7 @@ impl<'a> Nearby<'a> {
         if self.partial {
             self.gather();
         }
-        self.search.below = 0.0;
+        self.search.beyond = 0.0;
     }
 
     /// The work of the gather, or of one question about all of it, in triangles.

@@ -26,9 +26,8 @@ impl Nearby<'_> {
 
     /// Whether the capsule is too deep in it to be held, even if it has just risen into the capsule.
     fn is_through(&self, contact: &Contact) -> bool {
-        let velocity = self
-            .scope
-            .velocity_at(contact.source.collider, self.frame.point_to_world(contact.point));
+        let velocity =
+            self.scope.relative_velocity(&contact.source, self.frame.point_to_world(contact.point));
         let risen = self.frame.to_frame(velocity).dot(contact.normal).max(0.0) * self.scope.dt;
         contact.gap < -self.search.one_way_depth - risen
     }

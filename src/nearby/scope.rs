@@ -1,8 +1,8 @@
 //! Which colliders count in a query, and as what.
 
-use super::Region;
+use super::{Drift, Own, Region};
 use crate::response::{Hooks, Response, Solidity};
-use crate::rigid;
+use crate::{badge, rigid};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
@@ -16,10 +16,11 @@ use smallvec::SmallVec;
 pub(crate) struct Scope<'a> {
     pub queries: &'a QueryPipeline<'a>,
     pub hooks: Option<&'a dyn Hooks>,
-    /// Left out, beside whatever the filter leaves out.
-    pub own_body: Option<RigidBodyHandle>,
-    /// Counts as moving, even if it was placed and so has no velocity.
-    pub ridden: Option<RigidBodyHandle>,
+    /// Its body is left out, beside whatever the filter leaves out.
+    pub own: Option<&'a Own<'a>>,
+    pub drift: Drift,
+    /// Bodies that have come into the capsule, each seen as far back as it takes to be outside.
+    pub held_back: &'a [(RigidBodyHandle, Vector)],
     /// One-way colliders are left out.
     pub dropping: bool,
     pub dt: Real,
@@ -45,6 +46,25 @@ pub(crate) enum Layer {
     Sensor,
 }
 
+/// Which of a layer's colliders a question is about: all, or some that move as one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Among {
+    All,
+    Those(Mobility),
+    Body(RigidBodyHandle),
+}
+
+impl Among {
+    #[inline]
+    pub fn has(self, source: &Source, collider: &Collider) -> bool {
+        match self {
+            Self::All => true,
+            Self::Those(mobility) => source.mobility == mobility,
+            Self::Body(body) => collider.parent() == Some(body),
+        }
+    }
+}
+
 /// Where a part came from.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source {
@@ -61,8 +81,10 @@ pub(crate) struct Source {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Mobility {
     /// Fixed, or kinematic and at rest.
-    Still,
-    /// Kinematic and moving.
+    Fixed,
+    /// Kinematic, and at rest in the character's frame, which moves.
+    InFrame,
+    /// Kinematic, and moving in any other way.
     Driven,
     Dynamic,
     Character,
@@ -86,8 +108,9 @@ impl<'a> Scope<'a> {
         Self {
             queries,
             hooks: None,
-            own_body: None,
-            ridden: None,
+            own: None,
+            drift: Drift::default(),
+            held_back: &[],
             dropping: false,
             dt,
             scouted: None,
@@ -113,14 +136,53 @@ impl<'a> Scope<'a> {
 
     /// How fast a collider's body moves at `point`.
     pub fn velocity_at(&self, handle: ColliderHandle, point: Vector) -> Vector {
-        let body = self
-            .queries
-            .colliders
-            .get(handle)
-            .and_then(|collider| rigid::parent(self.queries.bodies, collider));
-        body.map(|(_, body)| body.velocity_at_point(point))
-            .filter(|velocity| velocity.is_finite())
-            .unwrap_or(Vector::ZERO)
+        let collider = self.queries.colliders.get(handle);
+        let velocity = match collider.and_then(|it| rigid::parent(self.queries.bodies, it)) {
+            Some((_, body)) if body.is_moving() => body.velocity_at_point(point),
+            Some((handle, _)) => self.drift.velocity_of(handle).unwrap_or_default(),
+            None => Vector::ZERO,
+        };
+        if velocity.is_finite() { velocity } else { Vector::ZERO }
+    }
+
+    /// The same, in the character's frame.
+    #[inline]
+    pub fn relative_velocity(&self, source: &Source, point: Vector) -> Vector {
+        match source.mobility {
+            Mobility::Fixed => -self.drift.velocity,
+            Mobility::InFrame => Vector::ZERO,
+            _ => {
+                self.velocity_at(source.collider, point) + self.correction(source)
+                    - self.drift.velocity
+            }
+        }
+    }
+
+    /// See [`Own::mistaken`].
+    fn correction(&self, source: &Source) -> Vector {
+        let own = self.own.filter(|own| own.mistaken.is_some());
+        let body = || self.queries.bodies.get(self.body_of(source.collider)?);
+        own.and_then(|own| Some(own.correction(source.mobility, body()?, &self.drift)))
+            .unwrap_or_default()
+    }
+
+    /// How far from its pose a collider is seen.
+    pub(super) fn offset(&self, source: &Source, collider: &Collider) -> Vector {
+        let held = self.held_back.iter().find(|(body, _)| Some(*body) == collider.parent());
+        held.map_or_else(|| self.correction(source) * self.dt, |(_, offset)| *offset)
+    }
+
+    /// A dynamic collider's contact skin. Inside it, the solver would push the body away from a
+    /// character with unlimited force. That is how a light soft body, such as a curtain, is moved.
+    pub(super) fn padding(&self, source: &Source, collider: &Collider) -> Real {
+        let is_heavy = |own: &Own<'_>| {
+            let body = rigid::parent(self.queries.bodies, collider);
+            body.is_some_and(|(_, body)| body.mass() > own.strength)
+        };
+        let counts = source.layer == Layer::Loose
+            || (source.mobility, source.layer) == (Mobility::Dynamic, Layer::Solid)
+                && self.own.is_some_and(is_heavy);
+        if counts { collider.contact_skin().max(0.0) } else { 0.0 }
     }
 
     /// The collider at a leaf of the broad phase, if it counts.
@@ -128,24 +190,29 @@ impl<'a> Scope<'a> {
     pub fn source(&self, leaf: u32) -> Option<(Source, &'a Collider)> {
         let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
         let (collider, handle) = colliders.get_unknown_gen(leaf)?;
-        let mut mobility = Mobility::Still;
+        let mut mobility = Mobility::Fixed;
         let mut layer = Layer::Solid;
         if let Some(parent) = collider.parent() {
-            if Some(parent) == self.own_body || Some(parent) == filter.exclude_rigid_body {
+            if self.own.is_some_and(|own| own.body == parent)
+                || Some(parent) == filter.exclude_rigid_body
+            {
                 return None;
             }
             // The broad phase keeps what was disabled until the next step.
             let body = bodies.get(parent).filter(|body| body.is_enabled())?;
             if body.is_dynamic() {
+                if self.own.is_some_and(|own| own.carries(parent)) {
+                    return None;
+                }
                 mobility = Mobility::Dynamic;
                 layer = if rigid::is_loose(body) { Layer::Loose } else { layer };
-            } else if let Some([whole, core]) = rigid::character_colliders(body, colliders) {
-                if handle == core {
+            } else if let Some([whole, core]) = badge::character_colliders(body, colliders) {
+                if handle == core || self.own.is_some_and(|own| own.is_thronged) {
                     return None;
                 }
                 mobility = if handle == whole { Mobility::Character } else { Mobility::Driven };
-            } else if body.is_kinematic() && (body.is_moving() || Some(parent) == self.ridden) {
-                mobility = Mobility::Driven;
+            } else if body.is_kinematic() {
+                mobility = self.drift.mobility(parent, body);
             }
         }
         if !collider.is_enabled() || !filter.test(bodies, handle, collider) {
@@ -168,15 +235,29 @@ impl<'a> Scope<'a> {
     }
 
     /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
-    /// in world space, in no lasting order. Returns what later queries can reuse.
+    /// in world space, in no lasting order. Those that move are looked for `beyond` it too. Returns
+    /// what later queries can reuse, without those for which `visit` returns false.
     #[inline]
-    pub fn scout(&self, region: Region, mut visit: impl FnMut(Source)) -> Option<Scouted> {
+    pub fn scout(
+        &self,
+        region: Region,
+        beyond: Real,
+        mut visit: impl FnMut(Source, &Collider, &Aabb) -> bool,
+    ) -> Option<Scouted> {
+        let QueryPipeline { bvh, bodies, colliders, .. } = self.queries;
+        let moves = |leaf: u32| {
+            let body = colliders.get_unknown_gen(leaf).and_then(|it| rigid::parent(bodies, it.0));
+            body.is_some_and(|(_, body)| body.is_moving())
+        };
         let (mut leaves, mut all_kept) = (Leaves::new(), true);
-        region.for_leaf_boxes(self.queries.bvh, |leaf, bounds| {
-            if let Some((source, _)) = self.source(leaf) {
-                visit(source);
-                all_kept &= leaves.len() < leaves.inline_size();
-                leaves.extend(all_kept.then_some((leaf, bounds)));
+        Region { reach: region.reach + beyond, ..region }.for_leaf_boxes(bvh, |leaf, bounds| {
+            let is_near = region.meets(&bounds);
+            if (is_near || moves(leaf))
+                && let Some((source, collider)) = self.source(leaf)
+                && visit(source, collider, &bounds)
+            {
+                all_kept &= !is_near || leaves.len() < leaves.inline_size();
+                leaves.extend((is_near && all_kept).then_some((leaf, bounds)));
             }
             true
         });

@@ -1,0 +1,98 @@
+//! How characters know each other, and what each shows the others.
+//!
+//! An update sees other characters only through rapier's sets. A character's first collider is in no
+//! solver group, so its solver filter means nothing to rapier, and holds the badge. That leaves
+//! `user_data` to the game. That collider's material means nothing either, and holds a [`Drive`].
+
+use rapier3d::dynamics::RigidBody;
+use rapier3d::geometry::{Collider, ColliderHandle, ColliderSet, Group, InteractionGroups};
+use rapier3d::math::{Real, Rotation, Vector};
+
+/// The filter's upper half.
+const SIGNATURE: u32 = 0x5F07_0000;
+const CRUSHED: u32 = 0x100;
+const SHOVES: u32 = 0x200;
+const GIVES_WAY: u32 = 0x400;
+
+/// What the body of a world saved with format 1 has in place of a badge.
+const FORMAT_1_DOMINANCE: i8 = i8::MAX;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Badge {
+    /// Its place in a line of characters that something stronger pushes along, from 1; else 0.
+    pub pushed: u8,
+    /// It is pushed, and has no room to give way.
+    pub crushed: bool,
+    /// It shoves and is shoved, and its collider has a [`Drive`].
+    pub shoves: bool,
+    /// Its drive is that of a shove, and against its own wish or without one.
+    pub gives_way: bool,
+}
+
+/// How a character that shoves is trying to go.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Drive {
+    /// Within its frame, along its body's X and Z.
+    pub velocity: [Real; 2],
+    /// The mass behind that: its own, and that of those who shove it.
+    pub heft: Real,
+}
+
+impl Drive {
+    #[inline]
+    pub fn of(collider: &Collider) -> Option<Self> {
+        Badge::of(collider).filter(|badge| badge.shoves).map(|_| Self {
+            velocity: [collider.friction(), collider.restitution()],
+            heft: collider.contact_force_event_threshold(),
+        })
+    }
+
+    pub fn show_on(self, collider: &mut Collider) {
+        collider.set_friction(self.velocity[0]);
+        collider.set_restitution(self.velocity[1]);
+        collider.set_contact_force_event_threshold(self.heft);
+    }
+
+    /// `rotation` is its body's.
+    pub fn in_world(self, rotation: Rotation) -> Vector {
+        rotation * Vector::new(self.velocity[0], 0.0, self.velocity[1])
+    }
+}
+
+impl Badge {
+    pub fn solver_groups(self) -> InteractionGroups {
+        let flags = [(self.crushed, CRUSHED), (self.shoves, SHOVES), (self.gives_way, GIVES_WAY)];
+        let flags: u32 = flags.into_iter().map(|(is_set, flag)| u32::from(is_set) * flag).sum();
+        let bits = SIGNATURE | u32::from(self.pushed) | flags;
+        InteractionGroups::none().with_filter(Group::from_bits_retain(bits))
+    }
+
+    #[inline]
+    pub fn of(collider: &Collider) -> Option<Self> {
+        let groups = collider.solver_groups();
+        let bits = groups.filter.bits();
+        (groups.memberships == Group::NONE && bits & 0xFFFF_0000 == SIGNATURE).then_some(Self {
+            pushed: bits as u8,
+            crushed: bits & CRUSHED != 0,
+            shoves: bits & SHOVES != 0,
+            gives_way: bits & GIVES_WAY != 0,
+        })
+    }
+}
+
+/// The whole capsule of a character's body, and the core that stands in for it in the solver.
+#[inline]
+pub(crate) fn character_colliders(
+    body: &RigidBody,
+    colliders: &ColliderSet,
+) -> Option<[ColliderHandle; 2]> {
+    let &[whole, core, ..] = body.colliders() else {
+        return None;
+    };
+    let is_marked = |first: &Collider| {
+        let is_of_format_1 = body.dominance_group() == FORMAT_1_DOMINANCE
+            && first.solver_groups() == InteractionGroups::none();
+        (Badge::of(first).is_some() || is_of_format_1) && first.shape().as_capsule().is_some()
+    };
+    (body.is_kinematic() && colliders.get(whole).is_some_and(is_marked)).then_some([whole, core])
+}

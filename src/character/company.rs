@@ -1,0 +1,150 @@
+//! One look around at the start of a tick: what is near, and what of it moves.
+
+use super::limits::{LOOKOUT, THRONG};
+use crate::badge::{Badge, Drive};
+use crate::mover::Rules;
+use crate::mover::survey::Colliders;
+use crate::nearby::{Layer, Mobility, Scope, Scouted, Source};
+use crate::rigid;
+use crate::tolerances::TELEPORT;
+use rapier3d::dynamics::RigidBodyHandle;
+use rapier3d::geometry::{Collider, ColliderHandle};
+use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
+use smallvec::SmallVec;
+
+/// A body near the capsule that does not go with its frame.
+#[derive(Clone, Copy)]
+pub(super) struct Neighbour {
+    pub body: RigidBodyHandle,
+    /// One of its colliders.
+    pub collider: ColliderHandle,
+    pub mobility: Mobility,
+    pub layer: Layer,
+    /// Around those of its colliders that are near.
+    pub bounds: Aabb,
+}
+
+/// The other characters within the lookout.
+#[derive(Debug, Default)]
+pub(super) struct Others {
+    /// One too many to keep shows as a full list.
+    pub colliders: Colliders,
+    /// How much of the way to the nearest one ahead its move is. Negative if all are behind.
+    pub closing: Option<Real>,
+    /// The greatest speed of those that shove.
+    pub fastest: Option<Real>,
+    /// How many stand within its radius.
+    inside: usize,
+}
+
+impl Others {
+    pub fn is_throng(&self) -> bool {
+        self.inside >= THRONG
+    }
+
+    #[inline]
+    fn add(
+        &mut self,
+        rules: &Rules,
+        handle: ColliderHandle,
+        other: &Collider,
+        [feet, way]: [Vector; 2],
+    ) {
+        if self.colliders.len() < self.colliders.inline_size() {
+            self.colliders.push(handle);
+        }
+        let toward = other.translation() - feet;
+        let squared = toward.length_squared();
+        self.inside += usize::from(squared < rules.radius * rules.radius);
+        let most = |most: Option<Real>, value: Real| Some(most.map_or(value, |it| it.max(value)));
+        // A ball, since the lookout's box would depend on how the world is turned.
+        if squared > 0.0 && squared < rules.height * rules.height {
+            self.closing = most(self.closing, way.dot(toward) / squared);
+        }
+        if let Some(Drive { velocity: [x, z], .. }) = Drive::of(other) {
+            self.fastest = most(self.fastest, (x * x + z * z).sqrt());
+        }
+    }
+}
+
+#[derive(Default)]
+pub(super) struct Company {
+    pub scouted: Option<Scouted>,
+    /// In the order of their handles.
+    pub neighbours: SmallVec<[Neighbour; 16]>,
+    /// Whether there are solids at rest in the world.
+    pub fixed_solids: bool,
+    /// Whether there are sensors at rest in the world, and at rest in the frame.
+    pub still_sensors: [bool; 2],
+}
+
+pub(super) fn lookout(rules: &Rules) -> Real {
+    LOOKOUT * rules.height
+}
+
+impl Company {
+    /// Looks around the way of the `ride`, and further by the length of its `own` move. What moves is
+    /// looked for as far off as it can be after crossing the capsule.
+    #[inline]
+    pub fn scout(
+        &mut self,
+        scope: &Scope<'_>,
+        rules: &Rules,
+        ride: [Vector; 2],
+        own: Vector,
+        others: &mut Others,
+    ) {
+        let region = rules.region(ride, lookout(rules) + own.length().min(rules.height));
+        let beyond = (TELEPORT * rules.height - rules.radius - region.reach).max(0.0);
+        self.scouted = scope.scout(region, beyond, |source, collider, bounds| {
+            let is_sensor = source.layer == Layer::Sensor;
+            match source.mobility {
+                _ if source.layer == Layer::Soft => {}
+                Mobility::Fixed if is_sensor => self.still_sensors[0] = true,
+                Mobility::InFrame if is_sensor => self.still_sensors[1] = true,
+                Mobility::Fixed => self.fixed_solids = true,
+                Mobility::InFrame => {}
+                Mobility::Character if others.is_throng() => return false,
+                Mobility::Character if !is_sensor => {
+                    if region.meets(bounds) {
+                        others.add(rules, source.collider, collider, [ride[1], own]);
+                    }
+                    let body = rigid::parent(scope.queries.bodies, collider);
+                    let is_pushed = Badge::of(collider).is_some_and(|badge| badge.pushed > 0);
+                    if is_pushed || body.is_some_and(|(_, it)| !scope.drift.matches(it.linvel())) {
+                        self.add(source, collider, bounds);
+                    }
+                }
+                _ => self.add(source, collider, bounds),
+            }
+            true
+        });
+        if others.is_throng() {
+            *others = Others { inside: THRONG, ..Others::default() };
+            self.neighbours.retain(|it| it.mobility != Mobility::Character);
+        }
+        // The tree's order depends on its history, and a replay must not.
+        self.neighbours.sort_unstable_by_key(|it| it.collider.into_raw_parts());
+    }
+
+    fn add(&mut self, source: Source, collider: &Collider, bounds: &Aabb) {
+        let Some(body) = collider.parent() else { return };
+        let Source { collider, mobility, layer, .. } = source;
+        match self.neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
+            Some(known) => {
+                known.bounds.merge(bounds);
+                if collider.into_raw_parts() < known.collider.into_raw_parts() {
+                    (known.collider, known.mobility) = (collider, mobility);
+                }
+            }
+            None => {
+                self.neighbours.push(Neighbour { body, collider, mobility, layer, bounds: *bounds })
+            }
+        }
+    }
+
+    pub fn in_layer(&self, layer: Layer) -> impl Iterator<Item = &Neighbour> {
+        self.neighbours.iter().filter(move |neighbour| neighbour.layer == layer)
+    }
+}

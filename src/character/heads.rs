@@ -1,0 +1,74 @@
+//! A character on top of others. A head is no floor, so it slips off one, and clambers out of a nest of
+//! several.
+
+use super::limits::NOISE;
+use super::state::CharacterState;
+use crate::mover::{Movement, Rules, Support};
+use crate::nearby::{Mobility, Scope};
+use crate::tolerances::TRACE;
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::Vector;
+
+fn is_character(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
+    let source = scope.source(collider.into_raw_parts().0);
+    source.is_some_and(|(it, _)| (it.collider, it.mobility) == (collider, Mobility::Character))
+}
+
+impl CharacterState {
+    /// The normal of the head that it leans on.
+    #[inline]
+    pub(super) fn head_under(&self, scope: &Scope<'_>) -> Option<Vector> {
+        let Support::Steep(footing) = self.support else { return None };
+        is_character(scope, footing.collider).then_some(footing.normal)
+    }
+
+    /// Sets its velocity, if it is on a head. Returns whether it clambers, with no fall.
+    #[inline]
+    pub(super) fn leave_heads(&mut self, rules: &Rules, scope: &Scope<'_>, wish: Vector) -> bool {
+        if !matches!(self.support, Support::Steep(_)) {
+            return false;
+        }
+        let is_on_heads = || self.touching.iter().any(|it| is_character(scope, *it));
+        if self.wedged && wish != Vector::ZERO && self.rise < NOISE * rules.radius && is_on_heads()
+        {
+            (self.walk, self.slide, self.rise) = (wish, Vector::ZERO, 0.0);
+            return true;
+        }
+        if let Some(normal) = self.head_under(scope) {
+            // One that is met dead centre would hold it for ever.
+            let outward =
+                Some(normal.reject_from_normalized(self.up)).filter(|it| it.length() > TRACE);
+            let outward = rules.in_plane(outward.unwrap_or(self.frame * Vector::ONE.with_y(0.0)));
+            self.slide =
+                outward.normalize_or_zero() * (rules.parting_speed() * normal.dot(self.up));
+        }
+        false
+    }
+
+    /// Follows a move, which `was_on_head` at its start.
+    #[inline]
+    pub(super) fn note_heads(
+        &mut self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        movement: &Movement,
+        was_on_head: bool,
+    ) {
+        if was_on_head || self.head_under(scope).is_some() {
+            self.slide = Vector::ZERO;
+        }
+        self.wedged = match self.support {
+            _ if self.free => false,
+            Support::Ground(_) => false,
+            Support::Air => self.wedged,
+            Support::Steep(_) => {
+                let under = movement.touches().iter().filter(|it| it.normal.dot(self.up) > TRACE);
+                let is_held = self.made.dot(self.up).abs() < NOISE * rules.radius;
+                self.wedged
+                    || is_held
+                        && movement.touches().len() > 1
+                        && under.into_iter().any(|it| is_character(scope, it.collider))
+            }
+        };
+    }
+}

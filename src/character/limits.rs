@@ -1,0 +1,90 @@
+//! Every threshold of a character's ride and of its dealings with bodies, with its unit and its reason.
+
+use rapier3d::math::Real;
+
+// Riding.
+
+/// Heights. No platform changes its move by this much from one tick to the next: it was teleported,
+/// and the character stays behind. A move with no memory can only judge the move itself, by
+/// [`TELEPORT`](crate::tolerances::TELEPORT).
+pub const JOLT: Real = 1.0;
+/// Radii. A lesser teleport carries the character. Past this change in a move, it does not throw it.
+pub const SUDDEN: Real = 0.25;
+/// Heights in one tick. A platform that is boarded at a higher speed has just been teleported.
+pub const FASTEST_BOARDING: Real = 4.0;
+/// Gravities. A lift that drops away faster than this throws off a rider that has inertia.
+pub const THROW: Real = 1.5;
+/// Radii. After a turn of up that moved its lower sphere further, only that sphere is on a known side.
+pub const WIDE_TURN: Real = 0.25;
+/// Radii from the axis. A thin press that has gone this far past it has let go, and not just closed fully.
+pub const LET_GO: Real = 1.5;
+/// Heights. What debris lies on is looked for this far below the feet.
+pub const UNDER_DEBRIS: Real = 0.5;
+
+// Looking out.
+
+/// Heights. All within this of the capsule is listed once for the whole tick.
+pub const LOOKOUT: Real = 0.5;
+
+// Rest.
+
+/// Radii a second. Less is the solver's noise. It is a third of the speed at which rapier lets a body
+/// sleep, for a person in metres.
+pub const NOISE: Real = 0.05;
+/// Share of the touch reach. An idle rider's body is left alone until it is this far off, since
+/// placing it wakes all that it touches.
+pub const MISPLACED: Real = 0.25;
+/// Distance between unit quaternions. rapier's step rounds a rotation by less.
+pub const MISTURNED: Real = 1e-6;
+/// Seconds. A body that bears a weight or a push for this long without moving is held by something.
+pub const SETTLING_TIME: Real = 0.15;
+/// Radii a second. A body that moves slower under a weight is settling; a push at it is a strain.
+pub const SETTLED: Real = 0.03;
+/// Radii a second. A body that seemed to bear the weight, and moves this fast without it, did not.
+pub const UNSETTLED: Real = 0.15;
+/// Radii a second. A body that a push moves slower than this has not moved.
+pub const STRAINING: Real = 0.2;
+
+// Loose bodies.
+
+/// Gravities. The most that a character's weight speeds up the point it stands on. The whole weight,
+/// given as one impulse a tick, would drive a light crate through the floor.
+pub const HEAVIEST: Real = 8.0;
+/// Radii a second. With no room to give way, it stops a blow that would have thrown it this fast.
+pub const BLOW: Real = 17.0;
+/// Part of a unit vector. A normal this near to level is on the capsule's side.
+pub const SIDE: Real = 0.05;
+/// Sine. A push that passes this near to a body's centre of mass does not spin it.
+pub const CENTRAL: Real = 0.01;
+/// Share of a body's speed. The solver may stop a body dead that should keep this much.
+pub const SOLVER_ERROR: Real = 0.02;
+/// Rounds over the bodies that it meets at once. Each halves the error, or better.
+pub const EXCHANGES: usize = 12;
+/// A soft body or a character is pushed along if the push force beats this share of its weight: rapier's
+/// usual friction.
+pub const USUAL_FRICTION: Real = 0.5;
+
+// Crowds.
+
+/// Characters. A line that something pushes is this long at most, which ends a push that goes in a ring.
+pub const LONGEST_LINE: u8 = 64;
+/// Characters. With this many others inside its radius, it is in a throng: it ignores them and drifts
+/// clear, since working out so many overlaps would cost the square of their number.
+pub const THRONG: usize = 4;
+
+// Shoving.
+
+/// Share of two masses. One with less cannot shove the other at all, so a rat does not shift an ogre.
+pub const LEAST_SHARE: Real = 0.1;
+/// Ticks. It gives way this long before it is reached, since in a batch the pusher sees that a tick late.
+pub const WARNING: Real = 2.0;
+/// Share of two hefts. Being ahead of the other is worth this much, and so matches three times the heft.
+pub const RIGHT_OF_WAY: Real = 0.5;
+/// Cosine. The one that heads less at the other by this much is wholly ahead; by less, partly.
+pub const CLEAR_LEAD: Real = 0.05;
+/// Radii. The room that it leaves to one that is ahead of it.
+pub const ELBOW_ROOM: Real = 0.15;
+/// Share of its own speed. It backs off to leave that room no faster.
+pub const BACKING: Real = 0.5;
+/// Halvings of a shove that there is no room for, which find to 3% how much of it there is.
+pub const HALVINGS: usize = 6;

@@ -1,0 +1,168 @@
+//! Impulses between the character and the bodies that it touches.
+
+use super::Props;
+use super::links::Link;
+use super::solver::Core;
+use crate::character::limits::{BLOW, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
+use crate::character::state::CharacterState;
+use crate::nearby::Scope;
+use crate::rigid::inelastic_impulse;
+use rapier3d::math::{Real, Vector};
+
+impl Props<'_> {
+    /// Exchanges momentum over the links that meet. `walked` is its walk in the last tick, as it meant
+    /// it and as it made it. It has the momentum of the lesser, since it can set its walk outright.
+    pub fn exchange(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        core: &Core,
+        links: &mut [Link<'_>],
+        walked: [Vector; 2],
+    ) {
+        let (frame, mass) = (state.ride.velocity, self.config.mass);
+        let noise = NOISE * self.rules.radius;
+        let (mut pushes, mut stirs) = (false, false);
+        for link in links.iter_mut().filter(|link| link.meets) {
+            let own = state.walk.dot(link.inward);
+            link.walked =
+                own.min(walked[0].dot(link.inward).min(walked[1].dot(link.inward)).max(0.0));
+            pushes |= own > 0.0;
+            stirs |= state.velocity().dot(link.inward) - link.speed(frame)
+                > noise * self.noise_share(link);
+        }
+        let strain = std::mem::take(&mut state.strain);
+        if !stirs && !pushes {
+            state.presence.yields |=
+                links.iter().any(|it| self.is_stopped_wrongly(state, it, links));
+            return self.bear(state, 0.0);
+        }
+
+        let is_held = !pushes && self.hold(state, scope, links);
+        let mut change = if is_held { Vector::ZERO } else { self.collide(state, links, false) };
+        let borne = self.limit_to_strength(state, links);
+        self.bear(state, borne);
+        for link in links.iter_mut().filter(|link| link.impulse > 0.0 && !link.braced) {
+            // The heavier the body, the less of a bounce: it never leaves faster than what hit it.
+            let share = mass * link.inverse_mass / (1.0 + mass * link.inverse_mass);
+            let bounce = link.impulse * core.restitution(scope, link) * share;
+            link.impulse += bounce;
+            change += self.recoil(state, link) * if is_held { 0.0 } else { bounce };
+        }
+
+        for i in 0..links.len() {
+            let (link, own) = (links[i], state.walk.dot(links[i].inward));
+            if !link.meets || own <= 0.0 {
+                continue;
+            }
+            // Its legs add what they can. Full force makes a light, pinned body creep along what pins
+            // it. A push of one gravity is enough to find out when it comes free.
+            let most = match strain > SETTLING_TIME {
+                true => self.config.push_force.min(self.config.gravity / link.inverse_mass),
+                false => self.config.push_force,
+            };
+            let given = state.velocity_given().dot(link.inward);
+            let behind = own + given - link.speed_after(frame, links);
+            let shove = if link.inverse_mass > 0.0 {
+                inelastic_impulse(behind, link.inverse_mass)
+            } else {
+                0.0
+            };
+            let shove = shove.min(most * self.dt);
+            links[i].impulse += shove;
+            if link.speed(frame) < STRAINING * self.rules.radius {
+                state.strain = strain + self.dt;
+            }
+            // It keeps pace with the body. Its walk gives up speed before anything else does.
+            let pace = link.walked + shove * link.inverse_mass;
+            let spent = (-change.dot(link.inward)).min(pace).max(0.0);
+            change += link.inward * spent;
+            let kept = (own - behind + shove * link.inverse_mass).max(0.0);
+            let slower = self.rules.in_plane(link.inward * (own - kept).max(0.0));
+            state.walk -= if state.free { slower } else { slower.reject_from_normalized(state.up) };
+        }
+        if change.is_finite() {
+            state.add_velocity(self.rules.in_plane(change));
+        }
+        core.leave_bounces(self, state, scope, links, is_held);
+        for link in links.iter().filter(|link| link.impulse != 0.0) {
+            let impulse = link.inward * link.impulse;
+            self.give(link.handle, impulse, link.arm, !is_held);
+            self.given += impulse.reject_from_normalized(state.up);
+        }
+    }
+
+    /// The solver holds a light body on the core, and leaves noise. Any other would creep in.
+    fn noise_share(&self, link: &Link<'_>) -> Real {
+        if self.is_heavy(link) && !link.body.is_sleeping() { 0.0 } else { 1.0 }
+    }
+
+    /// What a unit impulse on a link does to the character's velocity.
+    pub(super) fn recoil(&self, state: &CharacterState, link: &Link<'_>) -> Vector {
+        let is_on_floor = state.is_grounded() && !state.free;
+        match self.rules.in_plane(-link.inward) / self.config.mass {
+            _ if link.braced => Vector::ZERO,
+            recoil if is_on_floor => recoil.reject_from_normalized(state.up),
+            recoil => recoil,
+        }
+    }
+
+    /// Finds the impulses that stop all links from closing, and returns the change in the character's
+    /// velocity. One that `stands_firm` does not move, and eases bodies back out of its skin.
+    fn collide(&self, state: &CharacterState, links: &mut [Link<'_>], stands_firm: bool) -> Vector {
+        let (given, mut change) = (state.velocity_given(), Vector::ZERO);
+        links.iter_mut().for_each(|link| link.impulse = 0.0);
+        let count = links.iter().filter(|link| link.meets).count();
+        for _ in 0..if count > 1 { EXCHANGES } else { 1 } {
+            for i in 0..links.len() {
+                let link = links[i];
+                let recoil = if stands_firm { Vector::ZERO } else { self.recoil(state, &link) };
+                let inverse_masses = link.inverse_mass - recoil.dot(link.inward);
+                if !link.meets || inverse_masses <= 0.0 {
+                    continue;
+                }
+                let speed = link.speed_after(state.ride.velocity, links);
+                let mut closing = (given + change).dot(link.inward) + link.walked - speed;
+                if stands_firm && self.is_heavy(&link) && link.speed(state.ride.velocity) < 0.0 {
+                    closing += (self.rules.skin - link.gap).clamp(0.0, self.rules.skin) / self.dt;
+                }
+                links[i].impulse = (link.impulse + closing / inverse_masses).max(0.0);
+                change += recoil * (links[i].impulse - link.impulse);
+            }
+        }
+        change
+    }
+
+    /// Stands firm, if its legs can brake all that the bodies give it within the tick.
+    fn hold(&self, state: &CharacterState, scope: &Scope<'_>, links: &mut [Link<'_>]) -> bool {
+        let Some(ground) = state.support.ground().filter(|_| !state.free) else { return false };
+        let traction = scope.response_to(ground.collider).traction.unwrap_or(Real::MAX);
+        self.collide(state, links, true);
+        let recoil: Vector = links.iter().map(|link| self.recoil(state, link) * link.impulse).sum();
+        state.velocity_given() == Vector::ZERO
+            && recoil.length() <= self.config.skid_deceleration.min(traction) * self.dt
+    }
+
+    /// Returns the impulse that it passes on to the floor or to what pins it. If it cannot bear that,
+    /// those bodies get only what its legs can give.
+    fn limit_to_strength(&self, state: &CharacterState, links: &mut [Link<'_>]) -> Real {
+        let passed_on = |link: &Link<'_>| match link.braced {
+            true => link.impulse,
+            false if state.is_grounded() => link.impulse * link.inward.dot(state.up).max(0.0),
+            false => 0.0,
+        };
+        let borne: Real = links.iter().map(passed_on).sum();
+        if !self.can_bear(state, borne) {
+            for link in links.iter_mut().filter(|link| passed_on(link) > SIDE * link.impulse) {
+                link.impulse *= self.strength() / borne;
+            }
+        }
+        borne
+    }
+
+    /// Adds to its load, and works some off.
+    pub fn bear(&self, state: &mut CharacterState, impulse: Real) {
+        let load = state.load + (impulse - self.strength()) / self.config.mass;
+        state.load = load.max(0.0).min(BLOW * self.rules.radius);
+    }
+}

@@ -1,0 +1,181 @@
+//! The contacts between the character and the loose bodies around it.
+
+use super::solver::Core;
+use super::{Props, is_debris, loose_body};
+use crate::character::limits::{CENTRAL, SIDE};
+use crate::character::state::CharacterState;
+use crate::contact::Proximity;
+use crate::mover::impacts::Passage;
+use crate::mover::{Movement, TouchKind, survey};
+use crate::nearby::Scope;
+use crate::rigid::inverse_mass_at;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+/// A contact with a loose body.
+#[derive(Clone, Copy)]
+pub(in crate::character) struct Link<'a> {
+    pub collider: ColliderHandle,
+    pub(super) handle: RigidBodyHandle,
+    pub(super) body: &'a RigidBody,
+    /// From the body's centre of mass to the contact.
+    pub(super) arm: Vector,
+    /// The way in which the character pushes the body.
+    pub(super) inward: Vector,
+    pub(super) gap: Real,
+    is_ball: bool,
+    /// The two touch, or the solver will have them touch. Otherwise the body is only near.
+    pub meets: bool,
+    /// The solver would meet it at this place and in this direction too.
+    pub(super) on_core: bool,
+    /// The character has no room to give way to it.
+    pub(super) braced: bool,
+    /// It bears the character like a wall, which takes its velocity.
+    pub holds_up: bool,
+    pub(super) inverse_mass: Real,
+    /// The part of its walk toward the body that has momentum.
+    pub(super) walked: Real,
+    pub(super) impulse: Real,
+}
+
+pub(in crate::character) type Links<'a> = SmallVec<[Link<'a>; 8]>;
+
+impl Link<'_> {
+    /// Whether it is on a ball, and acts through the centre of mass: the one bounce that is foreseeable.
+    pub(super) fn is_central(&self) -> bool {
+        self.is_ball && self.arm.cross(self.inward).length() <= CENTRAL * self.arm.length()
+    }
+
+    /// How fast the body's point goes inward, before any impulse and in a frame of this velocity.
+    pub(super) fn speed(&self, frame: Vector) -> Real {
+        (self.body.linvel() - frame + self.body.angvel().cross(self.arm)).dot(self.inward)
+    }
+
+    /// The same, after the impulses of all `links`.
+    pub(super) fn speed_after(&self, frame: Vector, links: &[Self]) -> Real {
+        let mass = self.body.mass_properties();
+        let gain = |other: &Self| {
+            let spin = mass.effective_world_inv_inertia.mul_vec(other.arm.cross(other.inward));
+            (mass.effective_inv_mass * other.inward + spin.cross(self.arm)) * other.impulse
+        };
+        let gains = links.iter().filter(|other| other.handle == self.handle).map(gain);
+        self.speed(frame) + gains.sum::<Vector>().dot(self.inward)
+    }
+}
+
+/// Where the capsule and a collider are nearest, or where they met on their way.
+#[derive(Clone, Copy)]
+struct Meeting {
+    collider: ColliderHandle,
+    point: Vector,
+    normal: Vector,
+    kind: TouchKind,
+    on_face: bool,
+    /// None if they have parted again.
+    gap: Option<Real>,
+}
+
+impl Props<'_> {
+    /// The bodies around the capsule at the end of its move, and those that it met on the way.
+    pub fn links<'a>(
+        &self,
+        state: &CharacterState,
+        scope: Scope<'a>,
+        core: &Core,
+        passage: &Passage,
+        movement: &Movement,
+    ) -> Links<'a> {
+        let (rules, feet) = (self.rules, state.feet + movement.translation);
+        let touching = rules.skin + rules.touch_reach(feet);
+        let near = survey::loose_neighbours(rules, scope, feet, rules.skin + core.reach);
+        let near = near.iter().map(|&(it, kind)| {
+            let Proximity { point, normal, gap, on_face } = it.near;
+            Meeting { collider: it.source.collider, point, normal, kind, on_face, gap: Some(gap) }
+        });
+        let mut meetings: SmallVec<[Meeting; 16]> = near.collect();
+        let struck = passage.impacts.iter().map(|it| {
+            (it.source.collider, it.point + passage.offset_of(it.body), it.normal, it.kind)
+        });
+        let bumped = movement.touches().iter().filter(|touch| touch.blocked);
+        for (collider, point, normal, kind) in
+            struck.chain(bumped.map(|it| (it.collider, it.point, it.normal, it.kind)))
+        {
+            let is_known =
+                |it: &Meeting| it.collider == collider && it.gap.is_none_or(|gap| gap <= touching);
+            if !meetings.iter().any(is_known) {
+                meetings.push(Meeting { collider, point, normal, kind, on_face: false, gap: None });
+            }
+        }
+
+        let ground = movement.support.ground().filter(|_| !state.is_rising());
+        let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
+        let underfoot = underfoot.filter(|(_, body)| !is_debris(body, self.config));
+        let link = |meeting: Meeting| {
+            let mut link = self.link(state, &scope, passage, meeting, feet, ground.is_some())?;
+            let height = (meeting.point + meeting.normal * rules.radius - feet).dot(state.up);
+            let middle = (link.body.center_of_mass() + link.arm - feet).dot(state.up);
+            let is_beside = meeting.normal.dot(state.up).abs() < SIDE && middle >= core.lowest;
+            link.on_core &= height >= core.lowest || is_beside;
+            link.meets = link.gap <= touching && underfoot.is_none_or(|it| it.0 != link.handle);
+            let has_met =
+                meetings.iter().any(|it| it.collider == link.collider && it.gap.is_none());
+            link.meets |= !has_met && self.solver_meets(state, core, &link);
+            Some(link)
+        };
+        meetings.iter().copied().filter_map(link).collect()
+    }
+
+    /// The way and the place in which a meeting pushes, if it does.
+    fn link<'a>(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'a>,
+        passage: &Passage,
+        meeting: Meeting,
+        feet: Vector,
+        stands: bool,
+    ) -> Option<Link<'a>> {
+        let (Meeting { collider, mut point, normal, .. }, rules, up) =
+            (meeting, self.rules, state.up);
+        let (handle, body) = loose_body(scope, collider)?;
+        // What it stands or lands on takes its weight instead.
+        if meeting.kind == TouchKind::Floor && !state.free && stands {
+            return None;
+        }
+        let (upward, centre) =
+            (normal.dot(up), body.center_of_mass() + passage.offset_of(Some(handle)));
+        let is_falling_on = self.config.gravity > 0.0 && state.touching.contains(&collider);
+        // A level push neither drives a low body into the floor nor lifts the character.
+        let is_level = upward > SIDE && !state.free && (stands || is_falling_on);
+        let inward =
+            if is_level { -normal.reject_from_normalized(up).try_normalize()? } else { -normal };
+        if upward.abs() < SIDE && (meeting.on_face || stands) {
+            // The capsule's side touches along a line. Its point nearest to the centre of mass topples
+            // the least, and does not hop about as the body rocks.
+            let best = (centre - feet).dot(up).max(rules.radius).min(rules.height - rules.radius);
+            point += up * (best - (point - feet).dot(up));
+        } else if is_level && is_debris(body, self.config) {
+            // It is kicked along, and not spun.
+            point += up * (centre - point).dot(up);
+        }
+        let arm = point - centre;
+        Some(Link {
+            collider,
+            handle,
+            body,
+            arm,
+            inward,
+            gap: meeting.gap.unwrap_or(rules.skin),
+            is_ball: scope.queries.colliders[collider].shape().as_ball().is_some(),
+            meets: false,
+            on_core: !is_level && meeting.gap.is_some(),
+            braced: passage.impacts.iter().any(|it| it.source.collider == collider && it.braced),
+            holds_up: is_level && !stands,
+            inverse_mass: inverse_mass_at(body, body.center_of_mass() + arm, inward),
+            walked: 0.0,
+            impulse: 0.0,
+        })
+    }
+}

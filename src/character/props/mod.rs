@@ -1,0 +1,142 @@
+//! The character and dynamic bodies.
+//!
+//! Nothing is pushed that was not touched. So all of this follows the step and the move:
+//!
+//! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
+//! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
+//! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
+//!    stop a body that can move the character, the core is taken out.
+//! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
+
+mod exchange;
+mod links;
+mod overlaps;
+mod solver;
+mod weight;
+
+pub(super) use links::Links;
+pub(super) use solver::Core;
+
+use super::limits::BLOW;
+use super::state::CharacterState;
+use super::{CharacterConfig, WorldView};
+use crate::mover::Rules;
+use crate::nearby::Scope;
+use crate::rigid;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+/// What a tick does to one body.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Nudge {
+    pub body: RigidBodyHandle,
+    impulse: Vector,
+    /// About its centre of mass.
+    torque: Vector,
+    /// It is put back by this much, out of the capsule.
+    shift: Vector,
+    /// Holding a body still must let it fall asleep.
+    wakes: bool,
+}
+
+pub(super) type Nudges = SmallVec<[Nudge; 4]>;
+
+impl Nudge {
+    pub fn carry_out(&self, world: &mut WorldView<'_>) {
+        let body = &mut world.bodies[self.body];
+        body.apply_impulse(self.impulse, self.wakes);
+        body.apply_torque_impulse(self.torque, self.wakes);
+        if self.shift != Vector::ZERO {
+            body.set_translation(body.translation() + self.shift, true);
+            // Other characters must see it there before the next step.
+            for handle in body.colliders() {
+                let collider = &mut world.colliders[*handle];
+                collider.set_translation(collider.translation() + self.shift);
+                if collider.is_enabled() {
+                    let bounds = collider
+                        .compute_collision_aabb(0.5 * world.parameters.prediction_distance());
+                    world.broad_phase.set_aabb(world.parameters, *handle, bounds);
+                }
+            }
+        }
+    }
+}
+
+/// Whether a body is too small and light to carry a character: lighter than it, and narrower than its
+/// capsule in two directions.
+pub(super) fn is_debris(body: &RigidBody, config: &CharacterConfig) -> bool {
+    let mass = body.mass_properties();
+    let is_free =
+        rigid::is_loose(body) && mass.effective_inv_mass.min_element() * config.mass > 1.0;
+    is_free && {
+        // A box's inertia gives its extents. The middle moment belongs to the middle extent.
+        let inertia = mass.local_mprops.principal_inertia();
+        let middle = inertia.element_sum() - inertia.min_element() - inertia.max_element();
+        let width_squared = 6.0 * (inertia.element_sum() - 2.0 * middle) / body.mass();
+        inertia.min_element() > 0.0 && width_squared < (2.0 * config.mover.radius).powi(2)
+    }
+}
+
+/// One tick's dealings with bodies.
+pub(super) struct Props<'a> {
+    config: &'a CharacterConfig,
+    rules: &'a Rules,
+    /// The world's.
+    gravity: Vector,
+    dt: Real,
+    pub nudges: &'a mut Nudges,
+    /// The level impulse that it has given to the bodies around it.
+    given: Vector,
+}
+
+fn loose_body<'a>(
+    scope: &Scope<'a>,
+    collider: ColliderHandle,
+) -> Option<(RigidBodyHandle, &'a RigidBody)> {
+    rigid::parent(scope.queries.bodies, scope.queries.colliders.get(collider)?)
+        .filter(|(_, body)| rigid::is_loose(body))
+}
+
+impl<'a> Props<'a> {
+    #[inline]
+    pub fn new(
+        config: &'a CharacterConfig,
+        rules: &'a Rules,
+        gravity: Vector,
+        dt: Real,
+        nudges: &'a mut Nudges,
+    ) -> Self {
+        Self { config, rules, gravity, dt, nudges, given: Vector::ZERO }
+    }
+
+    fn nudge(&mut self, body: RigidBodyHandle) -> &mut Nudge {
+        let index = self.nudges.iter().position(|nudge| nudge.body == body).unwrap_or_else(|| {
+            let [impulse, torque, shift] = [Vector::ZERO; 3];
+            self.nudges.push(Nudge { body, impulse, torque, shift, wakes: false });
+            self.nudges.len() - 1
+        });
+        &mut self.nudges[index]
+    }
+
+    /// `arm` is from the body's centre of mass.
+    fn give(&mut self, body: RigidBodyHandle, impulse: Vector, arm: Vector, wakes: bool) {
+        let torque = arm.cross(impulse);
+        if impulse != Vector::ZERO && (impulse + torque).is_finite() {
+            let nudge = self.nudge(body);
+            (nudge.impulse, nudge.torque) = (nudge.impulse + impulse, nudge.torque + torque);
+            nudge.wakes |= wakes;
+        }
+    }
+
+    /// The impulse that its legs can resist in one tick.
+    fn strength(&self) -> Real {
+        (self.config.mass * self.config.skid_deceleration).max(self.config.push_force) * self.dt
+    }
+
+    /// Whether it can stop this impulse, with no room to give way.
+    fn can_bear(&self, state: &CharacterState, impulse: Real) -> bool {
+        state.load + (impulse - self.strength()) / self.config.mass <= BLOW * self.rules.radius
+    }
+}

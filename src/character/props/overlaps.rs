@@ -1,0 +1,142 @@
+//! Shares out the overlap with a body that came into the capsule during the step.
+//!
+//! The capsule gives way by the body's share of their mass. The body is put back along its way by the
+//! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
+
+use super::Props;
+use crate::character::company::Neighbour;
+use crate::character::state::{CharacterState, Striker};
+use crate::error;
+use crate::mover::impacts::{Passage, Passer};
+use crate::nearby::Scope;
+use crate::rigid::{self, inverse_mass_at};
+use crate::tolerances::DEEP;
+use rapier3d::geometry::{Collider, Ray};
+use rapier3d::math::{Real, Vector};
+use rapier3d::pipeline::QueryFilter;
+
+impl Props<'_> {
+    pub fn as_passer(
+        &self,
+        state: &CharacterState,
+        scope: Scope<'_>,
+        neighbour: &Neighbour,
+    ) -> Option<Passer> {
+        let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
+        passer.start *= self.free_share(state, &scope, neighbour, passer.start);
+        let inverse = scope.queries.bodies[neighbour.body].mass_properties().effective_inv_mass;
+        let inverse_mass = match passer.start.try_normalize() {
+            Some(way) => way.dot(inverse * way),
+            None => inverse.min_element(),
+        };
+        // What has got back the speed that its last hit took, and not by falling, has something stronger behind it.
+        let striker =
+            state.struck_by.filter(|it| scope.body_of(it.collider) == Some(neighbour.body));
+        let regained = striker.map_or(0.0, |striker| {
+            let (body, (way, travel)) =
+                (&scope.queries.bodies[neighbour.body], passer.start.normalize_and_length());
+            let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
+            let gain = (body.linvel() - striker.velocity).dot(way) - pull.length() * self.dt;
+            (2.0 * gain * self.dt / travel).max(0.0).min(1.0)
+        });
+        let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
+        Some(Passer {
+            firmness: (1.0 / inverse_mass).min(0.25 * Real::MAX),
+            share: share.max(regained),
+            gap: 0.0,
+            ..passer
+        })
+    }
+
+    /// The share of `way` that a body can have come by. rapier ends a step with a bounce, so a body
+    /// that is leaving may seem to have come through what it has just bounced off.
+    fn free_share(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        way: Vector,
+    ) -> Real {
+        let body = &scope.queries.bodies[neighbour.body];
+        let (centre, own) = (body.center_of_mass(), scope.own.map(|own| own.body));
+        let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
+        let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
+        if way.length() <= self.rules.skin || (beside.dot(way) <= 0.0 && !is_above) {
+            return 1.0;
+        }
+        let meets_core = !state.presence.yields
+            && (body.is_ccd_enabled() || state.touching.contains(&neighbour.collider));
+        let stops = |_, other: &Collider| match rigid::parent(scope.queries.bodies, other) {
+            Some((handle, _)) if Some(handle) == own => meets_core,
+            // What goes along with it was not there.
+            Some((_, it)) => {
+                2.0 * (it.linvel() - scope.drift.velocity).dot(way) * self.dt < way.length_squared()
+            }
+            None => true,
+        };
+        let groups = scope.queries.colliders[neighbour.collider].collision_groups();
+        let filter = QueryFilter::from(groups).exclude_sensors().exclude_rigid_body(neighbour.body);
+        let queries = scope.queries.with_filter(filter.predicate(&stops));
+        queries.cast_ray(&Ray::new(centre, -way), 1.0, true).map_or(1.0, |(_, share)| share)
+    }
+
+    /// Notes the velocity that this tick leaves to what struck it.
+    pub fn see_striker_off(&self, state: &mut CharacterState, scope: &Scope<'_>) {
+        state.struck_by = state.struck_by.and_then(|Striker { collider, .. }| {
+            let (handle, body) = super::loose_body(scope, collider)?;
+            let nudge = self.nudges.iter().find(|nudge| nudge.body == handle);
+            let impulse = nudge.map_or(Vector::ZERO, |nudge| nudge.impulse);
+            let velocity = body.linvel() + body.mass_properties().effective_inv_mass * impulse;
+            error::finite(velocity, "").ok().map(|velocity| Striker { collider, velocity })
+        });
+    }
+
+    /// Puts back the loose bodies that the passage holds back. One that cannot be put back all the way
+    /// stays pinning.
+    pub fn put_back(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        passage: &mut Passage,
+    ) {
+        let (rules, Passage { impacts, held_back, .. }) = (self.rules, passage);
+        let loose = |collider| super::loose_body(scope, collider);
+        let deepest = impacts.iter().filter(|it| loose(it.source.collider).is_some());
+        let deepest = deepest.max_by(|a, b| a.depth.total_cmp(&b.depth));
+        state.struck_by = deepest
+            .filter(|it| it.depth > 0.0)
+            .map(|it| Striker { collider: it.source.collider, velocity: Vector::ZERO });
+
+        for (handle, offset) in held_back {
+            let Some(impact) = impacts.iter().find(|it| it.body == Some(*handle)).copied() else {
+                continue;
+            };
+            let Some((_, body)) = loose(impact.source.collider) else { continue };
+            let (out, overlap) = (-*offset).normalize_and_length();
+            let inverse_mass = inverse_mass_at(body, impact.point, out);
+            let approach = impact.start.dot(out).max(0.0);
+            let mut along = overlap.min(approach);
+            if impact.braced && !self.can_bear(state, approach / self.dt / inverse_mass) {
+                along = along.min((1.0 - impact.share) * impact.depth.max(0.0));
+            }
+            // A light body that the capsule is pushed into is shoved ahead. If it was there in the
+            // last tick too, it may be against a wall, and goes no faster than the solver brings it back.
+            let ahead = match state.touching.contains(&impact.source.collider) {
+                _ if body.mass() > self.config.mass => 0.0,
+                true => rules.parting_speed() * self.dt,
+                false => DEEP * rules.radius,
+            };
+            let back = if along > 0.0 { impact.start * (along / approach) } else { Vector::ZERO };
+            let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
+            let shift =
+                Vector::select(free, -back - out * ahead.min(overlap - along), Vector::ZERO);
+            let made = -shift.dot(out);
+            self.nudge(*handle).shift += shift;
+            *offset = shift - out * (overlap - made);
+            for impact in impacts.iter_mut().filter(|it| it.body == Some(*handle)) {
+                impact.gap -= shift.dot(impact.normal);
+                impact.pinned = overlap - made > rules.resting();
+            }
+        }
+    }
+}

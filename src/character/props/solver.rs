@@ -1,0 +1,157 @@
+//! What is left to rapier's solver, which takes the character's core for immovable.
+
+use super::Props;
+use super::links::Link;
+use crate::character::WorldView;
+use crate::character::body::{Body, Build};
+use crate::character::company::Company;
+use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
+use crate::character::state::CharacterState;
+use crate::nearby::{Layer, Scope};
+use rapier3d::dynamics::CoefficientCombineRule;
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::Real;
+
+/// The core, as the solver meets it.
+pub(in crate::character) struct Core {
+    collider: ColliderHandle,
+    /// The solver makes a contact with what is within this of the capsule.
+    prediction: Real,
+    /// It holds bodies this far off.
+    skin: Real,
+    /// It keeps one up to this far.
+    pub(super) reach: Real,
+    /// The height above the feet from which the core is as wide as the capsule.
+    pub(super) lowest: Real,
+}
+
+impl Core {
+    pub fn new(world: &WorldView<'_>, body: &Body, build: &Build) -> Self {
+        let prediction = world.parameters.prediction_distance();
+        let reach = (prediction + world.parameters.contact_recycle_distance()).min(build.height);
+        Self {
+            collider: body.core,
+            prediction,
+            skin: build.contact_skin(),
+            reach,
+            lowest: build.core().segment.a.y,
+        }
+    }
+
+    pub(super) fn restitution(&self, scope: &Scope<'_>, link: &Link<'_>) -> Real {
+        let [a, b] =
+            [self.collider, link.collider].map(|it| scope.queries.colliders[it].material());
+        let (rule_a, rule_b) = (a.restitution_combine_rule, b.restitution_combine_rule);
+        CoefficientCombineRule::combine(a.restitution, b.restitution, rule_a, rule_b)
+            .max(0.0)
+            .min(1.0)
+    }
+
+    /// Takes the core out of the solver if that would stop a body that must go on. If it stays in, each
+    /// bounce that the solver can finish is left to it: the body comes on just so fast that it leaves
+    /// as the exchange has it leave. So the game gets rapier's own events.
+    pub(super) fn leave_bounces(
+        &self,
+        props: &Props<'_>,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        links: &mut [Link<'_>],
+        is_held: bool,
+    ) {
+        let frame = state.ride.velocity;
+        // The speed at which a link's body should come on to the solver, if it can be left to it.
+        let approach = |link: &Link<'_>, links: &[Link<'_>]| {
+            let (before, after) = (-link.speed(frame), -link.speed_after(frame, links));
+            let is_alone = links.iter().filter(|it| it.handle == link.handle).count() == 1;
+            let bounce = self.restitution(scope, link);
+            let approach = match after {
+                _ if bounce == 0.0 => (after.abs() <= SOLVER_ERROR * before).then_some(before),
+                _ => Some(-after / bounce)
+                    .filter(|it| (0.0..=before * (1.0 + SOLVER_ERROR)).contains(it)),
+            };
+            let is_met = link.impulse > 0.0
+                && link.on_core
+                && link.is_central()
+                && link.gap < self.prediction;
+            let arrives = |approach: &Real| approach * props.dt > link.gap - self.skin;
+            approach
+                .filter(|it| is_met && is_alone && before > 0.0 && arrives(it))
+                .map(|it| (it, after))
+        };
+        let must_go_on = |link: &Link<'_>| {
+            approach(link, links).is_none() && props.is_stopped_wrongly(state, link, links)
+        };
+        state.presence.yields |= links.iter().any(must_go_on);
+        if state.presence.yields || state.presence.badge.pushed > 0 {
+            return;
+        }
+        for i in 0..links.len() {
+            let Some((approach, after)) = approach(&links[i], links) else { continue };
+            let link = &mut links[i];
+            if !is_held && self.restitution(scope, link) == 0.0 {
+                // The solver stops it dead, so the character gets what it would have kept.
+                state.add_velocity(props.recoil(state, link) * (after / link.inverse_mass));
+            }
+            link.impulse -= (approach - after) / link.inverse_mass;
+        }
+    }
+}
+
+impl Props<'_> {
+    /// Whether it can move the character by a steady force. The solver cannot hold one of another
+    /// dominance either: it would sink into the core, or take it for motionless.
+    pub(super) fn is_heavy(&self, link: &Link<'_>) -> bool {
+        link.body.mass() > self.config.mass || link.body.dominance_group() != 0
+    }
+
+    /// Whether a light body that is not touched yet will be met by the core in the next step.
+    pub(super) fn solver_meets(
+        &self,
+        state: &CharacterState,
+        core: &Core,
+        link: &Link<'_>,
+    ) -> bool {
+        let is_light = link.body.mass() <= SOLVER_ERROR * self.config.mass && !self.is_heavy(link);
+        let closing = -link.speed(state.ride.velocity) * self.dt;
+        is_light
+            && link.on_core
+            && link.is_central()
+            && link.gap < core.prediction
+            && closing > link.gap
+    }
+
+    /// Whether the solver, in stopping a body at the core, would take speed that the body should keep.
+    pub(super) fn is_stopped_wrongly(
+        &self,
+        state: &CharacterState,
+        link: &Link<'_>,
+        links: &[Link<'_>],
+    ) -> bool {
+        let closing = -link.speed_after(state.ride.velocity, links);
+        let stir = (link.body.linvel() - state.ride.velocity).length()
+            + link.body.angvel().cross(link.arm).length();
+        // Where else a body that tumbles or scrapes by would meet the core is not known.
+        closing > NOISE * self.rules.radius
+            || !link.is_central() && stir.max(-closing) > STRAINING * self.rules.radius
+    }
+
+    /// Takes the core out of the solver, if that would hold back a body near it.
+    pub fn yield_core(
+        &self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        company: &Company,
+        links: &[Link<'_>],
+    ) {
+        let is_wrong = |link: &Link<'_>| {
+            self.is_heavy(link) || !link.meets && self.is_stopped_wrongly(state, link, links)
+        };
+        // With soft CCD, the solver meets a body long before it arrives.
+        let is_met_early = company.in_layer(Layer::Loose).any(|neighbour| {
+            let body = &scope.queries.bodies[neighbour.body];
+            body.soft_ccd_prediction() > 0.0
+                && body.linvel().distance(state.ride.velocity) > NOISE * self.rules.radius
+        });
+        state.presence.yields = is_met_early || links.iter().any(is_wrong);
+    }
+}

@@ -1,0 +1,115 @@
+//! What the character does to the dynamic body that it stands on.
+
+use super::{Props, is_debris, loose_body};
+use crate::character::limits::{
+    HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SOLVER_ERROR, STRAINING, UNSETTLED,
+};
+use crate::character::state::{Burden, CharacterState};
+use crate::mover::Footing;
+use crate::nearby::Scope;
+use crate::rigid::{inelastic_impulse, inverse_mass_at};
+use rapier3d::dynamics::RigidBody;
+use rapier3d::math::{Real, Vector};
+
+impl Props<'_> {
+    /// Where its weight acts. On debris that is the centre of mass, or the foot would spin it away.
+    fn point_of_weight(&self, ground: &Footing, body: &RigidBody) -> Vector {
+        if is_debris(body, self.config) { body.center_of_mass() } else { ground.point }
+    }
+
+    /// Kicks off from the ground in a jump.
+    pub fn kick(&mut self, state: &CharacterState, scope: &Scope<'_>) {
+        let Some(ground) = state.support.ground() else { return };
+        if let Some((handle, body)) = loose_body(scope, ground.collider) {
+            let point = self.point_of_weight(ground, body);
+            let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
+            let impulse = -state.up * inelastic_impulse(state.rise, inverse_masses);
+            self.give(handle, impulse, point - body.center_of_mass(), true);
+        }
+    }
+
+    /// Whether the weight can be left off. An impulse every tick makes a crate creep along the floor,
+    /// so it stops once the body has proved to be held up. If the body then rises, as a seesaw does,
+    /// the weight stays on until the character moves.
+    fn is_borne(&self, state: &mut CharacterState, rise: Real, stirs: bool) -> bool {
+        // The solver gives back a little more than the weight took.
+        let noise = SOLVER_ERROR * (rise - state.ride.sink).max(0.0) / self.rules.radius;
+        let rise = rise / self.rules.radius;
+        state.ride.burden = match state.ride.burden {
+            _ if stirs => Burden::default(),
+            Burden::Settling(_) if rise.abs() > SETTLED + noise => Burden::default(),
+            Burden::Settling(time) if time < SETTLING_TIME => Burden::Settling(time + self.dt),
+            Burden::Borne if rise > UNSETTLED => Burden::Needed,
+            Burden::Borne if rise < -UNSETTLED => Burden::default(),
+            Burden::Settling(_) | Burden::Borne => Burden::Borne,
+            Burden::Needed => Burden::Needed,
+        };
+        state.ride.burden == Burden::Borne
+    }
+
+    /// Presses on the ground. The character's mass falls by itself, and the ground catches it each
+    /// tick. That gives its whole weight to a body that is held up, and none to one in free fall.
+    /// `landing_rise` is in the world.
+    #[inline]
+    pub fn weigh(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        gravity: Real,
+        landing_rise: Option<Real>,
+    ) {
+        let ground = state.support.ground().copied().filter(|_| !state.free);
+        let Some((ground, (handle, body))) =
+            ground.and_then(|ground| Some((ground, loose_body(scope, ground.collider)?)))
+        else {
+            (state.ride.sink, state.ride.burden) =
+                (state.ride.velocity.dot(state.up), Burden::default());
+            return;
+        };
+        let point = self.point_of_weight(&ground, body);
+        let theirs = body.velocity_at_point(point).dot(state.up);
+        let stirs = landing_rise.is_some() || state.made.length() > NOISE * self.rules.radius;
+        if self.is_borne(state, theirs, stirs) || (body.is_sleeping() && !stirs) {
+            state.ride.sink = theirs;
+            return;
+        }
+        let tick = gravity * self.dt;
+        let ours = landing_rise.unwrap_or((state.ride.sink - tick).max(theirs - HEAVIEST * tick));
+        let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
+        let impulse = inelastic_impulse(theirs - ours, inverse_masses);
+        let sink = (ours + impulse / self.config.mass).min(theirs);
+        state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
+        self.give(handle, -state.up * impulse, point - body.center_of_mass(), stirs);
+    }
+
+    /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the
+    /// reaction to what it pushed. `before` is its velocity in the world, less its walk, when the tick
+    /// began. Its walk comes from outside the world, as its intent does.
+    #[inline]
+    pub fn share_momentum(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        before: Vector,
+    ) {
+        let owed = std::mem::take(&mut state.ride.owed);
+        let ridden = state.ride.anchor.filter(|_| state.is_grounded() && !state.free);
+        let Some((handle, body)) = ridden.and_then(|it| loose_body(scope, it.collider)) else {
+            return;
+        };
+        let lost = before - state.ride.velocity - state.velocity_given();
+        let owed = (owed + lost - self.given / self.config.mass).reject_from_normalized(state.up);
+        let (way, speed) = owed.normalize_and_length();
+        if speed.max(body.linvel().length()) <= STRAINING * self.rules.radius || !speed.is_finite()
+        {
+            // Too little to tell from noise. On a body that is awake, it adds up until it is enough.
+            state.ride.owed =
+                if body.is_sleeping() || !speed.is_finite() { Vector::ZERO } else { owed };
+            return;
+        }
+        let point = state.support.ground().map_or(state.feet, |ground| ground.point);
+        let impulse = speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way));
+        state.ride.owed = way * (speed - impulse / self.config.mass);
+        self.give(handle, way * impulse, point - body.center_of_mass(), true);
+    }
+}
