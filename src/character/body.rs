@@ -42,8 +42,12 @@ impl Build {
 
     /// A little inside the whole capsule, so that a ray always meets that first.
     pub fn core(&self) -> Capsule {
-        let (bottom, top) = (0.6 * self.radius, self.height - 0.1 * self.skin);
-        Self::capsule(bottom, top, (self.radius - 0.1 * self.skin).min(0.5 * (top - bottom)))
+        let (bottom, top) = (0.6 * self.radius, self.height - self.inset());
+        Self::capsule(bottom, top, (self.radius - self.inset()).min(0.5 * (top - bottom)))
+    }
+
+    pub fn inset(&self) -> Real {
+        0.1 * self.skin
     }
 
     /// The solver holds bodies outside the whole capsule, but nearer than the character ever comes

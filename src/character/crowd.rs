@@ -96,7 +96,9 @@ impl CharacterState {
         let badge = &mut self.presence.badge;
         badge.pushed =
             place.map(|after| after + 1).or(held).filter(|it| *it <= LONGEST_LINE).unwrap_or(0);
-        movement.crushed |= badge.crushed && badge.pushed > 0;
+        if badge.crushed && badge.pushed > 0 {
+            movement.crush();
+        }
         badge.crushed = movement.crushed && badge.pushed > 0;
         // In the air, the frame has taken on a firm pusher's speed already.
         let taken: Vector = self.ride.velocity - scope.drift.velocity;

@@ -72,6 +72,12 @@ impl Motion<'_> {
         self.touched(stance).iter().any(|contact| self.is_crushing(contact))
     }
 
+    /// Whether it is in an overlap that is no crush.
+    pub fn is_parting(&self, stance: Stance) -> bool {
+        self.nearby.scope.own.is_some_and(|own| own.is_thronged)
+            || self.touched(stance).iter().any(|contact| contact.gap < -self.touch_reach)
+    }
+
     /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
     pub fn is_crushing(&self, contact: &Contact) -> bool {
         match contact.source.mobility {

@@ -23,8 +23,9 @@ pub struct Movement {
     pub stepped: Real,
     /// The capsule overlaps something, and this move found no way out.
     pub crushed: bool,
-    /// The capsule is buried among more parts than one move may look at. It makes none of the move
-    /// asked for, and works its way out over the next ones. [`crushed`](Self::crushed) is set too.
+    /// The capsule overlaps something, and is on its way out. From another character or a loose body, it
+    /// parts calmly as it goes on. Buried among more parts than one move may look at, it makes none of
+    /// the move asked for, and [`crushed`](Self::crushed) is set too.
     pub stuck: bool,
     /// After a turn of up, there was no room for the capsule's whole length.
     pub(crate) folded: bool,
@@ -115,6 +116,12 @@ impl Support {
 }
 
 impl Movement {
+    /// Reports a crush that the move itself did not see. That is no calm parting.
+    pub(crate) fn crush(&mut self) {
+        self.stuck &= self.crushed;
+        self.crushed = true;
+    }
+
     #[inline(always)]
     pub(crate) fn still(support: Support, up: Vector) -> Self {
         Self {

@@ -113,8 +113,8 @@ impl Motion<'_> {
         movement.support = motion.report_end(&mut movement.touches, &end, translation);
         movement.translation = frame.to_world(end.stance.base - motion.capsule.base);
         movement.folded = motion.capsule.length < rules.capsule().length;
-        movement.stuck = stuck;
         movement.crushed = stuck || movement.folded || motion.is_crushed(end.stance);
+        movement.stuck = stuck || !movement.crushed && motion.is_parting(end.stance);
     }
 }
 

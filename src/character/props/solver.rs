@@ -19,6 +19,8 @@ pub(in crate::character) struct Core {
     prediction: Real,
     /// It holds bodies this far off.
     skin: Real,
+    /// The share of a step before its last substep. What arrives later is only slowed.
+    in_time: Real,
     /// It keeps one up to this far.
     pub(super) reach: Real,
     /// The height above the feet from which the core is as wide as the capsule.
@@ -32,7 +34,8 @@ impl Core {
         Self {
             collider: body.core,
             prediction,
-            skin: build.contact_skin(),
+            skin: build.contact_skin() - build.inset(),
+            in_time: 1.0 - 1.0 / world.parameters.num_solver_iterations.max(1) as Real,
             reach,
             lowest: build.core().segment.a.y,
         }
@@ -73,7 +76,8 @@ impl Core {
                 && link.on_core
                 && link.is_central()
                 && link.gap < self.prediction;
-            let arrives = |approach: &Real| approach * props.dt > link.gap - self.skin;
+            let arrives =
+                |approach: &Real| approach * props.dt * self.in_time > link.gap - self.skin;
             approach
                 .filter(|it| is_met && is_alone && before > 0.0 && arrives(it))
                 .map(|it| (it, after))

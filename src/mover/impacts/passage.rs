@@ -85,7 +85,9 @@ impl Passage {
         }
         for impact @ &Impact { source, point, normal, kind, .. } in &self.impacts {
             let gap = impact.gap + normal.dot(own);
-            movement.crushed |= impact.pinned && gap < -rules.touch_reach(point);
+            if impact.pinned && gap < -rules.touch_reach(point) {
+                movement.crush();
+            }
             let mut same = movement.touches.iter_mut().filter(|it| it.collider == source.collider);
             match same.find(|touch| touch.normal.dot(normal) > 0.0) {
                 Some(touch) if impact.pinned => touch.gap = touch.gap.min(gap),
