@@ -33,7 +33,8 @@ fn rapier_minds_the_order(scene: &Scene) -> bool {
 fn assert_holds(what: &str, worlds: &[(Entry, Aboard)], change: impl Fn(View, &mut Rng) -> View) {
     for (entry, aboard) in worlds {
         let mut tally = Tally::default();
-        for seed in seeds(200) {
+        // Among props, 4% of plays differ by rounding. With 200, chance alone often makes 2 points.
+        for seed in seeds(if *aboard == Aboard::Props { 600 } else { 200 }) {
             let (plain, random) = (View::plain(*entry), &mut Rng::with_seed(!seed));
             let views = [plain, plain.placed_at(direction(random) * 100.0), change(plain, random)];
             let scene = Scene::random(seed, *aboard, 100);
