@@ -7,6 +7,7 @@
 use rapier3d::dynamics::RigidBody;
 use rapier3d::geometry::{Collider, ColliderHandle, ColliderSet, Group, InteractionGroups};
 use rapier3d::math::{Real, Rotation, Vector};
+use rapier3d::pipeline::QueryPipeline;
 
 /// The filter's upper half.
 const SIGNATURE: u32 = 0x5F07_0000;
@@ -78,6 +79,15 @@ impl Badge {
             gives_way: bits & GIVES_WAY != 0,
         })
     }
+}
+
+/// Its core's contact skin, as a share of a character's skin.
+pub(crate) const CORE_SKIN: Real = 0.5;
+
+/// The skin of the character that a collider belongs to.
+pub(crate) fn skin_of(collider: ColliderHandle, queries: &QueryPipeline<'_>) -> Option<Real> {
+    let body = queries.bodies.get(queries.colliders.get(collider)?.parent()?)?;
+    Some(queries.colliders.get(*body.colliders().get(1)?)?.contact_skin() / CORE_SKIN)
 }
 
 /// The whole capsule of a character's body, and the core that stands in for it in the solver.

@@ -196,15 +196,20 @@ impl Batch {
     }
 }
 
-/// Of two that would meet, the later waits.
+/// Of two that would meet, the later waits. A small one may not have seen a large one, which then waits.
 fn must_wait(place: usize, outlines: &[Outline], places: &[usize]) -> bool {
     let own = &outlines[place];
     let mut others = own.neighbours.iter().filter_map(|collider| {
         let place = *places.get(collider.into_raw_parts().0 as usize)?;
         Some((place, outlines.get(place)?))
     });
-    own.solitary
-        || others.any(|(i, other)| other.turn(own).then(i.cmp(&place)).is_lt() && own.meets(other))
+    let is_seen_by = |other: &Outline| {
+        other.neighbours.iter().any(|it| Some(it.into_raw_parts().0 as usize) == own.collider)
+    };
+    let yields = |i: usize, other| {
+        Outline::turn(other, own).then(i.cmp(&place)).is_lt() || !is_seen_by(other)
+    };
+    own.solitary || others.any(|(i, other)| yields(i, other) && own.meets(other))
 }
 
 impl Outline {
@@ -242,10 +247,11 @@ impl Outline {
         let (reach, closing) = (self.radius + other.radius, self.moved.distance(other.moved));
         // Two that move far against each other could end apart, but each past the other.
         let reach = reach + self.clearance + if closing > reach { closing } else { 0.0 };
-        let origin = self.axis[0];
-        let [ours, theirs] = [self, other]
-            .map(|outline| Segment::new(outline.axis[0] - origin, outline.axis[1] - origin));
-        distance_segment_segment(&Pose::IDENTITY, &ours, &theirs) < reach
+        // In units of the reach, since parry's tolerances do not scale.
+        let [ours, theirs] =
+            [self, other].map(|it| it.axis.map(|end| (end - self.axis[0]) / reach));
+        distance_segment_segment(&Pose::IDENTITY, &Segment::from(ours), &Segment::from(theirs))
+            < 1.0
     }
 }
 

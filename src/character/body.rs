@@ -53,7 +53,7 @@ impl Build {
     /// The solver holds bodies outside the whole capsule, but nearer than the character ever comes
     /// to them. Any further out, walking up to a body would push it with unlimited force.
     pub fn contact_skin(&self) -> Real {
-        0.5 * self.skin
+        badge::CORE_SKIN * self.skin
     }
 
     /// For other characters to read. With its centre at the feet, a step does not round the pose.

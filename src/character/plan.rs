@@ -149,6 +149,11 @@ impl Character {
         };
         travel_into(movement, rules, scope, &request);
         passage.report(movement, rules);
+        if !passage.held_back.is_empty() || own.mistaken.is_some() && !others.colliders.is_empty() {
+            let (own, shifts) = (Own { mistaken: None, ..own }, props.shifts());
+            let truth = Scope { own: Some(&own), held_back: &shifts, ..scope };
+            survey::own_up(movement, rules, truth, state.feet + movement.translation);
+        }
         if let Some(shoved) = shoved {
             shoving::report(movement, &scope, outset.translation, shoved);
         }

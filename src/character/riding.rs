@@ -9,7 +9,7 @@ use crate::mover::{Movement, Rules, Support, survey};
 use crate::nearby::{Drift, Layer, Mobility, Scope};
 use crate::planes::{self, Plane};
 use crate::rigid;
-use crate::tolerances::TELEPORT;
+use crate::tolerances::{FIRM_PUSH, TELEPORT};
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Vector};
@@ -268,14 +268,19 @@ impl CharacterState {
         };
         let touches = movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(it.collider));
         let surfaces = impacts.chain(touches.map(|it| (it.normal, it.speed)));
-        let planes = surfaces.filter_map(|(normal, speed)| {
-            let closes = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
-            Plane::scaled(rules.in_plane(normal), speed).filter(|_| closes)
-        });
+        let closes = |(normal, speed): &(Vector, Real)| {
+            *speed > self.velocity().dot(*normal).max(0.0) + scope.drift.tolerance
+        };
+        let surfaces = surfaces.filter(closes);
+        // Neither a wedge nor a lock throws it faster than a surface goes.
+        let fastest = surfaces.clone().map(|(_, speed)| speed).fold(0.0, Real::max);
+        let planes =
+            surfaces.filter_map(|(normal, speed)| Plane::scaled(rules.in_plane(normal), speed));
         let planes: SmallVec<[Plane; 8]> = planes.collect();
-        let fastest = planes.iter().map(|plane| plane.offset).fold(0.0, Real::max);
         let Some((way, gain)) = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
-            .map(|gain| gain.clamp_length_max(fastest).normalize_and_length())
+            // Surfaces that face each other meet far off, in a direction that rounding picks.
+            .filter(|gain| gain.length() <= FIRM_PUSH * fastest)
+            .map(|gain| rules.in_plane(gain).clamp_length_max(fastest).normalize_and_length())
             .filter(|(_, gain)| *gain > 0.0)
         else {
             return;

@@ -3,8 +3,10 @@
 //! The planes of a move only keep the capsule from going deeper. Whatever has come nearer than the
 //! skin is dealt with here, by pushes of limited length, as far as there is room.
 
+use super::Rules;
 use super::motion::Motion;
 use super::trial::Stance;
+use crate::badge;
 use crate::math::PI;
 use crate::nearby::{Contact, Guard, Mobility, Nearby, Scope};
 use crate::planes::Planes;
@@ -51,6 +53,16 @@ fn lack(claims: &Claims) -> Real {
     claims.iter().filter(|it| it.rank != Rank::Yielding).fold(0.0, |most, it| most.max(it.gain))
 }
 
+/// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
+#[inline]
+pub(super) fn crushes(contact: &Contact, rules: &Rules, touch_reach: Real) -> bool {
+    match contact.source.mobility {
+        Mobility::Fixed | Mobility::InFrame | Mobility::Driven => contact.gap < -touch_reach,
+        Mobility::Dynamic => contact.gap < -DEEP * rules.radius,
+        Mobility::Character => false,
+    }
+}
+
 impl Motion<'_> {
     /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
     #[inline(always)]
@@ -78,15 +90,8 @@ impl Motion<'_> {
             || self.touched(stance).iter().any(|contact| contact.gap < -self.touch_reach)
     }
 
-    /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
     pub fn is_crushing(&self, contact: &Contact) -> bool {
-        match contact.source.mobility {
-            Mobility::Fixed | Mobility::InFrame | Mobility::Driven => {
-                contact.gap < -self.touch_reach
-            }
-            Mobility::Dynamic => contact.gap < -DEEP * self.rules.radius,
-            Mobility::Character => false,
-        }
+        crushes(contact, self.rules, self.touch_reach)
     }
 
     /// Pushes along the contacts' normals, until nothing firm is left in the skin.
@@ -143,7 +148,11 @@ impl Motion<'_> {
                     (Rank::Yielding, contact.gap.clamp(-self.leaving(&contact), skin))
                 }
                 Mobility::Character if insists(&contact) => (Rank::Yielding, contact.gap.min(skin)),
-                Mobility::Character => (Rank::Yielding, contact.gap.max(from_characters).min(skin)),
+                // Backing off to a wider skin than the other's, it could be walked along by it.
+                Mobility::Character => {
+                    let theirs = badge::skin_of(contact.source.collider, queries).unwrap_or(skin);
+                    (Rank::Yielding, contact.gap.max(from_characters.min(theirs)).min(skin))
+                }
             };
             Claim { contact, rank, gain: gap - contact.gap }
         };

@@ -57,7 +57,7 @@ impl Motion<'_> {
                 rules,
                 nearby: Nearby::new(scope, search, frame, &mut scratch.parts, capsule, region),
                 lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
-                heading: level(ahead),
+                heading: level(ahead - frame.to_frame(request.sliding)),
                 free: request.free,
                 clambers: request.clambers,
                 capsule,

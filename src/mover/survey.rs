@@ -1,5 +1,7 @@
 //! Questions about the capsule's surroundings that move nothing.
 
+use super::Movement;
+use super::depenetrate::crushes;
 use super::touches::kind_of;
 use super::{Rules, TouchKind, scratch};
 use crate::contact::Capsule;
@@ -83,6 +85,22 @@ pub(crate) fn neighbours(
         (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
     }
     nearest
+}
+
+/// Reports the overlaps at `feet` that a move did not see, since it took some bodies to be elsewhere.
+#[cold]
+pub(crate) fn own_up(movement: &mut Movement, rules: &Rules, scope: Scope<'_>, feet: Vector) {
+    if movement.crushed {
+        return;
+    }
+    let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
+    let (region, reach) = (Region::around(&capsule, Vector::ZERO, 0.0), rules.touch_reach(feet));
+    look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
+        nearby.each_contact(&capsule, 0.0, |contact| match crushes(&contact, rules, reach) {
+            true => movement.crush(),
+            false => movement.stuck |= !movement.crushed && contact.gap < -reach,
+        });
+    });
 }
 
 /// The first collider within `depth` below the capsule that `counts`.

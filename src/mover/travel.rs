@@ -13,7 +13,7 @@ use super::choose::Stride;
 use super::ground::Ground;
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
-use super::{Movement, Rules, Support};
+use super::{Movement, Rules, Support, survey};
 use crate::math::level;
 use crate::nearby::Scope;
 use crate::tolerances::TRACE;
@@ -77,11 +77,15 @@ pub(crate) fn travel_into(
     });
     if let Some((drift, passage)) = moved {
         let scope = Scope { drift, held_back: &passage.held_back, ..scope };
-        let origin = request.origin + passage.shift();
+        let (start, origin) = (request.origin, request.origin + passage.shift());
         let translation = passage.rest_of(request.translation);
         let request = Request { origin, translation, follows_step: false, ..*request };
         travel_into(movement, rules, scope, &request);
         passage.report(movement, rules);
+        if !passage.held_back.is_empty() {
+            let feet = start + rules.up * request.feet_height + movement.translation;
+            survey::own_up(movement, rules, Scope { held_back: &[], ..scope }, feet);
+        }
     }
 }
 
@@ -111,7 +115,14 @@ impl Motion<'_> {
             end = journey.go(end.stance, sliding);
         }
         movement.support = motion.report_end(&mut movement.touches, &end, translation);
-        movement.translation = frame.to_world(end.stance.base - motion.capsule.base);
+        let moved = end.stance.base - motion.capsule.base;
+        // A position rounds along each axis apart, so one that stands would creep by what is left.
+        let stands = end.ground.is_some() && level(translation).length() <= -TRACE * translation.y;
+        if stands && moved.length() <= motion.rounding {
+            movement.pushed_out = Vector::ZERO;
+        } else {
+            movement.translation = frame.to_world(moved);
+        }
         movement.folded = motion.capsule.length < rules.capsule().length;
         movement.crushed = stuck || movement.folded || motion.is_crushed(end.stance);
         movement.stuck = stuck || !movement.crushed && motion.is_parting(end.stance);

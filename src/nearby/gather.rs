@@ -21,9 +21,17 @@ impl Nearby<'_> {
         let searched = Region { reach: self.region.reach + self.search.beyond, ..self.region };
         let Parts { parts, triangles, leaves } = &mut *self.memory;
         leaves.clear();
-        self.scope.each_leaf(&searched.to_shape(&world), |leaf| leaves.push(leaf));
+        let searched = searched.to_shape(&world);
+        self.scope.each_leaf(&searched, |leaf| leaves.push(leaf));
+        for (_, offset) in self.scope.held_back {
+            let core = searched.core.translated(-*offset);
+            self.scope.each_leaf(&Region { core, ..searched }, |leaf| leaves.push(leaf));
+        }
         // The tree's order depends on its history, and a replay must not.
         leaves.sort_unstable();
+        if !self.scope.held_back.is_empty() {
+            leaves.dedup();
+        }
 
         parts.clear();
         triangles.facets.clear();

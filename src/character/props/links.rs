@@ -55,13 +55,20 @@ impl Link<'_> {
 
     /// The same, after the impulses of all `links`.
     pub(super) fn speed_after(&self, frame: Vector, links: &[Self]) -> Real {
+        let [moving, turning] = self.velocities_after(frame, links);
+        (moving + turning).dot(self.inward)
+    }
+
+    /// The velocity that its point then has from the body's move, and from its turn.
+    pub(super) fn velocities_after(&self, frame: Vector, links: &[Self]) -> [Vector; 2] {
         let mass = self.body.mass_properties();
-        let gain = |other: &Self| {
-            let spin = mass.effective_world_inv_inertia.mul_vec(other.arm.cross(other.inward));
-            (mass.effective_inv_mass * other.inward + spin.cross(self.arm)) * other.impulse
-        };
-        let gains = links.iter().filter(|other| other.handle == self.handle).map(gain);
-        self.speed(frame) + gains.sum::<Vector>().dot(self.inward)
+        let (mut velocity, mut spin) = (self.body.linvel() - frame, self.body.angvel());
+        for other in links.iter().filter(|other| other.handle == self.handle) {
+            let impulse = other.inward * other.impulse;
+            velocity += mass.effective_inv_mass * impulse;
+            spin += mass.effective_world_inv_inertia.mul_vec(other.arm.cross(impulse));
+        }
+        [velocity, spin.cross(self.arm)]
     }
 }
 
@@ -115,7 +122,8 @@ impl Props<'_> {
         let link = |meeting: Meeting| {
             let mut link = self.link(state, &scope, passage, meeting, feet, ground.is_some())?;
             let height = (meeting.point + meeting.normal * rules.radius - feet).dot(state.up);
-            let middle = (link.body.center_of_mass() + link.arm - feet).dot(state.up);
+            let centre = link.body.center_of_mass() + passage.offset_of(Some(link.handle));
+            let middle = (centre + link.arm - feet).dot(state.up);
             let is_beside = meeting.normal.dot(state.up).abs() < SIDE && middle >= core.lowest;
             link.on_core &= height >= core.lowest || is_beside;
             link.meets = link.gap <= touching && underfoot.is_none_or(|it| it.0 != link.handle);

@@ -11,9 +11,11 @@ use crate::mover::impacts::{Passage, Passer};
 use crate::nearby::Scope;
 use crate::rigid::{self, inverse_mass_at};
 use crate::tolerances::DEEP;
+use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, Ray};
 use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryFilter;
+use smallvec::SmallVec;
 
 impl Props<'_> {
     pub fn as_passer(
@@ -78,6 +80,11 @@ impl Props<'_> {
         let filter = QueryFilter::from(groups).exclude_sensors().exclude_rigid_body(neighbour.body);
         let queries = scope.queries.with_filter(filter.predicate(&stops));
         queries.cast_ray(&Ray::new(centre, -way), 1.0, true).map_or(1.0, |(_, share)| share)
+    }
+
+    /// How far each body is put back.
+    pub fn shifts(&self) -> SmallVec<[(RigidBodyHandle, Vector); 4]> {
+        self.nudges.iter().map(|nudge| (nudge.body, nudge.shift)).collect()
     }
 
     /// Notes the velocity that this tick leaves to what struck it.

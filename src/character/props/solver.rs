@@ -131,12 +131,12 @@ impl Props<'_> {
         link: &Link<'_>,
         links: &[Link<'_>],
     ) -> bool {
-        let closing = -link.speed_after(state.ride.velocity, links);
-        let stir = (link.body.linvel() - state.ride.velocity).length()
-            + link.body.angvel().cross(link.arm).length();
+        let [moving, turning] = link.velocities_after(state.ride.velocity, links);
+        let (closing, stir) =
+            (-(moving + turning).dot(link.inward), moving.length() + turning.length());
         // Where else a body that tumbles or scrapes by would meet the core is not known.
         closing > NOISE * self.rules.radius
-            || !link.is_central() && stir.max(-closing) > STRAINING * self.rules.radius
+            || !(link.is_central() && link.on_core) && stir > STRAINING * self.rules.radius
     }
 
     /// Takes the core out of the solver, if that would hold back a body near it.

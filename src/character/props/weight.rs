@@ -69,7 +69,9 @@ impl Props<'_> {
         let point = self.point_of_weight(&ground, body);
         let theirs = body.velocity_at_point(point).dot(state.up);
         let stirs = landing_rise.is_some() || state.made.length() > NOISE * self.rules.radius;
-        if self.is_borne(state, theirs, stirs) || (body.is_sleeping() && !stirs) {
+        // Jammed debris jitters under a weight. If it gives way, the character's own move shows that.
+        let rise = if is_debris(body, self.config) { 0.0 } else { theirs };
+        if self.is_borne(state, rise, stirs) || (body.is_sleeping() && !stirs) {
             state.ride.sink = theirs;
             return;
         }

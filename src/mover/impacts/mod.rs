@@ -52,7 +52,7 @@ pub(crate) fn pass(
     passers: &mut [Passer],
 ) -> Passage {
     let tolerance = scope.drift.tolerance * scope.dt;
-    let stirs = |passer: &Passer| passer.insists || passer.start.length() > tolerance;
+    let stirs = |passer: &Passer| passer.insists || passer.origin().length() > tolerance;
     let mut passage = Passage::carried(carry);
     if !passers.iter().any(stirs) {
         return passage;
@@ -88,12 +88,12 @@ impl Solver<'_> {
     fn outside(&self, passer: usize, push: Vector) -> Vector {
         let planes: Planes = self.walls_of(passer).map(|wall| wall.plane).collect();
         planes::nearest(push, &planes, self.rules.slop)
-            .unwrap_or_else(|| self.frame.to_frame(self.passers[passer].start))
+            .unwrap_or_else(|| self.frame.to_frame(self.passers[passer].origin()))
     }
 
     fn sweep(&mut self, index: usize, push: Vector) {
         let (passer, goal) = (&self.passers[index], self.outside(index, push));
-        let start = self.frame.to_frame(passer.start);
+        let start = self.frame.to_frame(passer.origin());
         if !passer.may_meet(self.rules, [start, goal].map(|it| self.frame.point_to_world(it))) {
             return;
         }

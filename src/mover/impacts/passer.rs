@@ -20,6 +20,8 @@ pub(crate) struct Passer {
     pub bounds: Aabb,
     /// Where the capsule would be had it gone with this, from where its frame took it.
     pub start: Vector,
+    /// If it has the capsule in a press, where that last was clear of it.
+    pub outside: Option<Vector>,
     /// How far this moved against the frame.
     pub travel: Real,
     /// The firmer of two passers wins. It is a dynamic body's mass; see the constants for the rest.
@@ -48,6 +50,7 @@ impl Passer {
             among,
             bounds,
             start,
+            outside: None,
             travel,
             firmness,
             share,
@@ -112,6 +115,11 @@ impl Passer {
     /// Whether it may be in the way of the capsule, between two places of its feet in world space.
     pub(super) fn may_meet(&self, rules: &Rules, [from, to]: [Vector; 2]) -> bool {
         rules.region([from, to], rules.skin).meets(&self.bounds)
+    }
+
+    /// Where the capsule is swept from.
+    pub(super) fn origin(&self) -> Vector {
+        self.outside.unwrap_or(self.start)
     }
 
     pub fn handle(&self) -> Option<RigidBodyHandle> {
@@ -201,7 +209,7 @@ impl Passer {
                 planes.clear();
             }
         }
-        self.start = frame.to_world(place);
+        self.outside = Some(frame.to_world(place));
         self
     }
 }
