@@ -13,7 +13,7 @@ use super::limits::{MISPLACED, MISTURNED, NOISE};
 use super::state::{CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
-use crate::tolerances::{SLOP_BY_RADIUS, TOUCH_REACH};
+
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodyType};
 use rapier3d::geometry::{
@@ -152,11 +152,10 @@ impl Body {
         let presence =
             Presence { velocity: if is_noise { Vector::ZERO } else { velocity }, ..state.presence };
         let is_idle = is_noise && state.ride.anchor.is_some() && state.velocity() == Vector::ZERO;
-        let leeway =
-            if is_idle { MISPLACED * TOUCH_REACH * SLOP_BY_RADIUS * build.radius } else { 0.0 };
+        let leeway = if is_idle { MISPLACED * build.skin } else { 0.0 };
         let is_placed = |now: &Pose| {
             now.translation.distance_squared(pose.translation) <= leeway * leeway
-                && now.rotation.abs_diff_eq(pose.rotation, MISTURNED)
+                && now.rotation.abs_diff_eq(pose.rotation, MISTURNED[usize::from(is_idle)])
         };
         let shows = whole.solver_groups() == presence.badge.solver_groups()
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)

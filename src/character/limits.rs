@@ -31,11 +31,12 @@ pub const LOOKOUT: Real = 0.5;
 /// Radii a second. Less is the solver's noise. It is a third of the speed at which rapier lets a body
 /// sleep, for a person in metres.
 pub const NOISE: Real = 0.05;
-/// Share of the touch reach. An idle rider's body is left alone until it is this far off, since
+/// Skins. An idle rider's body is left alone until it is this far off, since
 /// placing it wakes all that it touches.
 pub const MISPLACED: Real = 0.25;
-/// Distance between unit quaternions. rapier's step rounds a rotation by less.
-pub const MISTURNED: Real = 1e-6;
+/// Distance between unit quaternions, for any body and for an idle rider's. rapier's step rounds a
+/// rotation by less than the first.
+pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
 /// Radii a second. A body that moves slower under a weight is settling; a push at it is a strain.
@@ -58,6 +59,9 @@ pub const SIDE: Real = 0.05;
 pub const CENTRAL: Real = 0.01;
 /// Share of a body's speed. The solver may stop a body dead that should keep this much.
 pub const SOLVER_ERROR: Real = 0.02;
+/// Times the speed that it came at. A body that leans in is sent back no faster, or a jammed one would
+/// jitter. With under 2, gravity would win and it would creep in.
+pub const EASING: Real = 3.0;
 /// Rounds over the bodies that it meets at once. Each halves the error, or better.
 pub const EXCHANGES: usize = 12;
 /// A soft body or a character is pushed along if the push force beats this share of its weight: rapier's

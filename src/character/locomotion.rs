@@ -183,6 +183,9 @@ impl CharacterState {
             floor.map_or(0.0, |floor| floor.speed.max(0.0) * floor.normal.dot(self.up))
         });
         if self.is_grounded() && self.rise <= floor_rise {
+            // A steep face may have turned a knock back, which the slide's end must not undo.
+            let (way, speed) = self.skid.normalize_and_length();
+            self.skid += way * self.slide.dot(way).max(-speed).min(0.0);
             (self.rise, self.slide) = (0.0, Vector::ZERO);
         } else {
             self.rise = given.dot(self.up);

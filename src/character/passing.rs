@@ -82,7 +82,8 @@ impl Character {
             (Among::Body(it.body), passer.map_or(moved, |passer| passer.start))
         });
         let ways = still.map(|(it, _)| (it.among, it.start)).chain(moving);
-        let mut ways = ways.map(|(among, start)| (among, start - moved)).peekable();
+        let beyond = is_far.then_some((Among::All, Vector::ZERO));
+        let mut ways = ways.map(|(among, start)| (among, start - moved)).chain(beyond).peekable();
         if ways.peek().is_some() || !state.sensors.is_empty() {
             let (inside, crossed) = survey::sensors(rules, scope, state.feet, ways);
             state.note_sensors(events, inside, &crossed);

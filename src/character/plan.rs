@@ -181,7 +181,7 @@ impl Character {
 
         state.presence.yields = false;
         if let Some(core) = &core {
-            props.yield_core(state, &scope, &company, &links);
+            props.yield_core(state, &scope, core, &company, &links);
             props.exchange(state, &scope, core, &mut links, walked);
         } else {
             (state.strain, state.load) = (0.0, 0.0);

@@ -99,7 +99,9 @@ impl Motion<'_> {
         let may_hide = |nearer: &Contact, contact: &Contact| {
             // Two colliders that make one wall are both touched. And what has moved into the
             // capsule must not hide the floor.
-            let intruder = nearer.gap < 0.0 && !nearer.is_still();
+            let moves_apart =
+                !nearer.is_still() || nearer.source.mobility != contact.source.mobility;
+            let intruder = nearer.gap < 0.0 && moves_apart;
             nearer.source.collider == contact.source.collider
                 || !(intruder || contact.is_twin_of(nearer))
         };

@@ -154,6 +154,7 @@ pub(crate) fn sensors(
     }
     for list in [&mut inside, &mut crossed] {
         list.sort_unstable_by_key(|collider| collider.into_raw_parts());
+        list.dedup();
     }
     (inside, crossed)
 }

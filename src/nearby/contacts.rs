@@ -180,7 +180,11 @@ fn drop_seams(
             nearer.hides(contact.point, SEAM * slop) && may_hide(nearer, &contact)
         };
         let is_twin = |nearer: &Contact| contact.is_twin_of(nearer);
-        let surplus = kept >= plenty && (contact.gap < 0.0 || contacts[..kept].iter().any(is_twin));
+        let is_like = |nearer: &Contact| {
+            contact.gap < 0.0 && nearer.source.mobility == contact.source.mobility
+                || is_twin(nearer)
+        };
+        let surplus = kept >= plenty && contacts[..kept].iter().any(is_like);
         if !surplus && !contacts[..kept].iter().any(hidden) {
             contacts[kept] = contact;
             kept += 1;

@@ -3,7 +3,7 @@
 use super::Props;
 use super::links::Link;
 use super::solver::Core;
-use crate::character::limits::{BLOW, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
+use crate::character::limits::{BLOW, EASING, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
 use crate::nearby::Scope;
 use crate::rigid::inelastic_impulse;
@@ -28,8 +28,9 @@ impl Props<'_> {
             link.walked =
                 own.min(walked[0].dot(link.inward).min(walked[1].dot(link.inward)).max(0.0));
             pushes |= own > 0.0;
-            stirs |= state.velocity().dot(link.inward) - link.speed(frame)
-                > noise * self.noise_share(link);
+            let least =
+                if self.holds_alone(link) && !link.body.is_sleeping() { 0.0 } else { noise };
+            stirs |= state.velocity().dot(link.inward) - link.speed(frame) > least;
         }
         let strain = std::mem::take(&mut state.strain);
         if !stirs && !pushes {
@@ -81,20 +82,27 @@ impl Props<'_> {
             let slower = self.rules.in_plane(link.inward * (own - kept).max(0.0));
             state.walk -= if state.free { slower } else { slower.reject_from_normalized(state.up) };
         }
+        // A wedge or a lock would squeeze it out at any speed. It gets no more than from a bounce.
+        let closing = |link: &Link<'_>| {
+            let theirs = link.body.linvel() + link.body.angvel().cross(link.arm);
+            theirs.distance(frame + state.velocity_given()) + link.walked
+        };
+        let fastest = links.iter().filter(|link| link.meets).map(closing).fold(0.0, Real::max);
         if change.is_finite() {
-            state.add_velocity(self.rules.in_plane(change));
+            state.add_velocity(self.rules.in_plane(change).clamp_length_max(2.0 * fastest));
         }
         core.leave_bounces(self, state, scope, links, is_held);
         for link in links.iter().filter(|link| link.impulse != 0.0) {
             let impulse = link.inward * link.impulse;
-            self.give(link.handle, impulse, link.arm, !is_held);
+            let is_stopped = !pushes && link.speed_after(frame, links).abs() <= noise;
+            self.give(link.handle, impulse, link.arm, !is_held && !is_stopped);
             self.given += impulse.reject_from_normalized(state.up);
         }
     }
 
     /// The solver holds a light body on the core, and leaves noise. Any other would creep in.
-    fn noise_share(&self, link: &Link<'_>) -> Real {
-        if self.is_heavy(link) && !link.body.is_sleeping() { 0.0 } else { 1.0 }
+    fn holds_alone(&self, link: &Link<'_>) -> bool {
+        self.is_heavy(link) || !link.on_core
     }
 
     /// What a unit impulse on a link does to the character's velocity.
@@ -123,8 +131,9 @@ impl Props<'_> {
                 }
                 let speed = link.speed_after(state.ride.velocity, links);
                 let mut closing = (given + change).dot(link.inward) + link.walked - speed;
-                if stands_firm && self.is_heavy(&link) && link.speed(state.ride.velocity) < 0.0 {
-                    closing += (self.rules.skin - link.gap).clamp(0.0, self.rules.skin) / self.dt;
+                if stands_firm && self.holds_alone(&link) && link.speed(state.ride.velocity) < 0.0 {
+                    let easing = (self.rules.skin - link.gap).clamp(0.0, self.rules.skin) / self.dt;
+                    closing += easing.min(-EASING * link.speed(state.ride.velocity));
                 }
                 links[i].impulse = (link.impulse + closing / inverse_masses).max(0.0);
                 change += recoil * (links[i].impulse - link.impulse);

@@ -144,17 +144,27 @@ impl Props<'_> {
         &self,
         state: &mut CharacterState,
         scope: &Scope<'_>,
+        core: &Core,
         company: &Company,
         links: &[Link<'_>],
     ) {
         let is_wrong = |link: &Link<'_>| {
             self.is_heavy(link) || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
-        // With soft CCD, the solver meets a body long before it arrives.
+        // The solver can meet a body well before it arrives: with soft CCD, or by a corner.
         let is_met_early = company.in_layer(Layer::Loose).any(|neighbour| {
             let body = &scope.queries.bodies[neighbour.body];
-            body.soft_ccd_prediction() > 0.0
-                && body.linvel().distance(state.ride.velocity) > NOISE * self.rules.radius
+            let speed = body.linvel().distance(state.ride.velocity);
+            let comes_near = || {
+                let region = self.rules.region([state.feet; 2], core.reach + speed * self.dt);
+                let is_ball =
+                    scope.queries.colliders[neighbour.collider].shape().as_ball().is_some();
+                !is_ball
+                    && region.meets(&neighbour.bounds)
+                    && links.iter().all(|it| it.handle != neighbour.body)
+            };
+            body.soft_ccd_prediction() > 0.0 && speed > NOISE * self.rules.radius
+                || speed > STRAINING * self.rules.radius && comes_near()
         });
         state.presence.yields = is_met_early || links.iter().any(is_wrong);
     }

@@ -59,16 +59,20 @@ impl Props<'_> {
         landing_rise: Option<Real>,
     ) {
         let ground = state.support.ground().copied().filter(|_| !state.free);
+        let stirs = landing_rise.is_some() || state.made.length() > NOISE * self.rules.radius;
         let Some((ground, (handle, body))) =
             ground.and_then(|ground| Some((ground, loose_body(scope, ground.collider)?)))
         else {
-            (state.ride.sink, state.ride.burden) =
-                (state.ride.velocity.dot(state.up), Burden::default());
+            // A body that has sunk to the level of a firm floor would rise and be pressed down again.
+            let is_beside = || state.touching.iter().any(|it| loose_body(scope, *it).is_some());
+            let is_borne = ground.is_some() && !stirs && is_beside();
+            state.ride.burden = if is_borne { Burden::Borne } else { Burden::default() };
+            state.ride.sink = state.ride.velocity.dot(state.up);
             return;
         };
         let point = self.point_of_weight(&ground, body);
         let theirs = body.velocity_at_point(point).dot(state.up);
-        let stirs = landing_rise.is_some() || state.made.length() > NOISE * self.rules.radius;
+
         // Jammed debris jitters under a weight. If it gives way, the character's own move shows that.
         let rise = if is_debris(body, self.config) { 0.0 } else { theirs };
         if self.is_borne(state, rise, stirs) || (body.is_sleeping() && !stirs) {

@@ -181,7 +181,12 @@ impl Solver<'_> {
                 _ => passer.handle().filter(|_| !passer.is_character),
             };
             if let Some(body) = body.filter(|_| inside.length() > rules.resting()) {
-                passage.held_back.push((body, frame.to_world(inside)));
+                // A platform that has it in a press is two passers, and the press knows its side.
+                let known = passage.held_back.iter().position(|it| it.0 == body);
+                match known {
+                    Some(i) => passage.held_back[i].1 = frame.to_world(inside),
+                    None => passage.held_back.push((body, frame.to_world(inside))),
+                }
             }
         }
     }
