@@ -3,7 +3,7 @@
 
 use super::limits::NOISE;
 use super::state::CharacterState;
-use crate::mover::{Movement, Rules, Support};
+use crate::mover::{Footing, Movement, Rules, Support};
 use crate::nearby::{Mobility, Scope};
 use crate::tolerances::TRACE;
 use rapier3d::geometry::ColliderHandle;
@@ -15,11 +15,11 @@ fn is_character(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
 }
 
 impl CharacterState {
-    /// The normal of the head that it leans on.
+    /// The head that it leans on.
     #[inline]
-    pub(super) fn head_under(&self, scope: &Scope<'_>) -> Option<Vector> {
+    pub(super) fn head_under(&self, scope: &Scope<'_>) -> Option<Footing> {
         let Support::Steep(footing) = self.support else { return None };
-        is_character(scope, footing.collider).then_some(footing.normal)
+        is_character(scope, footing.collider).then_some(footing)
     }
 
     /// Sets its velocity, if it is on a head. Returns whether it clambers, with no fall.
@@ -34,7 +34,7 @@ impl CharacterState {
             (self.walk, self.slide, self.rise) = (wish, Vector::ZERO, 0.0);
             return true;
         }
-        if let Some(normal) = self.head_under(scope) {
+        if let Some(Footing { normal, .. }) = self.head_under(scope).filter(|_| !self.wedged) {
             // One that is met dead centre would hold it for ever.
             let outward =
                 Some(normal.reject_from_normalized(self.up)).filter(|it| it.length() > TRACE);
@@ -45,16 +45,17 @@ impl CharacterState {
         false
     }
 
-    /// Follows a move, which `was_on_head` at its start.
+    /// Follows a move, which began on `last_head`.
     #[inline]
     pub(super) fn note_heads(
         &mut self,
         rules: &Rules,
         scope: &Scope<'_>,
         movement: &Movement,
-        was_on_head: bool,
+        last_head: Option<ColliderHandle>,
     ) {
-        if was_on_head || self.head_under(scope).is_some() {
+        let head = self.head_under(scope).map(|it| it.collider);
+        if last_head.or(head).is_some() {
             self.slide = Vector::ZERO;
         }
         self.wedged = match self.support {
@@ -64,7 +65,9 @@ impl CharacterState {
             Support::Steep(_) => {
                 let under = movement.touches().iter().filter(|it| it.normal.dot(self.up) > TRACE);
                 let is_held = self.made.dot(self.up).abs() < NOISE * rules.radius;
+                // Slipping from head to head, it would go to and fro.
                 self.wedged
+                    || last_head.zip(head).is_some_and(|(last, head)| last != head)
                     || is_held
                         && movement.touches().len() > 1
                         && under.into_iter().any(|it| is_character(scope, it.collider))

@@ -309,7 +309,8 @@ impl Character {
     }
 
     /// Its velocity in world space, as the config's [`VelocityMode`] says. On the ground it leaves
-    /// out the [ground's own](crate::Footing::velocity), and so suits a walk animation.
+    /// out the [ground's own](crate::Footing::velocity), and so suits a walk animation. In the air it
+    /// includes what it kept from a platform.
     pub fn velocity(&self) -> Vector {
         let own = match self.config.velocity_mode {
             VelocityMode::Clipped => self.state.velocity(),

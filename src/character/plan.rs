@@ -224,13 +224,13 @@ impl Character {
         links: &Links<'_>,
         belt: Vector,
     ) {
-        let was_on_head = state.head_under(scope).is_some();
+        let last_head = state.head_under(scope).map(|it| it.collider);
         let yields =
             |it| links.iter().any(|link| link.collider == it && link.meets && !link.holds_up);
         state.follow(&self.config, movement, belt, scope.dt, yields);
         movement.support = state.support;
         state.pivot = movement.folded.then(|| state.centre(&self.rules));
-        state.note_heads(&self.rules, scope, movement, was_on_head);
+        state.note_heads(&self.rules, scope, movement, last_head);
         let descent = (movement.translation - movement.carried).dot(state.up).abs();
         let is_held = state.is_grounded() || state.free;
         state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };

@@ -5,7 +5,7 @@ use super::state::{Anchor, CharacterState};
 use super::{CharacterConfig, props};
 use crate::math::{approach, atan2, wrap};
 use crate::mover::impacts::Passage;
-use crate::mover::{Movement, Rules, Support, survey};
+use crate::mover::{Footing, Movement, Rules, Support, survey};
 use crate::nearby::{Drift, Layer, Mobility, Scope};
 use crate::planes::{self, Plane};
 use crate::rigid;
@@ -64,6 +64,8 @@ impl CharacterState {
         rules: &Rules,
         scope: &Scope<'_>,
     ) -> Carriage {
+        // A lock's plane leans with up.
+        self.ride.velocity = rules.in_plane(self.ride.velocity);
         let (dt, before) = (scope.dt, self.ride.velocity);
         let coasting =
             Carriage { carry: before * dt, parting_velocity: before, ..Carriage::default() };
@@ -277,15 +279,26 @@ impl CharacterState {
         let planes =
             surfaces.filter_map(|(normal, speed)| Plane::scaled(rules.in_plane(normal), speed));
         let planes: SmallVec<[Plane; 8]> = planes.collect();
-        let Some((way, gain)) = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
+        let gain = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
             // Surfaces that face each other meet far off, in a direction that rounding picks.
             .filter(|gain| gain.length() <= FIRM_PUSH * fastest)
-            .map(|gain| rules.in_plane(gain).clamp_length_max(fastest).normalize_and_length())
-            .filter(|(_, gain)| *gain > 0.0)
-        else {
-            return;
-        };
-        self.ride.velocity += way * gain;
+            .map(|gain| rules.in_plane(gain).clamp_length_max(fastest));
+        if let Some(gain) = gain.filter(|gain| *gain != Vector::ZERO) {
+            self.speed_up_frame(gain);
+        } else if let Support::Steep(Footing { normal, velocity, .. }) = self.support {
+            // A fall that only keeps up with a slope is the frame's too, or the body would never rest.
+            let way = -rules.in_plane(normal).normalize_or_zero();
+            let speed =
+                (velocity - self.ride.velocity).dot(way).min(self.velocity_given().dot(way));
+            if speed > scope.drift.tolerance {
+                self.speed_up_frame(way * speed);
+            }
+        }
+    }
+
+    fn speed_up_frame(&mut self, gain: Vector) {
+        self.ride.velocity += gain;
+        let (way, gain) = gain.normalize_and_length();
         // What it had of that speed already is the frame's now.
         let had = way * self.velocity_given().dot(way).clamp(0.0, gain);
         self.rise -= had.dot(self.up);

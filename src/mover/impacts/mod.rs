@@ -75,7 +75,7 @@ pub(crate) fn pass(
         }
         push = solver.best_push();
     }
-    solver.conclude(&mut passage, push);
+    solver.conclude(&mut passage, solver.within_level(push));
     passage
 }
 
@@ -148,6 +148,13 @@ impl Solver<'_> {
             own.iter_mut().for_each(|it| it.offset = it.offset.min(it.normal.dot(push)));
         }
         push
+    }
+
+    /// A push that the rounds did not settle ends where it met the fixed world.
+    fn within_level(&self, push: Vector) -> Vector {
+        let is_fixed = |it: &&Wall| self.passers[it.passer].among == Among::Those(Mobility::Fixed);
+        let mut walls = self.walls.iter().filter(is_fixed);
+        walls.rfind(|it| it.plane.depth(push) > self.rules.resting()).map_or(push, |it| it.place)
     }
 
     fn conclude(&self, passage: &mut Passage, push: Vector) {
