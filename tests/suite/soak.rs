@@ -14,6 +14,7 @@ fn random_worlds() {
     let Coverage { ticks, grounded, at_wall, overlapped, crushed, carried, dead_ends, .. } = all;
     assert!(3 * grounded.min(at_wall) > ticks, "{all:?}");
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");
+    assert!(10 * all.among_others > ticks && all.sensed > 50 && all.rests > 360, "{all:?}");
 }
 
 /// Each file's name says what once went wrong in it.

@@ -65,6 +65,15 @@ impl Stage {
         self.world.step();
     }
 
+    /// Stops every machine where it is, for good.
+    pub fn halt(&mut self) {
+        for (body, _) in std::mem::take(&mut self.machines) {
+            let body = &mut self.world.bodies[body];
+            body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
+            body.set_vels(Default::default(), true);
+        }
+    }
+
     /// The seconds stepped so far.
     pub fn time(&self) -> Real {
         self.time as Real

@@ -3,7 +3,11 @@
 //!
 //! A trial is a function of its seed, so a fault is found again from the seed alone.
 
+mod afloat;
 mod checks;
+mod life;
+mod play;
+mod rest;
 mod scene;
 mod script;
 mod subject;
@@ -13,18 +17,22 @@ mod worlds;
 pub use checks::{Fault, FaultKind};
 pub use scene::Scene;
 
-use crate::{Level, Stage};
-use checks::Examiner;
+use crate::Level;
 use fastrand::Rng;
+use life::Life;
+use play::Play;
 use rapier3d::prelude::*;
-use script::{Cue, Script};
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
-use subject::{Deed, Subject};
-use witness::Witness;
+use witness::Survey;
 
 /// The length of one trial.
 pub const TICKS: u32 = 2000;
+
+/// rapier 0.36.1 can panic so over a prop that starts inside a mesh, with no character in the world. It
+/// takes a pair with a shape of many parts, and no character's body is in one here.
+const RAPIERS_OWN_PANIC: &str = "stale ContactRef manifold ordinal";
 
 /// A level to hold trials in.
 #[derive(Clone)]
@@ -36,7 +44,7 @@ pub struct Site {
     scale: Real,
     /// The half extents of the thin shell that encloses it, if one does.
     shell: Option<Vector>,
-    witness: Arc<Witness>,
+    survey: Arc<Survey>,
 }
 
 impl Site {
@@ -51,8 +59,8 @@ impl Site {
     }
 
     fn new(level: Level, frame: Pose, scale: Real, shell: Option<Vector>) -> Self {
-        let witness = Arc::new(Witness::new(&level));
-        Self { level, frame, scale, shell, witness }
+        let survey = Arc::new(Survey::new(&level));
+        Self { level, frame, scale, shell, survey }
     }
 
     fn encloses(&self, point: Vector) -> Option<bool> {
@@ -65,60 +73,33 @@ impl Site {
     /// # Errors
     /// The first fault found.
     pub fn trial(&self, seed: u64) -> Result<Coverage, Fault> {
-        let (coverage, path) = self.run(seed)?;
+        let (coverage, path) = match catch_unwind(AssertUnwindSafe(|| self.run(seed))) {
+            Ok(outcome) => outcome?,
+            Err(panic) if panic.downcast_ref() == Some(&RAPIERS_OWN_PANIC) => {
+                return Ok(Coverage { abandoned: 1, ..Coverage::default() });
+            }
+            Err(_) => return Err(Fault::new(FaultKind::Panic, TICKS, "see its message".into())),
+        };
         if seed.is_multiple_of(8) && self.run(seed)?.1 != path {
             return Err(Fault::new(FaultKind::Replay, TICKS, "a second run differs".into()));
         }
         Ok(coverage)
     }
 
-    fn start(&self, script: &mut Script<'_>) -> Play<'_> {
-        Play::new(self, script.dt, |world| Subject::spawn(world, script))
-    }
-
-    /// Also returns a hash of the path taken.
+    /// Also returns a hash of the paths taken.
     fn run(&self, seed: u64) -> Result<(Coverage, u64), Fault> {
-        let mut script = Script::new(self, seed);
-        let (mut play, mut path) = (self.start(&mut script), DefaultHasher::new());
+        let ((mut play, mut scripts), mut path) = (Play::trial(self, seed), DefaultHasher::new());
         for _ in 0..TICKS {
-            let deed = play.tick(&script.cue(play.examiner.is_lost()))?;
-            deed.to.to_array().map(Real::to_bits).hash(&mut path);
+            play.live(Life::stir);
+            for deed in play.tick(&play.cues(&mut scripts))? {
+                deed.to.to_array().map(Real::to_bits).hash(&mut path);
+            }
         }
-        Ok((play.examiner.coverage, path.finish()))
-    }
-}
-
-/// A trial or a scene, under way.
-struct Play<'a> {
-    site: &'a Site,
-    stage: Stage,
-    subject: Subject,
-    examiner: Examiner<'a>,
-    ticks: u32,
-}
-
-impl<'a> Play<'a> {
-    /// Steps the world by `dt`, and then calls `spawn`.
-    fn new(site: &'a Site, dt: Real, spawn: impl FnOnce(&mut PhysicsWorld) -> Subject) -> Self {
-        let mut stage = Stage::new(&site.level, dt);
-        stage.world.gravity = site.frame.rotation * Vector::new(0.0, -9.81 * site.scale, 0.0);
-        stage.world.integration_parameters.length_unit = site.scale;
-        stage.step();
-        let subject = spawn(&mut stage.world);
-        Self { site, stage, subject, examiner: Examiner::new(site), ticks: 0 }
-    }
-
-    fn tick(&mut self, cue: &Cue) -> Result<Deed, Fault> {
-        self.stage.world.integration_parameters.dt = cue.dt;
-        if self.subject.needs_steps() || self.site.witness.has_motion() {
-            self.stage.step();
-        }
-        let (deed, tick) = (self.subject.act(&mut self.stage.world, cue), self.ticks);
-        self.ticks += 1;
-        match self.examiner.examine(&self.stage, &deed) {
-            Ok(()) => Ok(deed),
-            Err((kind, what)) => Err(Fault::new(kind, tick, format!("{what}\n{deed:?}"))),
-        }
+        let mut coverage = play.coverage();
+        coverage.among_others = if play.cast.len() > 1 { coverage.ticks } else { 0 };
+        coverage.rests = play.come_to_rest(scripts[0].dt)?.into();
+        afloat::collide(&mut scripts[0])?;
+        Ok((coverage, path.finish()))
     }
 }
 
@@ -139,6 +120,14 @@ pub struct Coverage {
     pub carried: u64,
     /// Dead ends from which the way out was tried.
     pub dead_ends: u64,
+    /// Ticks with other characters in the world.
+    pub among_others: u64,
+    /// Sensors entered.
+    pub sensed: u64,
+    /// Trials that ended with everything at rest.
+    pub rests: u64,
+    /// Trials that a panic of rapier's own cut short. They count for nothing else.
+    pub abandoned: u64,
 }
 
 impl std::ops::AddAssign for Coverage {
@@ -150,5 +139,9 @@ impl std::ops::AddAssign for Coverage {
         self.crushed += other.crushed;
         self.carried += other.carried;
         self.dead_ends += other.dead_ends;
+        self.among_others += other.among_others;
+        self.sensed += other.sensed;
+        self.rests += other.rests;
+        self.abandoned += other.abandoned;
     }
 }

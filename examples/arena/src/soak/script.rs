@@ -80,6 +80,10 @@ pub struct Script<'a> {
     jitter: Real,
     /// How far up may lean from the level's.
     sway: Real,
+    /// Up turns about this in every tick, in radians a second.
+    tumble: Vector,
+    up: Vector,
+    pub is_lively: bool,
     leg: Cue,
     turn_rate: Real,
     ticks_left: u32,
@@ -101,10 +105,27 @@ impl<'a> Script<'a> {
             dt: 1.0 / [20.0, 30.0, 60.0, 60.0, 144.0, 240.0][random.usize(..6)],
             jitter: if random.u8(..3) == 0 { 3.0 } else { 1.0 },
             sway: if random.u8(..12) == 0 { 0.4 } else { 0.0 },
+            tumble: Vector::ZERO,
+            up: config.mover.up,
+            is_lively: false,
             leg: Cue::default(),
             turn_rate: 0.0,
             ticks_left: 0,
             random,
+        }
+    }
+
+    /// Adds masses, shoving, and turns of up to any direction.
+    pub fn enliven(&mut self) {
+        let random = &mut self.random;
+        self.is_lively = true;
+        self.config.shoving = random.bool();
+        self.config.mass = Real::powf(10.0, between(random, 0.0, 3.0));
+        match random.u8(..8) {
+            _ if self.config.mover.plane_lock.is_some() => {}
+            0 => self.sway = 3.0,
+            1 => self.tumble = point(random, 1.0),
+            _ => {}
         }
     }
 
@@ -126,6 +147,11 @@ impl<'a> Script<'a> {
         self.ticks_left -= 1;
         let random = &mut self.random;
         let dt = self.dt * self.jitter.powf(between(random, -1.0, 1.0));
+        self.up = new_up.unwrap_or(self.up);
+        if self.tumble != Vector::ZERO {
+            self.up = (Rotation::from_scaled_axis(self.tumble * dt) * self.up).normalize();
+            new_up = Some(self.up);
+        }
         self.leg.velocity = Rotation::from_axis_angle(up, self.turn_rate * dt) * self.leg.velocity;
         Cue {
             dt,

@@ -1,13 +1,16 @@
 //! The three ways into the controller, behind one call.
 
+use super::life::Materials;
 use super::script::{Cue, Script};
 use crate::Spec;
+use oracle::{Capsule, wide};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
 use surefoot::control::KinematicCharacterController;
 use surefoot::{
-    Character, CharacterConfig, Intent, MoveOptions, Movement, Mover, MoverConfig, VelocityMode,
+    Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, Intent, MoveOptions, Movement,
+    Mover, MoverConfig, Report, UpdateOptions, VelocityMode,
 };
 
 /// What one tick did.
@@ -30,6 +33,32 @@ pub struct Deed {
     pub movement: Option<Movement>,
     /// Made again from the same state, the move was not the same.
     pub differs: bool,
+    pub bodily: Option<Bodily>,
+}
+
+/// What only a `Character` has.
+#[derive(Clone, Debug)]
+pub struct Bodily {
+    /// See [`Subject::pace`].
+    pub pace: Real,
+    /// The speed that its body had in the step, by which others saw it move.
+    pub shown: Real,
+    /// In the world, after the tick.
+    pub speed: Real,
+    pub events: Vec<CharacterEvent>,
+    pub sensors: Vec<ColliderHandle>,
+}
+
+impl Deed {
+    pub fn capsule(&self, feet: Vector) -> Capsule {
+        let MoverConfig { up, height, radius, .. } = self.config;
+        Capsule::standing(wide(feet), wide(up), height.into(), radius.into())
+    }
+
+    /// Whether it reports an overlap.
+    pub fn is_in_trouble(&self) -> bool {
+        self.movement.as_ref().is_some_and(|it| it.crushed || it.stuck)
+    }
 }
 
 /// Which way in, and how it stands at the start.
@@ -51,7 +80,7 @@ enum Entry {
 }
 
 pub enum Subject {
-    /// With the speed that it was last asked for.
+    /// With the fastest that its walk can be.
     Character(Box<Character>, Real),
     Bodiless(Bodiless),
 }
@@ -69,9 +98,10 @@ pub struct Bodiless {
 impl Subject {
     pub fn spawn(world: &mut PhysicsWorld, script: &mut Script<'_>) -> Self {
         let (config, feet) = (script.config, script.spawn());
-        // `control` reports no crush, and has no lock.
-        let suits_control = !script.site.witness.has_motion() && config.mover.plane_lock.is_none();
-        let through = if script.random.bool() {
+        // `control` reports no crush, and has no lock and no hooks.
+        let is_calm = !script.site.survey.has_motion() && !script.is_lively;
+        let suits_control = is_calm && config.mover.plane_lock.is_none();
+        let through = if script.random.bool() || script.is_lively && script.random.bool() {
             Entry::Character
         } else if script.random.u8(..3) == 0 && suits_control {
             Entry::Control
@@ -83,6 +113,12 @@ impl Subject {
             config,
             Start { through, feet: feet.into(), flight: [0.0; 3], grounded: false },
         )
+    }
+
+    /// One of the hero's company.
+    pub fn companion(world: &mut PhysicsWorld, script: &mut Script<'_>) -> Self {
+        let (through, feet) = (Entry::Character, script.spawn().into());
+        Self::new(world, script.config, Start { through, feet, flight: [0.0; 3], grounded: false })
     }
 
     pub fn new(world: &mut PhysicsWorld, config: CharacterConfig, start: Start) -> Self {
@@ -112,70 +148,166 @@ impl Subject {
         (Start { through, feet: feet.into(), flight: flight.into(), grounded }, config)
     }
 
-    pub fn needs_steps(&self) -> bool {
-        matches!(self, Self::Character(..))
+    pub fn character(&self) -> Option<&Character> {
+        if let Self::Character(hero, _) = self { Some(hero) } else { None }
     }
 
-    pub fn act(&mut self, world: &mut PhysicsWorld, cue: &Cue) -> Deed {
-        match self {
-            Self::Character(hero, speed) => {
-                let last_speed = std::mem::replace(speed, cue.velocity.length());
-                play(hero, world, cue, last_speed).expect("valid input")
-            }
-            Self::Bodiless(bodiless) => bodiless.act(world, cue).expect("valid input"),
+    pub fn middle(&self) -> Vector {
+        let (start, CharacterConfig { mover, .. }) = self.now();
+        Vector::from(start.feet) + mover.up * (0.5 * mover.height)
+    }
+
+    /// The most speed that it can have in the world after this cue, if it meets nothing.
+    pub fn pace(&self, world: &PhysicsWorld, cue: &Cue) -> Real {
+        let Self::Character(hero, last_speed) = self else { return 0.0 };
+        let knock = cue.knock.map_or(0.0, Vector::length);
+        // Its velocity is the sum of its frame's, its walk and what it was given, which may cancel.
+        let frame = world.bodies[hero.body()].linvel().length();
+        speed_in_world(hero)
+            + frame
+            + knock
+            + last_speed
+            + cue.velocity.length()
+            + launch(hero, cue)
+    }
+
+    pub fn act(&mut self, world: &mut PhysicsWorld, cue: &Cue, hooks: &Materials) -> Deed {
+        if let Self::Bodiless(bodiless) = self {
+            return bodiless.act(world, cue, hooks).expect("valid input");
+        }
+        let (hero, outset) = self.set_out(world, cue);
+        let options = UpdateOptions::default().with_hooks(hooks);
+        let update = |hero: &mut Character, world: &mut PhysicsWorld| {
+            hero.update_with(world, outset.intent, options).expect("valid input")
+        };
+        // A push on a body would be given twice.
+        let repeats = cue.repeat && world.bodies.iter().all(|(_, body)| !body.is_dynamic());
+        let mut first = None;
+        if repeats {
+            let saved = hero.state().clone();
+            first = Some((update(hero, world), hero.state().clone()));
+            hero.restore(world, &saved).expect("its own state");
+        }
+        let report = update(hero, world);
+        let differs = first.is_some_and(|first| (&first.0, &first.1) != (&report, hero.state()));
+        Deed { differs, ..outset.deed(hero, &report) }
+    }
+
+    /// Tells a `Character` all of its cue but the intent.
+    fn set_out(&mut self, world: &mut PhysicsWorld, cue: &Cue) -> (&mut Character, Outset) {
+        let pace = self.pace(world, cue);
+        let shown = self.character().map_or(0.0, |it| world.bodies[it.body()].linvel().length());
+        let Self::Character(hero, speed) = self else { panic!("it has no body") };
+        let (last_speed, asked, config) = (*speed, cue.velocity.length(), hero.config());
+        let rate = if hero.is_grounded() && !cue.free {
+            config.ground_acceleration
+        } else {
+            config.air_acceleration
+        };
+        let kept =
+            if hero.is_grounded() && hero.velocity() == Vector::ZERO { 0.0 } else { last_speed };
+        *speed = rate.map_or(asked, |rate| kept.max(asked.min(kept + rate * cue.dt)));
+        let mut tell = || {
+            cue.up.map(|up| hero.set_up(up)).transpose()?;
+            cue.teleport.map(|feet| hero.teleport(world, feet)).transpose()?;
+            cue.knock.map(|velocity| hero.knock_back(velocity)).transpose()
+        };
+        tell().expect("valid input");
+        let intent = Intent::velocity(cue.velocity).jump(cue.jump).crouch(cue.crouch);
+        let (intent, config) = (if cue.free { intent.free(0.0) } else { intent }, hero.config());
+
+        // What it is asked, the velocity that it has beside its last walk, and a jump or a fall. Bodies
+        // can add any more, and with an acceleration the last walk is not known.
+        let fastest = cue.velocity.length()
+            + SQRT_2 * hero.velocity().length()
+            + last_speed
+            + launch(hero, cue);
+        let is_known = config.velocity_mode == VelocityMode::Clipped
+            && config.ground_acceleration.or(config.air_acceleration).is_none()
+            && world.bodies.len() == 1;
+        let longest = if is_known { fastest * cue.dt } else { Real::INFINITY };
+        let (from, was_grounded) = (hero.feet(), hero.is_grounded());
+        (hero, Outset { cue: *cue, intent, from, was_grounded, longest, pace, shown })
+    }
+}
+
+/// The speed that a jump or a fall can add in one tick.
+fn launch(hero: &Character, cue: &Cue) -> Real {
+    let CharacterConfig { gravity, jump_height, .. } = hero.config();
+    (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt
+}
+
+fn speed_in_world(hero: &Character) -> Real {
+    (hero.velocity() + hero.support().ground().map_or(Vector::ZERO, |it| it.velocity)).length()
+}
+
+/// A `Character` just before its update.
+#[derive(Clone, Copy)]
+struct Outset {
+    cue: Cue,
+    intent: Intent,
+    from: Vector,
+    was_grounded: bool,
+    longest: Real,
+    pace: Real,
+    shown: Real,
+}
+
+impl Outset {
+    fn deed(&self, hero: &Character, report: &Report) -> Deed {
+        let (Self { cue, from, was_grounded, longest, pace, shown, .. }, movement) =
+            (*self, &report.movement);
+        // The velocity of a move has steps and snaps in it.
+        let is_clipped = hero.config().velocity_mode == VelocityMode::Clipped;
+        let speed = if is_clipped { speed_in_world(hero) } else { 0.0 };
+        let (events, sensors) = (report.events().to_vec(), hero.sensors().to_vec());
+        Deed {
+            cue,
+            config: hero.config().mover.with_height(hero.height()),
+            from,
+            to: hero.feet(),
+            request: None,
+            longest,
+            was_grounded,
+            grounded: movement.is_grounded(),
+            blocked: movement.touches().iter().any(|touch| touch.blocked),
+            movement: Some(movement.clone()),
+            differs: false,
+            bodily: Some(Bodily { pace, shown, speed, events, sensors }),
         }
     }
 }
 
-fn play(
-    hero: &mut Character,
+/// Updates a cast of `Character`s through a batch.
+pub fn act_at_once(
+    batch: &mut Batch,
+    cast: &mut [Subject],
     world: &mut PhysicsWorld,
-    cue: &Cue,
-    last_speed: Real,
-) -> Result<Deed, surefoot::Error> {
-    cue.up.map(|up| hero.set_up(up)).transpose()?;
-    cue.teleport.map(|feet| hero.teleport(world, feet)).transpose()?;
-    cue.knock.map(|velocity| hero.knock_back(velocity)).transpose()?;
-    let intent = Intent::velocity(cue.velocity).jump(cue.jump).crouch(cue.crouch);
-    let intent = if cue.free { intent.free(0.0) } else { intent };
-    let (from, was_grounded, config) = (hero.feet(), hero.is_grounded(), *hero.config());
-
-    // What it is asked, the velocity that it has beside its last walk, and a jump or a fall. Bodies
-    // can add any more, and with an acceleration the last walk is not known.
-    let launch = (2.0 * config.gravity * config.jump_height).sqrt() + config.gravity * cue.dt;
-    let fastest = cue.velocity.length() + SQRT_2 * hero.velocity().length() + last_speed + launch;
-    let is_known = config.velocity_mode == VelocityMode::Clipped
-        && config.ground_acceleration.or(config.air_acceleration).is_none()
-        && world.bodies.len() == 1;
-
-    // A push on a body would be given twice.
-    let repeats = cue.repeat && world.bodies.iter().all(|(_, body)| !body.is_dynamic());
-    let mut first = None;
-    if repeats {
-        let saved = hero.state().clone();
-        first = Some((hero.update(world, intent)?, hero.state().clone()));
-        hero.restore(world, &saved)?;
-    }
-    let report = hero.update(world, intent)?;
-    let differs = first.is_some_and(|first| (&first.0, &first.1) != (&report, hero.state()));
-    let movement = report.movement;
-    Ok(Deed {
-        cue: *cue,
-        config: config.mover.with_height(hero.height()),
-        from,
-        to: hero.feet(),
-        request: None,
-        longest: if is_known { fastest * cue.dt } else { Real::INFINITY },
-        was_grounded,
-        grounded: movement.is_grounded(),
-        blocked: movement.touches().iter().any(|touch| touch.blocked),
-        movement: Some(movement),
-        differs,
-    })
+    cues: &[Cue],
+    hooks: &Materials,
+) -> Vec<Deed> {
+    let (mut characters, outsets): (Vec<_>, Vec<_>) =
+        cast.iter_mut().zip(cues).map(|(member, cue)| member.set_out(world, cue)).unzip();
+    let intents: Vec<Intent> = outsets.iter().map(|it| it.intent).collect();
+    let options = BatchOptions::default().with_hooks(hooks);
+    let reports =
+        batch.update_with(world, &mut characters, &intents, options).expect("one intent each");
+    let reports = reports.map(|report| report.expect("valid input"));
+    outsets
+        .iter()
+        .zip(&characters)
+        .zip(reports)
+        .map(|((it, hero), report)| it.deed(hero, report))
+        .collect()
 }
 
 impl Bodiless {
-    fn act(&mut self, world: &PhysicsWorld, cue: &Cue) -> Result<Deed, surefoot::Error> {
+    fn act(
+        &mut self,
+        world: &PhysicsWorld,
+        cue: &Cue,
+        hooks: &Materials,
+    ) -> Result<Deed, surefoot::Error> {
         self.config.mover.up = cue.up.unwrap_or(self.config.mover.up);
         if let Some(feet) = cue.teleport {
             (self.feet, self.flight, self.grounded) = (feet, Vector::ZERO, false);
@@ -208,6 +340,7 @@ impl Bodiless {
             blocked: false,
             movement: None,
             differs: false,
+            bodily: None,
         };
         if self.through_control {
             let spec = Spec { mover: config, ..Spec::default() };
@@ -217,7 +350,7 @@ impl Bodiless {
                 .move_shape(cue.dt, &queries, &*shape.0, &pose, request, |_| deed.blocked = true);
             (deed.to, deed.grounded) = (from + made.translation, made.grounded);
         } else {
-            let options = MoveOptions::new(cue.dt).with_free_movement(free);
+            let options = MoveOptions::new(cue.dt).with_free_movement(free).with_hooks(hooks);
             let make = || Mover::new(config)?.move_with(&queries, from, request, options);
             let made = make()?;
             deed.differs = cue.repeat && make()? != made;

@@ -2,8 +2,9 @@
 
 use super::*;
 use crate::soak::script::Cue;
-use crate::{Block, Level};
-use surefoot::MoverConfig;
+use crate::soak::subject::Bodily;
+use crate::{Block, Level, Stage};
+use surefoot::{Mover, MoverConfig};
 
 fn at(x: Real) -> Vector {
     Vector::new(x, 0.01, 0.0)
@@ -23,6 +24,7 @@ fn walk(from: Real, to: Real, asked: Real) -> Deed {
         blocked: false,
         movement: None,
         differs: false,
+        bodily: None,
     }
 }
 
@@ -36,8 +38,15 @@ fn first_fault(level: Level, deeds: &[Deed]) -> Option<FaultKind> {
     let level = level.with(Block::wall(3.0).cuboid());
     let stage = Stage::ready(&level);
     let site = Site::new(level, Pose::IDENTITY, 1.0, Some(Vector::splat(9.0)));
-    let mut examiner = Examiner::new(&site);
-    deeds.iter().find_map(|deed| examiner.examine(&stage, deed).err()).map(|(kind, _)| kind)
+    let (mut examiner, witness) = (Examiner::new(&site, true), Witness::new(&site.survey, &stage));
+    let evidence = Evidence {
+        world: &stage.world,
+        witness: &witness,
+        hooks: 0.0,
+        others: 0.0,
+        is_batch: false,
+    };
+    deeds.iter().find_map(|deed| examiner.examine(&evidence, deed).err()).map(|(kind, _)| kind)
 }
 
 #[test]
@@ -86,4 +95,77 @@ fn going_to_and_fro_is_a_shake() {
     let swings = |count: usize| swing.iter().cycle().take(count).cloned().collect::<Vec<_>>();
     assert_eq!(first_fault(Level::floor(), &swings(8)), None);
     assert_eq!(first_fault(Level::floor(), &swings(9)), Some(FaultKind::Shake));
+}
+
+/// The hero stands at `at(-2.0)`, for one step of a second with a thing of this nature.
+fn fault_with(nature: Nature, body: RigidBodyBuilder, deed: &Deed) -> Option<FaultKind> {
+    let site = Site::new(Level::floor(), Pose::IDENTITY, 1.0, None);
+    let mut stage = Stage::new(&site.level, 1.0);
+    let mut witness = Witness::new(&site.survey, &stage);
+    let sheet = ColliderBuilder::cuboid(0.01, 3.0, 3.0).sensor(true);
+    let collider = stage.world.insert(body, sheet).1;
+    witness.watch(&stage.world, collider, nature);
+    (0..2).for_each(|_| witness.step(&mut stage));
+    let evidence = Evidence {
+        world: &stage.world,
+        witness: &witness,
+        hooks: 0.0,
+        others: 0.0,
+        is_batch: false,
+    };
+    Examiner::new(&site, false).examine(&evidence, deed).err().map(|(kind, _)| kind)
+}
+
+#[test]
+fn faults_with_moving_things_are_seen() {
+    // It goes from `x` to 2 further east, in the step that counts.
+    let sheet = |x: Real| {
+        RigidBodyBuilder::kinematic_velocity_based()
+            .translation(at(x - 2.0))
+            .linvel(Vector::X * 2.0)
+    };
+    let stands = |speed: Real| Deed {
+        movement: plain_report(),
+        bodily: Some(Bodily {
+            pace: 1.0,
+            shown: 0.0,
+            speed,
+            events: Vec::new(),
+            sensors: Vec::new(),
+        }),
+        ..walk(-2.0, -2.0, 0.0)
+    };
+    for (nature, x, speed, kind) in [
+        (Nature::Machine, -4.5, 5.0, None),
+        (Nature::Machine, -4.5, 6.0, Some(FaultKind::Thrown)),
+        (Nature::Machine, -19.0, 2.0, Some(FaultKind::Thrown)),
+        (Nature::Machine, -3.0, 0.0, Some(FaultKind::Crossed)),
+        (Nature::Loose, -4.3, 0.0, Some(FaultKind::Overlap)),
+        (Nature::Sensor, -4.5, 0.0, None),
+        (Nature::Sensor, -4.3, 0.0, Some(FaultKind::Misread)),
+    ] {
+        assert_eq!(fault_with(nature, sheet(x), &stands(speed)), kind, "{nature:?} from {x}");
+    }
+}
+
+#[test]
+fn two_characters_in_one_place_are_merged() {
+    let fault = |x: Real| {
+        let pair = [0.0, x].map(|x| Deed { movement: plain_report(), ..walk(x, x, 0.0) });
+        check_pairs(&pair, &mut Vec::new(), 1.0).err().map(|(kind, _)| kind)
+    };
+    assert_eq!([fault(0.7), fault(0.69)], [None, Some(FaultKind::Merged)]);
+}
+
+#[test]
+fn a_body_that_gains_too_much_is_flung() {
+    let level = Level::default().with_body(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+    let mut stage = Stage::ready(&level);
+    let witness = Witness::new(&Site::of(level).survey, &stage);
+    let (before, body) = (loose_velocities(&witness, &stage.world), stage.body_handle(0));
+    let mut fault = |speed: Real| {
+        stage.world.bodies[body].set_linvel(Vector::X * speed, true);
+        check_flings(&stage.world, &before, 5.0, 1.0).err().map(|(kind, _)| kind)
+    };
+    assert_eq!([fault(10.0), fault(13.0)], [None, Some(FaultKind::Flung)]);
 }

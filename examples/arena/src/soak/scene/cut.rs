@@ -3,8 +3,8 @@
 use super::shape::Figure;
 use super::{Motion, Piece, Scene, Setting};
 use crate::level;
-use crate::soak::script::{Cue, Script};
-use crate::soak::{Fault, FaultKind, Site};
+use crate::soak::script::Cue;
+use crate::soak::{Fault, FaultKind, Play, Site, TICKS};
 use rapier3d::prelude::*;
 use std::ops::Range;
 
@@ -17,13 +17,15 @@ struct Moment {
 
 impl Site {
     /// The shortest and smallest scene found that shows the same kind of fault as this trial. There may
-    /// be none: a scene has no shell, and a character that starts afresh may go another way.
+    /// be none: a scene has no shell and nothing lively, and a character that starts afresh may go another way.
     pub fn scene(&self, seed: u64, fault: &Fault) -> Option<Scene> {
-        let mut script = Script::new(self, seed);
-        let mut play = self.start(&mut script);
+        let (mut play, mut scripts) = Play::trial(self, seed);
+        if play.is_lively() || fault.tick >= TICKS {
+            return None;
+        }
         let (mut moments, mut cues) = (Vec::new(), Vec::<Cue>::new());
         loop {
-            let (start, config) = play.subject.now();
+            let (start, config) = play.cast[0].now();
             let body = |(i, piece): (usize, &level::Piece)| {
                 (!matches!(piece.motion, level::Motion::Fixed)).then(|| play.stage.body(i).clone())
             };
@@ -32,8 +34,9 @@ impl Site {
             if cues.len() > fault.tick as usize {
                 break;
             }
-            cues.push(script.cue(play.examiner.is_lost()));
-            drop(play.tick(cues.last()?));
+            let cue = play.cues(&mut scripts);
+            drop(play.tick(&cue));
+            cues.extend(cue);
         }
         let whole = |first: usize| Scene {
             setting: moments[first].setting,

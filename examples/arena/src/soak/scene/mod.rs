@@ -130,8 +130,8 @@ impl Scene {
         let spawn = |world: &mut PhysicsWorld| Subject::new(world, self.setting.config(), start);
         // The step that shows the level to queries is too short to move anything.
         let mut play = Play::new(&site, Real::EPSILON, spawn);
-        self.cues.iter().try_for_each(|cue| play.tick(cue).map(drop))?;
-        Ok(play.examiner.coverage)
+        self.cues.iter().try_for_each(|cue| play.tick(&[*cue]).map(drop))?;
+        Ok(play.coverage())
     }
 
     fn level(&self) -> Level {

@@ -1,0 +1,55 @@
+//! No one moves much faster than what pushed them. The bounds are those of an elastic bounce, which
+//! adds twice the speed at which two things close.
+
+use super::{Evidence, FaultKind, Sample, Verdict, require};
+use crate::soak::witness::{Nature, Witness};
+use rapier3d::prelude::*;
+
+/// Metres a second. A character's weight can press a body down by eight gravities for a tick.
+const SLACK: Real = 0.5;
+
+/// Its speed grows only by what it asks for, and by what moves close by.
+pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: Real) -> Verdict {
+    let Sample { deed, end, .. } = *sample;
+    let Some(bodily) = &deed.bodily else { return Ok(()) };
+    if bodily.speed <= bodily.pace + SLACK * scale {
+        return Ok(());
+    }
+    let near =
+        evidence.witness.each(evidence.world, &[Nature::Machine, Nature::Loose]).filter(|it| {
+            let reach = f64::from(2.0 * (it.speed() + bodily.pace) * deed.cue.dt) + end.radius;
+            it.gap(evidence.world, end, reach) < reach
+        });
+    let pusher = near.map(|it| it.speed()).fold(evidence.others, Real::max) + evidence.hooks;
+    require(bodily.speed <= bodily.pace + 2.0 * pusher + SLACK * scale, FaultKind::Thrown, || {
+        format!("at {}, from {} and by {pusher}", bodily.speed, bodily.pace)
+    })
+}
+
+/// A loose body after the step, before any character has touched it.
+pub struct Flight {
+    body: RigidBodyHandle,
+    velocity: Vector,
+    /// The greatest speed of its own points, and of all that may push a character into it.
+    speed: Real,
+}
+
+pub fn loose_velocities(witness: &Witness, world: &PhysicsWorld) -> Vec<Flight> {
+    let movers = witness.each(world, &[Nature::Machine, Nature::Loose]);
+    let speed = movers.map(|it| it.speed()).fold(0.0, Real::max);
+    let bodies = witness
+        .each(world, &[Nature::Loose])
+        .filter_map(|it| world.colliders[it.collider].parent());
+    bodies.map(|body| Flight { body, velocity: world.bodies[body].linvel(), speed }).collect()
+}
+
+/// `pace` is the most that any character can go at.
+pub fn check_flings(world: &PhysicsWorld, before: &[Flight], pace: Real, scale: Real) -> Verdict {
+    let weight = 8.0 * world.gravity.length() * world.integration_parameters.dt;
+    before.iter().try_for_each(|Flight { body, velocity, speed }| {
+        let gain = world.bodies[*body].linvel().distance(*velocity);
+        require(gain <= 2.0 * (pace + speed) + weight + SLACK * scale, FaultKind::Flung, || {
+            format!("{body:?} gained {gain}, from {pace} and {speed}")
+        })
+    })
+}

@@ -1,0 +1,87 @@
+//! The end of each trial: the machines stop, nothing is asked, and everything must come to rest.
+
+use super::play::Play;
+use super::script::Cue;
+use super::subject::{Deed, Subject};
+use super::{Fault, FaultKind};
+use crate::judge::ALLOWED_OVERLAP;
+use rapier3d::prelude::*;
+
+/// Seconds. The longest slide in a level file takes about ten.
+const PATIENCE: Real = 20.0;
+/// Per second. With none, a ball would roll for ever.
+const DAMPING: Real = 3.0;
+
+impl Play<'_> {
+    /// Returns whether the rest could be judged.
+    pub fn come_to_rest(&mut self, dt: Real) -> Result<bool, Fault> {
+        self.halt();
+        let cues = vec![Cue { dt, ..Cue::default() }; self.cast.len()];
+        let (ticks, least) =
+            ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
+        let (mut still, mut deeds) = (0, Vec::new());
+        for _ in 0..ticks {
+            deeds = self.tick(&cues)?;
+            if self.lost().any(|lost| lost) || deeds.iter().any(|deed| deed.is_in_trouble()) {
+                return Ok(false);
+            }
+            let stand = deeds.iter().all(|deed| deed.from.distance(deed.to) <= least);
+            still = if stand && self.awake().is_empty() { still + 1 } else { 0 };
+            if still == 10 {
+                return Ok(true);
+            }
+        }
+        let awake = self.awake();
+        let is_restless = |(it, deed): &(&Subject, Deed)| {
+            let touches = deed.movement.as_ref().map_or(&[][..], |it| it.touches());
+            let touched =
+                touches.iter().filter_map(|it| self.stage.world.colliders[it.collider].parent());
+            it.character().is_none_or(|it| touched.chain([it.body()]).any(|it| awake.contains(&it)))
+        };
+        let restless = self.cast.iter().zip(deeds).filter(is_restless);
+        let restless: String = restless.map(|(_, deed)| format!("\n{deed:?}")).collect();
+        let what = format!("awake: {awake:?}{restless}");
+        let fault = Fault::new(FaultKind::Sleepless, self.ticks, what);
+        if !restless.is_empty() && self.sleeps_without_the_cast(ticks) {
+            Err(fault)
+        } else {
+            Ok(false)
+        }
+    }
+
+    fn halt(&mut self) {
+        self.live(|life, scenery| life.calm(scenery));
+        self.materials.calm();
+        self.stage.halt();
+        for (_, body) in self.stage.world.bodies.iter_mut().filter(|(_, it)| it.is_dynamic()) {
+            body.set_linear_damping(DAMPING);
+            body.set_angular_damping(DAMPING);
+        }
+    }
+
+    fn awake(&self) -> Vec<RigidBodyHandle> {
+        let is_own =
+            |body| self.cast.iter().any(|it| it.character().is_some_and(|it| it.body() == body));
+        let bodies =
+            self.stage.world.bodies.iter().filter(|(_, it)| it.is_enabled() && !it.is_sleeping());
+        // A `Mover` touches no body.
+        let counts = self.cast.first().is_none_or(|it| it.character().is_some());
+        bodies
+            .filter(|(handle, it)| counts && it.is_dynamic() || is_own(*handle))
+            .map(|(handle, _)| handle)
+            .collect()
+    }
+
+    /// The control: a prop that is jammed in the level, or falls out of it, never sleeps.
+    fn sleeps_without_the_cast(&mut self, ticks: u32) -> bool {
+        for member in std::mem::take(&mut self.cast) {
+            if let Some(character) = member.character() {
+                self.stage.world.remove_body(character.body());
+            }
+        }
+        (0..ticks / 10).any(|_| {
+            self.stage.step();
+            self.awake().is_empty()
+        })
+    }
+}
