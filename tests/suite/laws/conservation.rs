@@ -116,3 +116,28 @@ fn in_boarding_a_raft() {
         );
     }
 }
+
+/// On the ground, legs do work. But the speed that a shove gives still follows the masses, with no
+/// cliff, and never passes the shover's.
+#[test]
+fn in_a_shove_at_any_mass() {
+    let outcome = |mass: Real| {
+        let mut stage = Stage::ready(&Level::floor());
+        let config = CharacterConfig::default().with_shoving(true);
+        let mut pair = [(config, 0.0), (config.with_mass(mass), 0.8)].map(|(config, x)| {
+            Character::spawn(&mut stage.world, config, v(x, 0.01, 0.0)).unwrap()
+        });
+        let mut speed = 0.0;
+        for _ in 0..30 {
+            stage.step();
+            pair[0].update(&mut stage.world, Intent::velocity(Vector::X * 2.0)).unwrap();
+            let report = pair[1].update(&mut stage.world, Intent::idle()).unwrap();
+            speed = report.movement.translation.length() * 60.0;
+            assert!(speed <= 2.01, "{mass} kg is shoved at {speed}");
+        }
+        speed / 2.0
+    };
+    let outcomes: Vec<Real> = (0..90).map(|i| outcome(0.01 * Real::powi(1.2, i))).collect();
+    assert!(outcomes[0] > 0.99 && outcomes[89] == 0.0, "{outcomes:?}");
+    assert!(outcomes.windows(2).all(|it| (-1e-3..0.06).contains(&(it[0] - it[1]))), "{outcomes:?}");
+}

@@ -163,3 +163,38 @@ fn a_sensor_that_flies_past_is_entered_and_left() {
         );
     }
 }
+
+/// The last of a line hears of the push a tick after the one before it, and is overlapped by that much.
+#[test]
+fn in_a_line_of_characters_that_a_wall_pushes() {
+    for seed in seeds(60) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, speed) = ([30.0, 60.0, 144.0][random.usize(..3)], between(random, 0.5, 4.0));
+        let wall = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::NEG_Z);
+        let level = Level::floor().with_body(wall.linvel(Vector::Z * speed), slab(random));
+        let mut stage = Stage::new(&level, 1.0 / hz);
+        stage.step();
+        let spawn = |i: u8| {
+            let feet = v(0.0, 0.01, 0.8 * Real::from(i));
+            Character::spawn(&mut stage.world, CharacterConfig::default(), feet).unwrap()
+        };
+        let mut line: Vec<Character> = (0..random.u8(2..6)).map(spawn).collect();
+        random.shuffle(&mut line);
+        for tick in 0..(5.0 * hz / speed) as usize {
+            stage.step();
+            let update = |it: &mut Character| it.update(&mut stage.world, Intent::idle()).unwrap();
+            let reports: Vec<Report> = line.iter_mut().map(update).collect();
+            for (i, one) in line.iter().enumerate() {
+                let note = format!("seed {seed}, tick {tick}, character {i}");
+                assert!(gap(one, stage.body(1).translation(), Vector::Z) > -OVERLAP, "{note}");
+                assert!(!reports[i].movement.crushed, "{note}");
+                for (other, report) in line.iter().zip(&reports).take(i) {
+                    let is_reported = report.movement.stuck || reports[i].movement.stuck;
+                    let allowed = if is_reported { speed / hz } else { 0.0 } + OVERLAP;
+                    let gap = one.feet().distance(other.feet()) - 0.7;
+                    assert!(gap > -allowed, "{note}: {gap}");
+                }
+            }
+        }
+    }
+}

@@ -72,3 +72,41 @@ fn in_any_unit() {
         ..view
     });
 }
+
+/// Updated one by one, the first to reach a gap takes it. So the order may matter, but only to those
+/// who meet, and only by how far they go in that tick.
+#[test]
+fn in_any_order_one_by_one_up_to_one_move() {
+    let mut meetings = 0;
+    for seed in seeds(200) {
+        let (scene, plain) =
+            (Scene::random(seed, Aboard::Characters, 100), View::plain(Entry::Character));
+        let mut plays =
+            [plain, View { updates_backward: true, ..plain }].map(|view| Play::new(&scene, view));
+        for tick in 0..100 {
+            let before: Vec<Vector> = plays[0].cast.iter().map(|it| it.feet()).collect();
+            let [a, b] = plays.each_mut().map(Play::tick);
+            let went = |i: usize| a[i].feet.distance(before[i]).max(b[i].feet.distance(before[i]));
+            let differ: Vec<usize> = (0..a.len()).filter(|i| a[*i].feet != b[*i].feet).collect();
+            for &i in &differ {
+                let meets = |j: &usize| {
+                    (before[i] - before[*j]).with_y(0.0).length()
+                        < 0.7 + 2.0 * SAME_PLACE + went(i) + went(*j)
+                };
+                let met: Vec<usize> = (0..a.len()).filter(meets).collect();
+                let most: Real = met.iter().map(|j| went(*j)).sum();
+                let apart = a[i].feet.distance(b[i].feet);
+                assert!(
+                    met.len() > 1 && apart <= 2.0 * most,
+                    "seed {seed}, tick {tick}: {apart} of {most}"
+                );
+            }
+            if !differ.is_empty() {
+                meetings += 1;
+                break;
+            }
+        }
+    }
+    println!("one by one: {meetings} of {} plays differ", seeds(200).end);
+    assert!(meetings > 20);
+}
