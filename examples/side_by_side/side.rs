@@ -178,7 +178,14 @@ impl Side {
         self.drawn =
             self.smooth.at(alpha) * Pose::from_rotation(Rotation::from_rotation_z(self.bank));
         self.drawn_pieces = self.smooth_pieces.iter().map(|smooth| smooth.at(alpha)).collect();
-        let target = CameraTarget::new(self.drawn.translation, self.height()).with_yaw(self.yaw());
+        let target = match &self.hero {
+            Hero::Ours { character, .. } => {
+                CameraTarget::from(&**character).with_feet(self.drawn.translation)
+            }
+            Hero::Rapier { yaw, .. } => {
+                CameraTarget::new(self.drawn.translation, self.height()).with_yaw(*yaw)
+            }
+        };
         let blocks = |_, collider: &Collider| Tag::of(collider) != Tag::OneWay;
         let queries = self
             .stage

@@ -227,7 +227,7 @@ fn the_tour_visits_every_station_and_keys_go_to_each() {
     }
     assert_eq!(visited, (0..STATIONS.len()).chain([0]).collect::<Vec<_>>());
     for (pressed, station) in
-        [(Key::Key0, 9), (Key::N, 10), (Key::Key1, 0), (Key::B, 11), (Key::R, 11)]
+        [(Key::Key0, 9), (Key::N, 10), (Key::Key1, 0), (Key::B, 12), (Key::R, 12)]
     {
         hold(&mut app, &[Key::W], 0.3);
         tap(&mut app, pressed);
@@ -236,6 +236,28 @@ fn the_tour_visits_every_station_and_keys_go_to_each() {
             "{pressed:?}"
         );
     }
+}
+
+#[test]
+fn on_the_train_a_jump_lands_where_it_began_and_the_cargo_can_be_pushed() {
+    let number = STATIONS.iter().position(|station| station.name == "train").unwrap();
+    let mut app = App::in_playground(number).unwrap();
+    let pieces = app.level.pieces.len();
+    let aboard = |app: &App| {
+        let (side, deck) = (&app.sides[0], app.sides[0].stage.body(pieces - 10));
+        [side.feet(), side.stage.body(pieces - 5).translation()].map(|it| it - deck.translation())
+    };
+    hold(&mut app, &[Key::W], 0.8);
+    wait(&mut app, 14.4);
+    let [feet, cargo] = aboard(&app);
+    assert!(app.sides[0].readout.speed > 29.0, "{}", app.sides[0].readout.speed);
+    hold(&mut app, &[Key::Space], 0.4);
+    assert!(aboard(&app)[0].y > feet.y + 1.0);
+    wait(&mut app, 0.6);
+    assert!(aboard(&app)[0].distance(feet) < 0.05, "{feet} {}", aboard(&app)[0]);
+    assert!(app.sides[0].camera.pose().translation.distance(app.sides[0].feet()) < 8.5);
+    hold(&mut app, &[Key::W], 1.0);
+    assert!((1.0..5.0).contains(&(cargo.z - aboard(&app)[1].z)), "{cargo} {}", aboard(&app)[1]);
 }
 
 #[test]

@@ -67,7 +67,7 @@ pub struct Station {
 const SPACING: Real = 18.0;
 
 /// Every station, from west to east.
-pub const STATIONS: [Station; 12] = [
+pub const STATIONS: [Station; 13] = [
     Station {
         name: "stairs",
         hint: "Steps of 0.1, 0.2 and 0.38 m, and a red 0.5 m ledge that is above the step height.",
@@ -175,7 +175,26 @@ pub const STATIONS: [Station; 12] = [
         tour: &[(0.9, &[Forward]), (1.5, &[]), (1.2, &[Forward]), (2.2, &[Back])],
         build: Level::default,
     },
+    Station {
+        name: "train",
+        hint: "Step aboard. At up to 30 m/s, jump, and push the loose cargo: it should play as at rest.",
+        tour: &[
+            (0.8, &[Forward]),
+            (11.0, &[]),
+            (0.6, &[Jump]),
+            (0.8, &[]),
+            (1.0, &[Forward]),
+            (0.6, &[Jump]),
+            (0.6, &[]),
+            (0.6, &[Back]),
+            (1.0, &[]),
+        ],
+        build: train,
+    },
 ];
+
+/// The number of the station that has other characters.
+const CROWD: usize = 11;
 
 const JUMPING: &[Action] = &[Forward, Jump];
 
@@ -209,7 +228,7 @@ pub fn level() -> Level {
 /// Where the crowd starts.
 pub fn crowd() -> impl Iterator<Item = Vector> {
     (0..8u8).map(|i| {
-        origin(STATIONS.len() - 1)
+        origin(CROWD)
             + Vector::new(if i % 2 == 0 { -3.0 } else { 3.0 }, 0.01, 2.5 - 1.1 * Real::from(i))
     })
 }
@@ -343,15 +362,47 @@ fn crates() -> Level {
         (-2.8, 0.3, 1.0, 0.6, 5.0),
         (3.0, 0.75, 1.0, 1.5, 2000.0),
     ];
-    all.into_iter().fold(Level::default(), |level, (x, y, z, size, mass)| {
-        let tag = if mass > 100.0 { Tag::Barrier } else { Tag::Prop };
-        let collider = tag.on(Block::new(Vector::ZERO, [size; 3]).cuboid().mass(mass));
-        level.with_body(RigidBodyBuilder::dynamic().translation(Vector::new(x, y, z)), collider)
-    })
+    all.into_iter().fold(Level::default(), with_crate)
+}
+
+fn with_crate(level: Level, (x, y, z, size, mass): (Real, Real, Real, Real, Real)) -> Level {
+    let tag = if mass > 100.0 { Tag::Barrier } else { Tag::Prop };
+    let collider = tag.on(Block::new(Vector::ZERO, [size; 3]).cuboid().mass(mass));
+    level.with_body(RigidBodyBuilder::dynamic().translation(Vector::new(x, y, z)), collider)
 }
 
 fn one_way() -> Level {
     let shelves =
         [1.0, 2.0, 3.0].map(|top| Tag::OneWay.block([-1.5, top - 0.06, -0.8], [1.5, top, 0.8]));
     shelves.into_iter().fold(Level::default().with(coin(0.0, 4.3, 0.0)), Level::with)
+}
+
+/// A wagon that goes north and back, and speeds up by less than would slide its cargo.
+fn train() -> Level {
+    const TRACK: Real = 520.0;
+    const TOP_SPEED: Real = 30.0;
+    let path = |time: Real| {
+        let angle = 2.0 * TOP_SPEED / TRACK * (time - 2.0).max(0.0);
+        Pose::translation(0.0, 0.0, 0.5 * TRACK * (angle.cos() - 1.0))
+    };
+    let wagon = [
+        Tag::Machine.block([-2.6, 0.05, -9.0], [2.6, 0.3, 3.5]),
+        Tag::Plain.block([-2.6, 0.3, -9.0], [-2.4, 1.0, 3.0]),
+        Tag::Plain.block([2.4, 0.3, -9.0], [2.6, 1.0, 3.0]),
+        Tag::Plain.block([-2.4, 0.3, -9.0], [2.4, 2.4, -8.8]),
+        Tag::Plain.block([-2.4, 0.3, 2.8], [2.4, 0.6, 3.0]),
+    ];
+    let track =
+        Level::default().with(Tag::Ground.block([-9.0, -1.0, -TRACK - 20.0], [9.0, 0.0, -16.0]));
+    let post = |i: u8| Block::new([-4.5, 1.5, -20.0 * Real::from(i)], [0.3, 3.0, 0.3]).cuboid();
+    let level = (1..=(TRACK / 20.0) as u8).map(post).fold(track, Level::with);
+    let level = wagon.into_iter().fold(level, |level, part| level.with_machine(part, path));
+    let cargo = [
+        (0.0, 0.8, -1.0, 1.0, 20.0),
+        (-1.5, 0.6, -2.0, 0.6, 5.0),
+        (-1.5, 1.2, -2.0, 0.6, 5.0),
+        (1.5, 0.55, -0.5, 0.5, 3.0),
+        (1.3, 1.0, -6.0, 1.4, 2000.0),
+    ];
+    cargo.into_iter().fold(level, with_crate)
 }
