@@ -47,6 +47,11 @@ pub(crate) fn rounding(position: Vector) -> Real {
     position.abs().max_element() * Real::EPSILON
 }
 
+/// Held between 0 and 1. What is no number gives 0.
+pub(crate) fn share_of(value: Real) -> Real {
+    if value > 0.0 { value.min(1.0) } else { 0.0 }
+}
+
 /// Of the angle between two vectors; zero if either has no direction.
 pub(crate) fn cosine(a: Vector, b: Vector) -> Real {
     a.normalize_or_zero().dot(b.normalize_or_zero())

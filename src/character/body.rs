@@ -46,6 +46,12 @@ impl Build {
         Self::capsule(bottom, top, (self.radius - self.inset()).min(0.5 * (top - bottom)))
     }
 
+    /// Where the core's collider stands on the body. rapier keeps a pair's old contacts for as long as
+    /// neither collider moves, so a crouch must move it.
+    fn core_offset(&self) -> Pose {
+        Pose::from_translation(Vector::Y * self.height)
+    }
+
     pub fn inset(&self) -> Real {
         0.1 * self.skin
     }
@@ -118,7 +124,11 @@ impl Body {
             core.set_friction_combine_rule(CoefficientCombineRule::Min);
             core.set_density(0.0);
         }
-        for (handle, shape) in [(self.collider, build.whole()), (self.core, build.core())] {
+        let core = build.core().transform_by(&build.core_offset().inverse());
+        let pose = world.bodies[self.handle].position() * build.core_offset();
+        world.colliders[self.core].set_position_wrt_parent(build.core_offset());
+        world.colliders[self.core].set_position(pose);
+        for (handle, shape) in [(self.collider, build.whole()), (self.core, core)] {
             world.colliders[handle].set_shape(SharedShape::new(shape));
             world.colliders[handle].set_collision_groups(build.groups);
         }
@@ -202,7 +212,7 @@ impl Placing {
         body.set_position(self.pose, true);
         body.set_linvel(self.presence.velocity, true);
         let core = &mut world.colliders[self.body.core];
-        core.set_position(self.pose);
+        core.set_position(self.pose * core.position_wrt_parent().copied().unwrap_or_default());
         if (core.solver_groups() == InteractionGroups::none()) != self.presence.yields {
             let groups = [InteractionGroups::all(), InteractionGroups::none()];
             core.set_solver_groups(groups[usize::from(self.presence.yields)]);

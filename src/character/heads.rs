@@ -9,7 +9,7 @@ use crate::tolerances::TRACE;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Vector;
 
-fn is_character(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
+pub(super) fn is_character(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
     let source = scope.source(collider.into_raw_parts().0);
     source.is_some_and(|(it, _)| (it.collider, it.mobility) == (collider, Mobility::Character))
 }

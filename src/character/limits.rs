@@ -12,6 +12,8 @@ pub const JOLT: Real = 1.0;
 pub const SUDDEN: Real = 0.25;
 /// Heights in one tick. A platform that is boarded at a higher speed has just been teleported.
 pub const FASTEST_BOARDING: Real = 4.0;
+/// Radii a second. A velocity that is read from poses may be off by this much, and no more.
+pub const BLURRED: Real = 0.25;
 /// Gravities. A lift that drops away faster than this throws off a rider that has inertia.
 pub const THROW: Real = 1.5;
 /// Radii. After a turn of up that moved its lower sphere further, only that sphere is on a known side.
@@ -39,6 +41,8 @@ pub const MISPLACED: Real = 0.25;
 pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
+/// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.
+pub const FADING_TIME: Real = 0.3;
 /// Radii a second. A body that moves slower under a weight is settling; a push at it is a strain.
 pub const SETTLED: Real = 0.03;
 /// Radii a second. A body that seemed to bear the weight, and moves this fast without it, did not.
@@ -57,6 +61,10 @@ pub const BLOW: Real = 17.0;
 pub const SIDE: Real = 0.05;
 /// Sine. A push that passes this near to a body's centre of mass does not spin it.
 pub const CENTRAL: Real = 0.01;
+/// Cosine. One whose push is this near to a body's way is behind it.
+pub const BEHIND: Real = 0.5;
+/// Light bodies. What drives a row of them is looked for this far back.
+pub const LONGEST_ROW: usize = 8;
 /// Share of a body's speed. The solver may stop a body dead that should keep this much.
 pub const SOLVER_ERROR: Real = 0.02;
 /// Times the speed that it came at. A body that leans in is sent back no faster, or a jammed one would

@@ -87,9 +87,11 @@ impl Character {
         let rules = rules(&config)?;
         let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
         let world = &mut world.as_world_view();
-        state.note_arrival(&rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
+        state.note_arrival(&config, &rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
         let body = Body::spawn(world, &build(&config, &rules), state.pose());
-        Ok(Self { config, rules, body, state })
+        let character = Self { config, rules, body, state };
+        character.place(world);
+        Ok(character)
     }
 
     /// Takes over the body of an earlier character, as in a world loaded from a saved game. Follow it
@@ -120,7 +122,8 @@ impl Character {
         Ok(())
     }
 
-    /// Puts the character and its body at `feet` at once, at rest.
+    /// Puts the character and its body at `feet` at once, at rest. Within its snap distance above a
+    /// moving deck, that is at rest on the deck, as it is for a spawn.
     ///
     /// ```
     /// # use surefoot::{rapier3d::prelude::*, *};
@@ -146,7 +149,11 @@ impl Character {
         let feet = self.rules.check_position(feet.into(), "feet")?;
         self.body.check(&world)?;
         self.state.teleport(feet);
-        self.state.note_arrival(&self.rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
+        self.state.note_arrival(
+            &self.config,
+            &self.rules,
+            &Scope::new(&world.queries(QueryFilter::new()), 0.0),
+        );
         self.place(&mut world);
         Ok(())
     }
@@ -215,6 +222,10 @@ impl Character {
         let kept = if adds { self.state.velocity() } else { self.state.walk };
         let slow_enough = (kept + velocity).length() <= 2e5 * self.rules.radius;
         error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
+        // A velocity that the game gives after a teleport comes in place of the deck's.
+        if self.state.arrival_velocity().is_some() {
+            self.state.presence.velocity = Vector::ZERO;
+        }
         if !adds {
             self.state.set_velocity_given(Vector::ZERO);
         }
@@ -248,6 +259,8 @@ impl Character {
         if config.mover.up == self.config.mover.up {
             rules.up = self.rules.up;
         }
+        // Its feet stay, so the centre of its lower sphere moves.
+        self.state.shift_anchor(self.state.up * (rules.radius - self.rules.radius));
         (self.rules, self.config) = (rules, config);
         self.state.turn_up(rules.up, &self.shaped(self.state.crouched));
         Ok(())

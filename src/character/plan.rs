@@ -96,6 +96,7 @@ impl Character {
         let coasting = state.ride.velocity + state.velocity_given();
         let walked = [state.walk, state.made - state.skid - state.slide];
 
+        let arrival = state.arrival_velocity();
         let carriage @ Carriage { carry, .. } = state.begin_ride(config, &self.rules, &scope);
         self.rules.check_move(carry, "velocity × dt")?;
         *platform_turn = carriage.turn;
@@ -175,6 +176,9 @@ impl Character {
 
         let belt = if ground.is_some() { outset.belt } else { Vector::ZERO };
         self.change_frame(state, &scope, &carriage, &passage, movement, belt);
+        if carriage.is_fresh && !state.is_grounded() && state.ride.velocity == Vector::ZERO {
+            state.presence.velocity = arrival.unwrap_or_default();
+        }
         state.note_presses(&scope, &passage);
         state.pass_push_on(rules, &scope, &passage, movement);
         state.note_crush(events, movement);

@@ -1,8 +1,8 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
-use super::limits::{FASTEST_BOARDING, JOLT, SUDDEN, THROW, UNDER_DEBRIS};
+use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, SUDDEN, THROW, UNDER_DEBRIS};
 use super::state::{Anchor, CharacterState};
-use super::{CharacterConfig, props};
+use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
 use crate::mover::impacts::Passage;
 use crate::mover::{Footing, Movement, Rules, Support, survey};
@@ -66,9 +66,10 @@ impl CharacterState {
     ) -> Carriage {
         // A lock's plane leans with up.
         self.ride.velocity = rules.in_plane(self.ride.velocity);
-        let (dt, before) = (scope.dt, self.ride.velocity);
-        let coasting =
-            Carriage { carry: before * dt, parting_velocity: before, ..Carriage::default() };
+        let (dt, mut before) = (scope.dt, self.ride.velocity);
+        let coast =
+            |it: Vector| Carriage { carry: it * dt, parting_velocity: it, ..Carriage::default() };
+        let mut coasting = coast(before);
         let Some(mut anchor) = self.ride.anchor.take() else {
             return coasting;
         };
@@ -84,6 +85,12 @@ impl CharacterState {
             anchor.local -= anchor.rotation.inverse() * way * rolled;
         }
         let mut carry = pose.transform_point(anchor.local) - self.centre(rules);
+
+        if let Some(velocity) = self.arrival_velocity()
+            && carry.length() > rules.same_move(self.feet)
+        {
+            (self.ride.velocity, before, coasting) = (velocity, velocity, coast(velocity));
+        }
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
         if jolt > JOLT * rules.height {
             return coasting;
@@ -92,7 +99,9 @@ impl CharacterState {
         if carry.length() <= 2.0 * rules.rounding(self.feet).max(rules.rounding(anchor.local)) {
             carry = Vector::ZERO;
         }
-        let velocity = carry / dt;
+        // A very short tick tells nothing new of the velocity.
+        let is_blurred = jolt <= rounding && rounding > BLURRED * rules.radius * dt;
+        let velocity = if is_blurred { before } else { carry / dt };
         self.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
         let should_move = rigid::step_displacement(body, self.feet, dt).length() > rounding;
         if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {
@@ -180,8 +189,13 @@ impl CharacterState {
     }
 
     /// After a spawn or a teleport, the next update may come before the next step or after it. An anchor
-    /// on any body under way nearby tells which.
-    pub(super) fn note_arrival(&mut self, rules: &Rules, scope: &Scope<'_>) {
+    /// on any body under way nearby tells which. Just above a deck, its body goes with that.
+    pub(super) fn note_arrival(
+        &mut self,
+        config: &CharacterConfig,
+        rules: &Rules,
+        scope: &Scope<'_>,
+    ) {
         let mut first = None::<ColliderHandle>;
         scope.scout(rules.region([self.feet; 2], TELEPORT * rules.height), 0.0, |source, _, _| {
             let moves = source.mobility != Mobility::Character
@@ -192,7 +206,28 @@ impl CharacterState {
             }
             false
         });
-        self.anchor_to(first, scope, self.centre(rules));
+        let below = first.and_then(|_| {
+            survey::beneath(rules, *scope, self.feet, rules.snap + rules.skin, |_| true)
+        });
+        let deck = below.filter(|it| {
+            platform(scope, *it).is_some_and(|(.., body)| {
+                rigid::is_under_way(body) && !props::is_debris(body, config)
+            }) && !heads::is_character(scope, *it)
+        });
+        self.anchor_to(deck.or(first), scope, self.centre(rules));
+        if let Some(deck) = deck {
+            self.presence.velocity = rules.in_plane(scope.velocity_at(deck, self.centre(rules)));
+        }
+    }
+
+    /// The velocity of the deck that it was put on, until the first step makes that its frame's.
+    pub(super) fn arrival_velocity(&self) -> Option<Vector> {
+        let is_new = self.presence.velocity != Vector::ZERO
+            && self.presence.badge.pushed == 0
+            && self.ride.velocity == Vector::ZERO
+            && !self.is_grounded()
+            && !self.free;
+        is_new.then_some(self.presence.velocity)
     }
 
     fn anchor_to(&mut self, collider: Option<ColliderHandle>, scope: &Scope<'_>, centre: Vector) {

@@ -63,7 +63,7 @@ impl Shover {
         let (speed, away) = (self.velocity.dot(normal), other.velocity.dot(normal).max(0.0));
         let share = (self.heft / (self.heft + mass) - LEAST_SHARE) / (1.0 - LEAST_SHARE);
         let share = share.min(self.edge(other, normal));
-        (speed > away && share > 0.0).then(|| away + share * (speed - away))
+        (speed > away && share > 0.0).then_some(away + share * (speed - away))
     }
 }
 

@@ -159,10 +159,9 @@ impl CharacterState {
     /// reports them as new.
     #[must_use]
     pub fn without_handles(&self) -> Self {
-        let velocity = if self.is_grounded() { Vector::ZERO } else { self.ride.velocity };
         Self {
             support: Support::Air,
-            ride: Ride { velocity, ..Ride::default() },
+            ride: Ride { velocity: self.ride.velocity, ..Ride::default() },
             struck_by: None,
             presses: [None; 2],
             touching: Colliders::new(),

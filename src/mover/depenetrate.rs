@@ -134,6 +134,7 @@ impl Motion<'_> {
         let insists = |it: &Contact| {
             own.is_some_and(|own| own.insists_on(&queries.colliders[it.source.collider]))
         };
+        let is_pushed = own.is_some_and(|own| own.pushed.is_some());
         let claim = |contact: Contact| {
             let (rank, gap) = match contact.source.mobility {
                 Mobility::Fixed if self.is_floor(&contact) => (Rank::FixedFloor, skin),
@@ -142,6 +143,10 @@ impl Motion<'_> {
                 Mobility::InFrame => (Rank::InFrame, skin),
                 Mobility::Driven => (Rank::Driven, skin),
                 Mobility::Dynamic if contact.normal.y >= walkable => (Rank::Yielding, skin),
+                // What pushes it along pushes a loose body ahead of it too, and does not squeeze it up that.
+                Mobility::Dynamic if is_pushed && !self.is_crushing(&contact) => {
+                    (Rank::Yielding, -DEEP * self.rules.radius)
+                }
                 // rapier's solver lets a loose body rest inside the skin. Restoring the skin would
                 // let the lightest of them shove the character along.
                 Mobility::Dynamic => {

@@ -4,7 +4,7 @@ use super::choose::Stride;
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use crate::math::level;
-use crate::nearby::{Contact, Guard};
+use crate::nearby::{Contact, Guard, Mobility};
 use crate::planes::{Plane, Planes};
 use crate::tolerances::{BLOCKED, RETURN, ROUNDS, TRACE};
 use rapier3d::math::{Real, Vector};
@@ -95,12 +95,18 @@ impl Motion<'_> {
     /// The nearest place with as much of the skin as the stride began with, if one is within a stride
     /// of its start. A gap that is crossed in one stride can be crossed back.
     fn restore_skin(&mut self, mut stance: Stance, stride: &Stride) -> Option<Stance> {
-        let [floors, others] = [true, false].map(|floor| {
-            let alike = self.touched(stride.from).iter().filter(|it| self.is_floor(it) == floor);
+        // A loose body may lie inside the skin, and that gives no leave to go as near to the rest.
+        let kind = |motion: &Self, it: &Contact| match it.source.mobility {
+            _ if motion.is_floor(it) => 0,
+            Mobility::Dynamic => 1,
+            _ => 2,
+        };
+        let gaps = [0, 1, 2].map(|i| {
+            let alike = self.touched(stride.from).iter().filter(|it| kind(self, it) == i);
             alike.map(|it| it.gap.max(0.0)).fold(self.rules.skin, Real::min)
         });
         for _ in 0..ROUNDS {
-            let gain = |it: &Contact| if self.is_floor(it) { floors } else { others } - it.gap;
+            let gain = |it: &Contact| gaps[kind(self, it)] - it.gap;
             let touched = self.touched(stance).iter().take(Planes::CAPACITY);
             let push = self.push_gaining(touched.map(|it| (it, gain(it))), Vector::ZERO)?;
             if push == Vector::ZERO {

@@ -22,11 +22,31 @@ impl Props<'_> {
     ) {
         let (frame, mass) = (state.ride.velocity, self.config.mass);
         let noise = NOISE * self.rules.radius;
+        let driven =
+            if state.presence.badge.pushed > 0 { state.presence.velocity } else { Vector::ZERO };
+        // In the air its legs have nothing to push from, and would drive the raft that it jumped on.
+        let left = state
+            .ride
+            .anchor
+            .filter(|_| !state.is_grounded())
+            .and_then(|it| scope.body_of(it.collider));
         let (mut pushes, mut stirs) = (false, false);
         for link in links.iter_mut().filter(|link| link.meets) {
             let own = state.walk.dot(link.inward);
             link.walked =
                 own.min(walked[0].dot(link.inward).min(walked[1].dot(link.inward)).max(0.0));
+            if Some(link.handle) == left {
+                link.walked = link.walked.min(0.0);
+            }
+            // What pushes it along is behind its own push.
+            let pace = driven.dot(link.inward);
+            if pace > 0.0 {
+                // Friction slows the body within each step, and it must make that way up.
+                let lag = (self.rules.skin - link.gap).max(0.0) / self.dt;
+                let most = pace.max(self.gravity.length() * self.dt);
+                link.walked = link.walked.max(pace + lag.min(most));
+                (link.braced, pushes) = (true, true);
+            }
             pushes |= own > 0.0;
             let least =
                 if self.holds_alone(link) && !link.body.is_sleeping() { 0.0 } else { noise };
@@ -69,7 +89,11 @@ impl Props<'_> {
             } else {
                 0.0
             };
-            let shove = shove.min(most * self.dt);
+            // The speed that it walks at, it gets back for nothing. So what that gave counts as push.
+            let bump = link.impulse.min(link.walked.max(0.0) / (link.inverse_mass + 1.0 / mass));
+            let most =
+                if Some(link.handle) == left { 0.0 } else { (most * self.dt - bump).max(0.0) };
+            let shove = shove.min(most);
             links[i].impulse += shove;
             if link.speed(frame) < STRAINING * self.rules.radius {
                 state.strain = strain + self.dt;

@@ -8,6 +8,7 @@
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
 
+mod drivers;
 mod exchange;
 mod links;
 mod overlaps;

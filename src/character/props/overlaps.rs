@@ -4,9 +4,12 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::Props;
+
 use crate::character::company::Neighbour;
+
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
+use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
 use crate::nearby::Scope;
 use crate::rigid::{self, inverse_mass_at};
@@ -14,6 +17,7 @@ use crate::tolerances::DEEP;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, Ray};
 use rapier3d::math::{Real, Vector};
+
 use rapier3d::pipeline::QueryFilter;
 use smallvec::SmallVec;
 
@@ -38,9 +42,14 @@ impl Props<'_> {
             let (body, (way, travel)) =
                 (&scope.queries.bodies[neighbour.body], passer.start.normalize_and_length());
             let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
-            let gain = (body.linvel() - striker.velocity).dot(way) - pull.length() * self.dt;
-            (2.0 * gain * self.dt / travel).max(0.0).min(1.0)
+            // To be stopped on its way off, as by a wall, is no gain.
+            let left = striker.velocity.dot(way).max(scope.drift.velocity.dot(way));
+            let gain = body.linvel().dot(way) - left - pull.length() * self.dt;
+            share_of(2.0 * gain * self.dt / travel)
         });
+        // Over a half, it would push other characters along too.
+        let is_weak = regained > 0.5 && !self.is_driven(&scope, neighbour.collider, passer.start);
+        let regained = if is_weak { 0.5 } else { regained };
         let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
         Some(Passer {
             firmness: (1.0 / inverse_mass).min(0.25 * Real::MAX),

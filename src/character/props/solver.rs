@@ -7,6 +7,7 @@ use crate::character::body::{Body, Build};
 use crate::character::company::Company;
 use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
 use crate::character::state::CharacterState;
+use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
 use rapier3d::dynamics::CoefficientCombineRule;
 use rapier3d::geometry::ColliderHandle;
@@ -45,9 +46,7 @@ impl Core {
         let [a, b] =
             [self.collider, link.collider].map(|it| scope.queries.colliders[it].material());
         let (rule_a, rule_b) = (a.restitution_combine_rule, b.restitution_combine_rule);
-        CoefficientCombineRule::combine(a.restitution, b.restitution, rule_a, rule_b)
-            .max(0.0)
-            .min(1.0)
+        share_of(CoefficientCombineRule::combine(a.restitution, b.restitution, rule_a, rule_b))
     }
 
     /// Takes the core out of the solver if that would stop a body that must go on. If it stays in, each

@@ -2,9 +2,10 @@
 
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SOLVER_ERROR, STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SOLVER_ERROR, STRAINING, UNSETTLED,
 };
 use crate::character::state::{Burden, CharacterState};
+use crate::math::share_of;
 use crate::mover::Footing;
 use crate::nearby::Scope;
 use crate::rigid::{inelastic_impulse, inverse_mass_at};
@@ -28,23 +29,31 @@ impl Props<'_> {
         }
     }
 
-    /// Whether the weight can be left off. An impulse every tick makes a crate creep along the floor,
-    /// so it stops once the body has proved to be held up. If the body then rises, as a seesaw does,
-    /// the weight stays on until the character moves.
-    fn is_borne(&self, state: &mut CharacterState, rise: Real, stirs: bool) -> bool {
+    /// The share of its weight to put on. An impulse every tick makes a crate creep along the floor, so
+    /// it fades once the body has proved to be held up: slowly, or a stack would spring back. If the body
+    /// then rises, as a seesaw does, the weight stays on until the character moves.
+    fn weight_share(&self, state: &mut CharacterState, rise: Real, stirs: bool) -> Real {
         // The solver gives back a little more than the weight took.
         let noise = SOLVER_ERROR * (rise - state.ride.sink).max(0.0) / self.rules.radius;
         let rise = rise / self.rules.radius;
         state.ride.burden = match state.ride.burden {
             _ if stirs => Burden::default(),
-            Burden::Settling(_) if rise.abs() > SETTLED + noise => Burden::default(),
-            Burden::Settling(time) if time < SETTLING_TIME => Burden::Settling(time + self.dt),
-            Burden::Borne if rise > UNSETTLED => Burden::Needed,
-            Burden::Borne if rise < -UNSETTLED => Burden::default(),
-            Burden::Settling(_) | Burden::Borne => Burden::Borne,
+            Burden::Settling(time) if time < SETTLING_TIME => {
+                Burden::Settling(if rise.abs() > SETTLED + noise { 0.0 } else { time + self.dt })
+            }
             Burden::Needed => Burden::Needed,
+            _ if rise > UNSETTLED + noise => Burden::Needed,
+            _ if rise < -UNSETTLED - noise => Burden::default(),
+            Burden::Settling(time) if time < SETTLING_TIME + FADING_TIME => {
+                Burden::Settling(time + self.dt)
+            }
+            Burden::Settling(_) | Burden::Borne => Burden::Borne,
         };
-        state.ride.burden == Burden::Borne
+        match state.ride.burden {
+            Burden::Settling(time) => 1.0 - share_of((time - SETTLING_TIME) / FADING_TIME),
+            Burden::Borne => 0.0,
+            Burden::Needed => 1.0,
+        }
     }
 
     /// Presses on the ground. The character's mass falls by itself, and the ground catches it each
@@ -73,9 +82,12 @@ impl Props<'_> {
         let point = self.point_of_weight(&ground, body);
         let theirs = body.velocity_at_point(point).dot(state.up);
 
-        // Jammed debris jitters under a weight. If it gives way, the character's own move shows that.
-        let rise = if is_debris(body, self.config) { 0.0 } else { theirs };
-        if self.is_borne(state, rise, stirs) || (body.is_sleeping() && !stirs) {
+        // A body's move tells more than its velocity, in which the solver leaves a rebound. Jammed debris
+        // jitters under a weight: if it gives way, the character's own move shows that.
+        let moved = scope.drift.velocity.dot(state.up);
+        let rise = if is_debris(body, self.config) { 0.0 } else { moved };
+        let share = self.weight_share(state, rise, stirs);
+        if share == 0.0 || (body.is_sleeping() && !stirs) {
             state.ride.sink = theirs;
             return;
         }
@@ -85,7 +97,7 @@ impl Props<'_> {
         let impulse = inelastic_impulse(theirs - ours, inverse_masses);
         let sink = (ours + impulse / self.config.mass).min(theirs);
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
-        self.give(handle, -state.up * impulse, point - body.center_of_mass(), stirs);
+        self.give(handle, -state.up * (impulse * share), point - body.center_of_mass(), stirs);
     }
 
     /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the

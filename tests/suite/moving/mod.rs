@@ -1,11 +1,13 @@
 //! A world that moves: platforms, props, other characters, and what a game adds to them.
 
+mod boarding;
 mod cargo;
 mod crowd;
 mod crowds;
 mod events;
 mod frames;
 mod impacts;
+mod loads;
 mod modes;
 mod platforms;
 mod props;

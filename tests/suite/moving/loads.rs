@@ -1,0 +1,118 @@
+//! The forces between a character and bodies, held over many seconds.
+
+use super::crowd::Crowd;
+use crate::harness::*;
+
+fn with_crate(level: Level, place: Vector, mass: Real) -> Level {
+    let body = RigidBodyBuilder::dynamic().translation(place);
+    level.with_body(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass))
+}
+
+#[test]
+fn a_stack_that_it_stands_on_sleeps_in_place() {
+    for (count, mass) in (2..=5u8).flat_map(|count| [5.0, 20.0, 100.0].map(|mass| (count, mass))) {
+        let place = |i: u8| Vector::Y * (0.5 + Real::from(i));
+        let level = (0..count).fold(Level::floor(), |level, i| with_crate(level, place(i), mass));
+        let feet = v(0.2, Real::from(count) + 0.02, 0.1);
+        let mut game = Game::new(&level, CharacterConfig::default(), feet);
+        game.play(Intent::idle(), 600);
+        let (top, note) = (game.stage.body(count.into()), format!("{count} of {mass} kg"));
+        assert!(top.is_sleeping(), "{note}");
+        assert!(game.hero.feet().distance(feet) < 0.05, "{note}: {}", game.hero.feet());
+    }
+}
+
+/// With the floor's friction of 0.5, the default force moves 81 kg.
+#[test]
+fn its_force_keeps_no_heavier_crate_going_than_it_can_start() {
+    for (hz, mass) in [30.0, 60.0, 144.0].into_iter().flat_map(|hz| [(hz, 70.0), (hz, 95.0)]) {
+        let level = with_crate(Level::floor(), v(2.0, 0.5, 0.0), mass);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let body = game.stage.body_handle(1);
+        game.stage.world.bodies[body].lock_rotations(true, true);
+        game.play(east(4.0), 7 * hz as usize);
+        let speed = game.stage.body(1).linvel().x;
+        assert!(
+            if mass < 81.0 { speed > 3.5 } else { speed < 0.2 },
+            "{mass} kg at {hz} Hz: {speed}"
+        );
+    }
+}
+
+#[test]
+fn hopping_against_a_raft_s_rail_does_not_drive_it() {
+    for mass in [50.0, 300.0] {
+        let raft = RigidBodyBuilder::dynamic()
+            .locked_axes(LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y);
+        let parts = [
+            Block::new([0.0, -0.2, 0.0], [6.0, 0.4, 6.0]),
+            Block::new([2.9, 1.5, 0.0], [0.2, 3.0, 6.0]),
+        ];
+        let level = Level::default()
+            .with_body(raft, Build::Compound.colliders(&parts).remove(0).mass(mass));
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.01);
+        (0..1200).for_each(|tick| drop(game.tick(east(4.0).jump(tick > 60 && tick % 60 < 30))));
+        assert!(game.stage.body(0).linvel().length() < 0.1, "{}", game.stage.body(0).linvel());
+    }
+}
+
+#[test]
+fn what_lies_on_its_head_follows_a_crouch() {
+    for ticks in [20, 600] {
+        let hat = RigidBodyBuilder::dynamic().translation(Vector::Y * 2.1).lock_rotations();
+        let level = Level::floor().with_body(hat, ColliderBuilder::cuboid(0.3, 0.2, 0.3).mass(3.0));
+        let mut game = Game::standing(&level, CharacterConfig::default());
+        game.play(Intent::idle(), ticks);
+        game.play(Intent::idle().crouch(true), 120);
+        assert_near(game.stage.body(1).translation().y - 0.2, 1.11, 0.02);
+    }
+}
+
+#[test]
+fn a_wall_pushes_it_and_the_crate_ahead_of_it() {
+    for (mass, speed) in [1.0, 20.0, 60.0].into_iter().flat_map(|it| [(it, 0.5), (it, 2.0)]) {
+        let wall = RigidBodyBuilder::kinematic_velocity_based().translation(v(-1.0, 1.0, 0.0));
+        let level = Level::floor()
+            .with_body(wall.linvel(Vector::X * speed), ColliderBuilder::cuboid(0.2, 1.0, 3.0));
+        let level = with_crate(level, v(1.5, 0.5, 0.0), mass);
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.01);
+        for tick in 0..(240.0 / speed) as usize {
+            let movement = game.tick(Intent::idle()).movement;
+            let (feet, note) = (game.hero.feet(), format!("{mass} kg at {speed}, tick {tick}"));
+            assert!(feet.y < 0.02 && feet.z.abs() < 0.1 && !movement.crushed, "{note}: {feet}");
+        }
+        assert_near(game.stage.body(2).linvel().x, speed, 0.2);
+    }
+}
+
+#[test]
+fn a_crate_gives_a_walker_no_power_over_a_line() {
+    for (mass, speed) in [1.0, 9.0, 40.0].into_iter().flat_map(|it| [(it, 1.5), (it, 5.0)]) {
+        let level = with_crate(Level::floor(), v(1.5, 0.5, 0.0), mass);
+        let mut crowd = Crowd::at(&level, [0.0, 2.4, 3.02, 3.64].map(|x| v(x, 0.01, 0.0)));
+        for tick in 0..240 {
+            crowd.tick(|i, _| if i == 0 { east(speed) } else { Intent::idle() });
+            assert!(crowd.closest() > 0.6, "{mass} kg at {speed}, tick {tick}");
+        }
+        assert_near(crowd.members[3].feet().x, 3.64, 0.05);
+    }
+}
+
+#[test]
+fn a_wall_pushes_a_line_through_a_row_of_light_crates() {
+    for (count, speed) in (1..=3u8).flat_map(|count| [(count, 0.5), (count, 2.0)]) {
+        let wall = RigidBodyBuilder::kinematic_velocity_based().translation(v(
+            -0.8 - Real::from(count),
+            1.0,
+            0.0,
+        ));
+        let level = Level::floor()
+            .with_body(wall.linvel(Vector::X * speed), ColliderBuilder::cuboid(0.2, 1.0, 3.0));
+        let place = |i: u8| v(-1.0 - Real::from(i), 0.5, 0.0);
+        let level = (0..count).fold(level, |level, i| with_crate(level, place(i), 9.0));
+        let mut crowd = Crowd::at(&level, [0.0, 0.62, 1.24].map(|x| v(x, 0.01, 0.0)));
+        (0..(120.0 / speed) as usize).for_each(|_| drop(crowd.tick(|_, _| Intent::idle())));
+        let [first, last] = [0, 2].map(|i| crowd.members[i].feet());
+        assert!(first.x > 1.5 && last.x > 2.0, "{count} at {speed}: {first}, {last}");
+    }
+}
