@@ -10,6 +10,7 @@ use crate::badge::Badge;
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::{Movement, Rules};
 use crate::nearby::{Mobility, Scope};
+use crate::rigid;
 use crate::tolerances::DEEP;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -35,12 +36,20 @@ impl CharacterState {
         }
         let source = scope.source(other.collider.into_raw_parts().0)?.0;
         let start = scope.relative_velocity(&source, self.feet) * scope.dt;
+        // What is lighter than a character does not carry one into the next.
+        let is_light = |(body, _)| {
+            scope.queries.bodies.get(body).is_some_and(|it| rigid::is_loose(it) && it.mass() < mass)
+        };
         let their_mass = scope.queries.colliders[other.collider].mass();
         Some(Passer {
             start,
             travel: start.length(),
             firmness: if insists { mass } else { 0.0 },
-            share: if insists { 1.0 } else { their_mass / (their_mass + mass) },
+            share: if insists || scope.drift.platform.is_some_and(is_light) {
+                1.0
+            } else {
+                their_mass / (their_mass + mass)
+            },
             is_character: true,
             insists,
             ..Passer::body(rules, scope, self.feet, other.body)?

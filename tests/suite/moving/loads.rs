@@ -2,6 +2,7 @@
 
 use super::crowd::Crowd;
 use crate::harness::*;
+use arena::wander::Wanderer;
 
 fn with_crate(level: Level, place: Vector, mass: Real) -> Level {
     let body = RigidBodyBuilder::dynamic().translation(place);
@@ -86,15 +87,33 @@ fn a_wall_pushes_it_and_the_crate_ahead_of_it() {
 }
 
 #[test]
-fn a_crate_gives_a_walker_no_power_over_a_line() {
-    for (mass, speed) in [1.0, 9.0, 40.0].into_iter().flat_map(|it| [(it, 1.5), (it, 5.0)]) {
-        let level = with_crate(Level::floor(), v(1.5, 0.5, 0.0), mass);
-        let mut crowd = Crowd::at(&level, [0.0, 2.4, 3.02, 3.64].map(|x| v(x, 0.01, 0.0)));
-        for tick in 0..240 {
-            crowd.tick(|i, _| if i == 0 { east(speed) } else { Intent::idle() });
-            assert!(crowd.closest() > 0.6, "{mass} kg at {speed}, tick {tick}");
+fn walkers_among_light_crates_push_no_one_into_another() {
+    let pen = [0.0, 90.0, 180.0, 270.0]
+        .map(|yaw| Block::wall(3.0).moved([3.0, 0.0, 0.0]).turned(Vector::Y, yaw));
+    for seed in 0..48 {
+        let level = Level::floor().with_blocks(Build::Cuboids, pen.clone());
+        let place = |i: u8| v(1.1 * Real::from(i) - 1.65, 0.5, 2.0);
+        let level = (0..4).fold(level, |level, i| with_crate(level, place(i), 9.0));
+        let place = |i: u8| 0.7 * v(Real::from(i % 7) - 3.0, 0.02, Real::from(i / 7) - 3.0);
+        let mut crowd = Crowd::at(&level, (0..35).map(place));
+        let mut wanderers: Vec<_> = (0..35).map(|i| Wanderer::new(35 * seed + i, DT)).collect();
+        for tick in 0..300 {
+            let wishes: Vec<_> = wanderers.iter_mut().map(|it| it.command().velocity).collect();
+            let reports = crowd.tick(|i, _| Intent::velocity(wishes[i]));
+            // Two that stand on crates may be carried into each other, by less than a skin.
+            let allowed = if reports.iter().any(|it| it.movement.stuck) {
+                0.01
+            } else {
+                arena::judge::ALLOWED_OVERLAP as Real
+            };
+            let feet = crowd.feet();
+            for way in
+                (0..35).flat_map(|i| (0..i).map(move |j| [i, j])).map(|[i, j]| feet[i] - feet[j])
+            {
+                let between_axes = way.with_y((way.y.abs() - 1.2).max(0.0)).length();
+                assert!(between_axes > 0.6 - allowed, "seed {seed}, tick {tick}: {between_axes}");
+            }
         }
-        assert_near(crowd.members[3].feet().x, 3.64, 0.05);
     }
 }
 
