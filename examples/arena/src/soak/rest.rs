@@ -7,8 +7,11 @@ use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
 use rapier3d::prelude::*;
 
-/// Seconds. The longest slide in a level file takes about ten.
+/// Seconds since a character last came down by [`DESCENT`] metres.
 const PATIENCE: Real = 20.0;
+const DESCENT: Real = 0.01;
+/// It waits no more than this many times as long in all.
+const MOST_PATIENCE: u32 = 6;
 /// Per second. With none, a ball would roll for ever.
 const DAMPING: Real = 3.0;
 
@@ -19,9 +22,18 @@ impl Play<'_> {
         let cues = vec![Cue { dt, ..Cue::default() }; self.cast.len()];
         let (ticks, least) =
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
-        let (mut still, mut deeds) = (0, Vec::new());
-        for _ in 0..ticks {
+        let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
+        let mut lowest = vec![Real::MAX; self.cast.len()];
+        for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
+            // What is still going downhill is on its way to rest, as on a log that its weight rolls.
+            for (deed, lowest) in deeds.iter().zip(&mut lowest) {
+                let height = deed.to.dot(deed.config.up);
+                if height < *lowest - DESCENT * self.site.scale {
+                    (*lowest, left) = (height, ticks);
+                }
+            }
+            left -= 1;
             if self.lost().any(|lost| lost) || deeds.iter().any(|deed| deed.is_in_trouble()) {
                 return Ok(false);
             }
@@ -29,6 +41,8 @@ impl Play<'_> {
             still = if stand && self.awake().is_empty() { still + 1 } else { 0 };
             if still == 10 {
                 return Ok(true);
+            } else if left == 0 {
+                break;
             }
         }
         let awake = self.awake();
