@@ -55,7 +55,9 @@ impl CharacterState {
         last_head: Option<ColliderHandle>,
     ) {
         let head = self.head_under(scope).map(|it| it.collider);
-        if last_head.or(head).is_some() {
+        // One that is wedged gathers speed down a crease, and loses it at the first rise.
+        let slips = self.wedged && last_head == head && self.made.dot(self.up) < 0.0;
+        if last_head.or(head).is_some() && !slips {
             self.slide = Vector::ZERO;
         }
         self.wedged = match self.support {

@@ -110,7 +110,8 @@ impl CharacterState {
         let coasting = Carriage { platform: Some((handle, velocity)), ..coasting };
         if !is_aboard {
             // A platform that goes on steadily still carries it, so that rounding does not add up.
-            return if jolt <= rounding { Carriage { carry, ..coasting } } else { coasting };
+            let carry = if jolt <= rounding { rules.in_plane(carry) } else { coasting.carry };
+            return Carriage { carry, ..coasting };
         }
         if config.riding.inertia && (before - velocity).dot(self.up) > THROW * config.gravity * dt {
             self.support = Support::Air;

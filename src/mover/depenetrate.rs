@@ -128,7 +128,7 @@ impl Motion<'_> {
         stance
     }
 
-    fn claims(&self, contacts: impl Iterator<Item = Contact>, from_characters: Real) -> Claims {
+    fn claims(&self, mut contacts: impl Iterator<Item = Contact>, from_characters: Real) -> Claims {
         let (skin, walkable) = (self.rules.skin, self.rules.walkable);
         let Scope { own, queries, .. } = self.nearby.scope;
         let insists = |it: &Contact| {
@@ -161,7 +161,14 @@ impl Motion<'_> {
             };
             Claim { contact, rank, gain: gap - contact.gap }
         };
-        contacts.take(Planes::CAPACITY).map(claim).collect()
+        let mut claims: Claims = contacts.by_ref().take(Planes::CAPACITY).map(claim).collect();
+        // However many things press on it, they must not push it into the level.
+        let is_fixed = |it: &Contact| it.source.mobility == Mobility::Fixed;
+        for contact in contacts.filter(is_fixed) {
+            let Some(last) = claims.iter_mut().rfind(|it| !is_fixed(&it.contact)) else { break };
+            *last = claim(contact);
+        }
+        claims
     }
 
     /// How far a contact's body draws away by itself in the next step.

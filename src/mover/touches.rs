@@ -58,8 +58,20 @@ impl Motion<'_> {
     /// Reports all that the move ends against, and returns what is under the capsule.
     pub fn report_end(&self, touches: &mut Touches, end: &Trial, wanted: Vector) -> Support {
         self.report_ground(touches, end, (wanted.y < 0.0).then_some(Vector::Y * wanted.y));
-        for contact in self.touched(end.stance) {
-            if end.ground.is_none_or(|ground| ground.contact.point != contact.point) {
+        let (touched, kind) = (self.touched(end.stance), |it: &Contact| kind_of(it, self.rules));
+        // Of walls that are reported as one, the nearest is what stops a velocity.
+        let is_hidden = |it: &Contact| {
+            let hides = |other: &Contact| {
+                other.gap < it.gap
+                    && other.normal.dot(it.normal) > SAME_WALL
+                    && (other.source.collider, kind(other)) == (it.source.collider, kind(it))
+            };
+            kind(it) != TouchKind::Floor && touched.iter().any(hides)
+        };
+        for contact in touched {
+            if end.ground.is_none_or(|ground| ground.contact.point != contact.point)
+                && !is_hidden(contact)
+            {
                 add(touches, self.describe(contact, end.stance.base, None));
             }
         }

@@ -178,7 +178,10 @@ impl Planes {
         if self.is_empty() {
             return wanted;
         }
-        nearest(wanted, self, CLIP * wanted.length()).unwrap_or(Vector::ZERO)
+        // Three planes that share a line meet, by rounding, anywhere on it. The nearest point is never
+        // further from `wanted` than the origin is.
+        let is_nearer = |it: &Vector| it.length_squared() <= 2.0 * it.dot(wanted);
+        nearest(wanted, self, CLIP * wanted.length()).filter(is_nearer).unwrap_or(Vector::ZERO)
     }
 }
 

@@ -142,7 +142,14 @@ impl Props<'_> {
                 true => rules.parting_speed() * self.dt,
                 false => DEEP * rules.radius,
             };
-            let back = if along > 0.0 { impact.start * (along / approach) } else { Vector::ZERO };
+            // One that leans on the capsule keeps the way that it has slid along it.
+            let fall = 2.0 * self.gravity.length() * self.dt * self.dt;
+            let leans =
+                state.touching.contains(&impact.source.collider) && along <= rules.skin + fall;
+            let back = match along > 0.0 && !leans {
+                true => impact.start * (along / approach),
+                false => out * along,
+            };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift =
                 Vector::select(free, -back - out * ahead.min(overlap - along), Vector::ZERO);

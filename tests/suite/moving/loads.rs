@@ -135,3 +135,22 @@ fn a_wall_pushes_a_line_through_a_row_of_light_crates() {
         assert!(first.x > 1.5 && last.x > 2.0, "{count} at {speed}: {first}, {last}");
     }
 }
+
+#[test]
+fn what_leans_on_it_slides_along_as_on_a_post() {
+    for (hz, mass) in [30.0, 60.0, 144.0].into_iter().flat_map(|hz| [(hz, 5.0), (hz, 40.0)]) {
+        let body = RigidBodyBuilder::dynamic().translation(v(0.46, 1.0, -1.9)).lock_rotations();
+        let board = ColliderBuilder::cuboid(0.1, 0.3, 2.0).mass(mass).friction(0.0);
+        let wall = Block::wall(4.0).moved([0.36, 0.0, 0.0]).turned(Vector::Y, 180.0);
+        let level = Level::floor().with_body(body.gravity_scale(0.0).linear_damping(3.0), board);
+        let level = level.with_blocks(Build::Cuboids, [wall]);
+        let [leaning, free] = [-6.0, 0.0].map(|lean| {
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            let handle = game.stage.body_handle(1);
+            game.stage.world.bodies[handle].add_force(v(lean, 0.0, 1.5) * mass, true);
+            game.play(Intent::idle(), 4 * hz as usize);
+            game.stage.body(1).translation().z + 1.9
+        });
+        assert!((leaning - free).abs() < 0.02 * free, "{hz} Hz, {mass} kg: {leaning}, not {free}");
+    }
+}

@@ -109,3 +109,17 @@ fn one_spawn_point() {
         assert!(crowd.members.iter().all(Character::is_grounded), "{note:?}");
     }
 }
+
+#[test]
+fn it_slips_down_the_crease_between_a_wall_and_one_who_lies() {
+    for (hz, order) in sweep() {
+        let mut lying = CharacterConfig::default().with_gravity(0.0);
+        (lying.mover.height, lying.mover.up) = (4.0, v(0.0, -0.03, 1.0).normalize());
+        let level =
+            Level::floor().with_blocks(Build::Cuboids, [Block::wall(8.0).moved([0.36, 0.0, 0.0])]);
+        let cast = [(CharacterConfig::default(), v(0.0, 2.3, 0.0)), (lying, v(-0.2, 2.0, -2.0))];
+        let mut crowd = Crowd::at_rate(hz, order, &level, cast);
+        (0..8 * hz as usize).for_each(|_| drop(crowd.tick(|_, _| Intent::idle())));
+        assert!(crowd.members[0].is_grounded(), "{hz} Hz, {order:?}: {:?}", crowd.feet());
+    }
+}

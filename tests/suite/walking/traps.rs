@@ -41,3 +41,21 @@ fn a_lip_over_the_step_height_is_a_wall_though_it_is_met_at_a_walkable_angle() {
     assert!(movement.touched(surefoot::TouchKind::Wall));
     assert_at(movement.clip_velocity(v(1.0, 0.0, 1.0)), Vector::Z, 1e-4);
 }
+
+/// Two faces of a mesh that are a few degrees apart are one touch.
+#[test]
+fn of_two_faces_in_reach_the_nearer_stops_a_velocity() {
+    let (config, tilt) = (MoverConfig::default(), 6.0);
+    for (near, far) in [(0.0, tilt), (tilt, 0.0)] {
+        let face = |degrees: Real, gap: Real| {
+            Block::wall(4.0).moved([config.radius + gap, 0.0, 0.0]).turned(Vector::Y, degrees)
+        };
+        let faces = [face(near, config.skin), face(far, config.skin + 0.0005)];
+        let stage = Stage::ready(&Level::default().with_blocks(Build::Mesh, faces));
+        let inward = Rotation::from_rotation_y(near.to_radians()) * Vector::X;
+        let mover = Mover::new(config).unwrap();
+        let movement =
+            mover.move_by(&stage.world.query_pipeline(), Vector::Y, 0.1 * inward).unwrap();
+        assert_at(movement.clip_velocity(inward), Vector::ZERO, 1e-4);
+    }
+}
