@@ -167,7 +167,7 @@ mod tests {
         let source = Source {
             collider: Default::default(),
             subshape: 0,
-            mobility: Mobility::Still,
+            mobility: Mobility::Fixed,
             layer: Layer::Solid,
             walkable: true,
             one_way: false,
