@@ -91,7 +91,7 @@ fn walkers_among_light_crates_push_no_one_into_another() {
     let pen = [0.0, 90.0, 180.0, 270.0]
         .map(|yaw| Block::wall(3.0).moved([3.0, 0.0, 0.0]).turned(Vector::Y, yaw));
     for seed in 0..48 {
-        let level = Level::floor().with_blocks(Build::Cuboids, pen.clone());
+        let level = Level::floor().with_blocks(Build::Cuboids, pen);
         let place = |i: u8| v(1.1 * Real::from(i) - 1.65, 0.5, 2.0);
         let level = (0..4).fold(level, |level, i| with_crate(level, place(i), 9.0));
         let place = |i: u8| 0.7 * v(Real::from(i % 7) - 3.0, 0.02, Real::from(i / 7) - 3.0);
