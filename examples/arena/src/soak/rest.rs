@@ -6,14 +6,21 @@ use super::subject::{Deed, Subject};
 use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
 use rapier3d::prelude::*;
+use std::collections::HashMap;
 
-/// Seconds since a character last came down by [`DESCENT`] metres.
+/// Seconds since a character, or what one touches, last came down by [`DESCENT`] metres.
 const PATIENCE: Real = 20.0;
 const DESCENT: Real = 0.01;
 /// It waits no more than this many times as long in all.
 const MOST_PATIENCE: u32 = 6;
 /// Per second. With none, a ball would roll for ever.
 const DAMPING: Real = 3.0;
+
+#[derive(PartialEq, Eq, Hash)]
+enum Thing {
+    Member(usize),
+    Touched(ColliderHandle),
+}
 
 impl Play<'_> {
     /// Returns whether the rest could be judged.
@@ -23,12 +30,13 @@ impl Play<'_> {
         let (ticks, least) =
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
-        let mut lowest = vec![Real::MAX; self.cast.len()];
+        let mut lowest = HashMap::new();
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
-            // What is still going downhill is on its way to rest, as on a log that its weight rolls.
-            for (deed, lowest) in deeds.iter().zip(&mut lowest) {
-                let height = deed.to.dot(deed.config.up);
+            // What is still going downhill is on its way to rest: a log that a weight rolls, or a
+            // lamp that slides round the capsule.
+            for (thing, height) in self.heights(&deeds) {
+                let lowest = lowest.entry(thing).or_insert(height);
                 if height < *lowest - DESCENT * self.site.scale {
                     (*lowest, left) = (height, ticks);
                 }
@@ -61,6 +69,16 @@ impl Play<'_> {
         } else {
             Ok(false)
         }
+    }
+
+    /// How high each character is by its own up, and what each touches by the world's.
+    fn heights(&self, deeds: &[Deed]) -> Vec<(Thing, Real)> {
+        let (world, up) = (&self.stage.world, -self.stage.world.gravity.normalize());
+        let own =
+            deeds.iter().enumerate().map(|(i, it)| (Thing::Member(i), it.to.dot(it.config.up)));
+        let touches = deeds.iter().flat_map(|it| &it.movement).flat_map(|it| it.touches());
+        let height = |it| (Thing::Touched(it), world.colliders[it].translation().dot(up));
+        own.chain(touches.map(|it| height(it.collider))).collect()
     }
 
     fn halt(&mut self) {
