@@ -3,6 +3,7 @@
 //! Nothing is pushed that was not touched. So all of this follows the step and the move:
 //!
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
+//!    `drivers`: a light one counts for more if something stronger is behind it.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
