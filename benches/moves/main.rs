@@ -8,6 +8,7 @@ mod chart;
 mod crowds;
 mod replay;
 mod tables;
+mod throngs;
 mod timing;
 
 use arena::levels::{self, USUAL_SIZE};
@@ -58,10 +59,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         wander(level, Driver::Control, WANDER_TICKS / scale)
     });
     let (crowds, crowding) = crowds::run(&mut criterion, scale);
-    let escapes = burials::run(if scale == 1 { 5 } else { 1 });
+    let passes = if scale == 1 { 5 } else { 1 };
+    let (throngs, escapes) = (throngs::run(scale, passes), burials::run(passes));
     criterion.final_summary();
 
     tables::print(&wandering, &work, &growth, &crowds, crowding);
+    tables::throngs(&throngs);
     tables::escapes(&escapes);
     if let Some(path) = std::env::var_os("SUREFOOT_CHART") {
         std::fs::write(path, chart::svg(wandering.iter().map(|(contest, _)| contest)))?;

@@ -3,6 +3,7 @@
 use crate::burials::Escape;
 use crate::crowds::Crowd;
 use crate::replay::Contest;
+use crate::throngs::Throng;
 use arena::score::geometric_mean;
 
 pub fn print(
@@ -72,6 +73,16 @@ pub fn print(
         size_of::<surefoot::Character>(),
         size_of::<surefoot::CharacterState>()
     );
+}
+
+pub fn throngs(throngs: &[Throng]) {
+    println!("\n| At one point | updates, ms | µs each | rapier, ms | ratio | the step, ms |");
+    println!("|--:|--:|--:|--:|--:|--:|");
+    for Throng { count, updates: [ours, rapier], step } in throngs {
+        let [ours, rapier, step] = [ours, rapier, step].map(|time| time.as_secs_f64() * 1e3);
+        let (each, ratio) = (1e3 * ours / *count as f64, rapier / ours);
+        println!("| {count} | {ours:.2} | {each:.1} | {rapier:.1} | {ratio:.1}× | {step:.2} |");
+    }
 }
 
 pub fn escapes(escapes: &[Escape]) {
