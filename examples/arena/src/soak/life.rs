@@ -120,7 +120,13 @@ impl<'a> Life<'a> {
             1 if collider.parent().is_none() => {
                 collider.set_position(self.pose(scenery.target, 2.0))
             }
-            2 => collider.set_shape(self.shape(nature)),
+            2 => {
+                let shape = self.shape(nature);
+                // rapier 0.36.1 keeps the contacts of the many parts, and its solver can crash on them.
+                if collider.shape().is_convex() || !shape.is_convex() {
+                    collider.set_shape(shape);
+                }
+            }
             3 => return self.switch_a_body(scenery.stage),
             _ => return self.remove(scenery, chosen),
         }

@@ -58,7 +58,15 @@ impl Play<'_> {
             let touches = deed.movement.as_ref().map_or(&[][..], |it| it.touches());
             let touched =
                 touches.iter().filter_map(|it| self.stage.world.colliders[it.collider].parent());
-            it.character().is_none_or(|it| touched.chain([it.body()]).any(|it| awake.contains(&it)))
+            // Far out, the last move to its place of rest can be too short for a position to hold.
+            let rounding = deed.to.abs().max_element() * Real::EPSILON;
+            let speed = deed.bodily.as_ref().map_or(0.0, |it| it.speed);
+            let is_lost =
+                rounding > least && deed.from.distance(deed.to).max(speed * dt) < rounding;
+            !is_lost
+                && it
+                    .character()
+                    .is_none_or(|it| touched.chain([it.body()]).any(|it| awake.contains(&it)))
         };
         let restless = self.cast.iter().zip(deeds).filter(is_restless);
         let restless: String = restless.map(|(_, deed)| format!("\n{deed:?}")).collect();
