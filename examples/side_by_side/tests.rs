@@ -247,6 +247,11 @@ fn on_the_train_a_jump_lands_where_it_began_and_the_cargo_can_be_pushed() {
         let (side, deck) = (&app.sides[0], app.sides[0].stage.body(pieces - 10));
         [side.feet(), side.stage.body(pieces - 5).translation()].map(|it| it - deck.translation())
     };
+    // The view starts at an angle to the track.
+    for _ in 0..200 {
+        let ahead = app.sides[0].camera.pose().rotation * Vec3::NEG_Z;
+        drag(&mut app, (-f64::from(ahead.x.signum()), 0.0));
+    }
     hold(&mut app, &[Key::W], 0.8);
     wait(&mut app, 14.4);
     let [feet, cargo] = aboard(&app);
