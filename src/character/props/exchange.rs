@@ -53,6 +53,8 @@ impl Props<'_> {
             stirs |= state.velocity().dot(link.inward) - link.speed(frame) > least;
         }
         let strain = std::mem::take(&mut state.strain);
+        // That one body was pinned says nothing of the next.
+        let strain = if links.iter().any(|it| it.meets && it.is_new) { 0.0 } else { strain };
         if !stirs && !pushes {
             state.presence.yields |=
                 links.iter().any(|it| self.is_stopped_wrongly(state, it, links));

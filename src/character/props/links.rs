@@ -28,6 +28,8 @@ pub(in crate::character) struct Link<'a> {
     is_ball: bool,
     /// The two touch, or the solver will have them touch. Otherwise the body is only near.
     pub meets: bool,
+    /// They did not touch in the last tick.
+    pub(super) is_new: bool,
     /// The solver would meet it at this place and in this direction too.
     pub(super) on_core: bool,
     /// The character has no room to give way to it.
@@ -178,6 +180,7 @@ impl Props<'_> {
             gap: meeting.gap.unwrap_or(rules.skin),
             is_ball: scope.queries.colliders[collider].shape().as_ball().is_some(),
             meets: false,
+            is_new: !state.touching.contains(&collider),
             on_core: !is_level && meeting.gap.is_some(),
             braced: passage.impacts.iter().any(|it| it.source.collider == collider && it.braced),
             holds_up: is_level && !stands,

@@ -77,13 +77,15 @@ impl Props<'_> {
         }
         let meets_core = !state.presence.yields
             && (body.is_ccd_enabled() || state.touching.contains(&neighbour.collider));
-        let stops = |_, other: &Collider| match rigid::parent(scope.queries.bodies, other) {
-            Some((handle, _)) if Some(handle) == own => meets_core,
-            // What goes along with it was not there.
-            Some((_, it)) => {
-                2.0 * (it.linvel() - scope.drift.velocity).dot(way) * self.dt < way.length_squared()
+        let stops = |_, other: &Collider| {
+            let parent = rigid::parent(scope.queries.bodies, other);
+            let velocity =
+                parent.map_or(Vector::ZERO, |(_, it)| it.linvel()) - scope.drift.velocity;
+            match parent {
+                Some((handle, _)) if Some(handle) == own => meets_core,
+                // What goes along with it was not there.
+                _ => 2.0 * velocity.dot(way) * self.dt < way.length_squared(),
             }
-            None => true,
         };
         let groups = scope.queries.colliders[neighbour.collider].collision_groups();
         let filter = QueryFilter::from(groups).exclude_sensors().exclude_rigid_body(neighbour.body);

@@ -190,3 +190,34 @@ fn two_pedestrians() {
         }
     }
 }
+
+#[test]
+fn flung_off_a_train_it_does_not_pass_through_a_crate_before_a_wall() {
+    for (hz, distance) in [30.0, 60.0]
+        .into_iter()
+        .flat_map(|hz| (0..12u8).map(move |i| (hz, 6.0 + 0.11 * Real::from(i))))
+    {
+        let deck = Block::new([0.0, -0.1, 0.0], [2.0, 0.2, 2.0]).cuboid();
+        // It stops dead, and the rider jumps off first.
+        let path = move |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
+        let board = RigidBodyBuilder::dynamic().translation(v(distance, 1.5, 0.0));
+        let level = Level::default()
+            .with_machine(deck, path)
+            .with_body(
+                board.gravity_scale(0.0),
+                ColliderBuilder::cuboid(0.02, 2.0, 2.0).mass(500.0),
+            )
+            .with(ColliderBuilder::cuboid(0.02, 0.1, 0.1).translation(v(distance + 0.1, 1.5, 0.0)));
+        let start = v(-40.0, 0.01, 1.0);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), start);
+        for tick in 0..(1.5 * hz) as usize {
+            game.tick(Intent::idle().jump(tick as Real > 0.8 * hz));
+            let body = game.stage.body(1);
+            let local = body.position().inverse_transform_point(game.hero.feet() + Vector::Y);
+            assert!(
+                local.x < 0.0 || local.y.abs().max(local.z.abs()) > 2.0,
+                "{hz} Hz, {distance}: {local}"
+            );
+        }
+    }
+}
