@@ -154,14 +154,12 @@ fn what_leans_on_it_slides_along_as_on_a_post() {
 
 #[test]
 fn a_push_that_has_eased_on_one_crate_is_whole_for_the_next() {
-    for (hz, deep) in [60.0, 144.0].into_iter().flat_map(|hz| [(hz, 1), (hz, 2)]) {
+    for (hz, along) in [60.0, 144.0].into_iter().flat_map(|hz| [(hz, 1.5), (hz, 2.5)]) {
         // It goes at a slant along a wall of light crates, five high.
-        let place =
-            |i: u8| v((i / 5 / deep).into(), 0.5 + Real::from(i % 5), (1 + i / 5 % deep).into());
-        let level =
-            (0..30 * deep).fold(Level::floor(), |level, i| with_crate(level, place(i), 1.0));
+        let place = |i: u8| v((i / 5).into(), 0.5 + Real::from(i % 5), 1.0);
+        let level = (0..40).fold(Level::floor(), |level, i| with_crate(level, place(i), 1.0));
         let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
-        game.play(Intent::velocity([1.5, 0.0, 3.0]), 2 * hz as usize);
-        assert!(game.hero.feet().z > 3.0, "{hz} Hz, {deep} deep: {}", game.hero.feet());
+        game.play(Intent::velocity([along, 0.0, 3.0]), 2 * hz as usize);
+        assert!(game.hero.feet().z > 3.0, "{hz} Hz, {along} m/s: {}", game.hero.feet());
     }
 }
