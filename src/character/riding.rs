@@ -1,6 +1,6 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
-use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, SUDDEN, THROW, UNDER_DEBRIS};
+use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, STRAINING, SUDDEN, THROW, UNDER_DEBRIS};
 use super::state::{Anchor, CharacterState};
 use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
@@ -323,9 +323,10 @@ impl CharacterState {
             self.speed_up_frame(gain);
         } else if let Support::Steep(Footing { normal, velocity, .. }) = self.support {
             // A fall that only keeps up with a slope is the frame's too, or the body would never rest.
-            let way = -rules.in_plane(normal).normalize_or_zero();
-            let speed =
-                (velocity - self.ride.velocity).dot(way).min(self.velocity_given().dot(way));
+            let lag = rules.in_plane(velocity - self.ride.velocity);
+            let is_held = lag.distance(self.velocity_given()) < STRAINING * rules.radius;
+            let way = if is_held { lag } else { -rules.in_plane(normal) }.normalize_or_zero();
+            let speed = lag.dot(way).min(self.velocity_given().dot(way));
             if speed > scope.drift.tolerance {
                 self.speed_up_frame(way * speed);
             }
