@@ -45,6 +45,7 @@ pub struct Bodily {
     pub shown: Real,
     /// In the world, after the tick.
     pub speed: Real,
+    pub shoves: bool,
     pub events: Vec<CharacterEvent>,
     pub sensors: Vec<ColliderHandle>,
 }
@@ -273,7 +274,14 @@ impl Outset {
             blocked: movement.touches().iter().any(|touch| touch.blocked),
             movement: Some(movement.clone()),
             differs: false,
-            bodily: Some(Bodily { pace, shown, speed, events, sensors }),
+            bodily: Some(Bodily {
+                pace,
+                shown,
+                speed,
+                shoves: hero.config().shoving,
+                events,
+                sensors,
+            }),
         }
     }
 }

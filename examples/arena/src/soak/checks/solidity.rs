@@ -6,6 +6,7 @@ use crate::soak::subject::Deed;
 use crate::soak::witness::{Nature, Watched};
 use oracle::{Capsule, Geometry, wide};
 use rapier3d::prelude::*;
+use surefoot::Movement;
 
 /// Radians in a tick. After more of a turn, a straight line is not the way that a capsule came.
 const STRAIGHT: Real = 0.1;
@@ -97,10 +98,14 @@ pub fn check_pairs(deeds: &[Deed], gaps: &mut Vec<f64>, scale: Real) -> Verdict 
             let is_crushed = |it: &Deed| it.movement.as_ref().is_some_and(|it| it.crushed);
             let given = |it: &Deed| {
                 let shown = it.bodily.as_ref().map_or(0.0, |bodily| bodily.shown * it.cue.dt);
-                shown
-                    + it.movement
-                        .as_ref()
-                        .map_or(0.0, |it| it.carried.length() + it.pushed_out.length())
+                let shoves = it.bodily.as_ref().is_some_and(|bodily| bodily.shoves);
+                let given = |it: &Movement| {
+                    // A shove that undoes a walk counts as a push, and may cancel part of a real one.
+                    let is_shoved = shoves && it.pushed_out != Vector::ZERO;
+                    let hidden = if is_shoved { it.translation - it.carried } else { Vector::ZERO };
+                    it.carried.length() + it.pushed_out.length().max(hidden.length())
+                };
+                shown + it.movement.as_ref().map_or(0.0, given)
             };
             let least = match was.filter(|_| !is_moved(a) && !is_moved(b)) {
                 _ if !a.is_in_trouble() && !b.is_in_trouble() => 0.0,

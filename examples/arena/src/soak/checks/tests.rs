@@ -130,6 +130,7 @@ fn faults_with_moving_things_are_seen() {
             pace: 1.0,
             shown: 0.0,
             speed,
+            shoves: false,
             events: Vec::new(),
             sensors: Vec::new(),
         }),
