@@ -117,6 +117,29 @@ fn in_boarding_a_raft() {
     }
 }
 
+/// What rolls or skids under a foot is pushed by the walk, and so gives no speed beyond it.
+#[test]
+fn over_debris_of_any_mass() {
+    for seed in seeds(100) {
+        let random = &mut Rng::with_seed(seed);
+        let hz = [30.0, 60.0, 144.0][random.usize(..3)];
+        let (size, speed) = (between(random, 0.03, 0.12), between(random, 1.0, 2.0));
+        let shape = match random.bool() {
+            true => ColliderBuilder::ball(size),
+            false => ColliderBuilder::capsule_z(0.4, size),
+        };
+        let place = v(1.0, size, between(random, -0.05, 0.05));
+        let body = RigidBodyBuilder::dynamic().translation(place);
+        let level = Level::floor().with_body(body, shape.mass(magnitude(random, 0.01, 5.0)));
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        for pair in game.play(east(speed), 4 * hz as usize).windows(2) {
+            // The round foot is turned aside by what it rolls over, which adds up to a fifth.
+            let made = level_part(pair[1] - pair[0]).length() * hz;
+            assert!(made <= 1.2 * speed, "seed {seed}: {made} m/s, from a walk of {speed}");
+        }
+    }
+}
+
 /// On the ground, legs do work. But the speed that a shove gives still follows the masses, with no
 /// cliff, and never passes the shover's.
 #[test]
