@@ -10,7 +10,7 @@
 
 use super::WorldView;
 use super::limits::{MISPLACED, MISTURNED, NOISE};
-use super::state::{CharacterState, Presence};
+use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
 
@@ -161,7 +161,9 @@ impl Body {
         let is_noise = velocity.length_squared() <= (NOISE * build.radius).powi(2);
         let presence =
             Presence { velocity: if is_noise { Vector::ZERO } else { velocity }, ..state.presence };
-        let is_idle = is_noise && state.ride.anchor.is_some() && state.velocity() == Vector::ZERO;
+        let is_among_bodies = state.ride.anchor.is_some()
+            || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
+        let is_idle = is_noise && is_among_bodies && state.velocity() == Vector::ZERO;
         let leeway = if is_idle { MISPLACED * build.skin } else { 0.0 };
         let is_placed = |now: &Pose| {
             now.translation.distance_squared(pose.translation) <= leeway * leeway

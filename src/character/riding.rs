@@ -92,7 +92,13 @@ impl CharacterState {
             (self.ride.velocity, before, coasting) = (velocity, velocity, coast(velocity));
         }
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
-        if jolt > JOLT * rules.height {
+        // A dynamic body's move includes what parted it from an overlap, which is no speed to take on.
+        let is_parted = || {
+            let now = body.velocity_at_point(self.centre(rules) + carry) * dt;
+            let most = now.distance(coasting.carry) + rules.parting_speed() * dt + rounding;
+            jolt.min(carry.distance(now)) > most
+        };
+        if jolt > JOLT * rules.height || body.is_dynamic() && is_parted() {
             return coasting;
         }
         // At rest it changes nothing. The anchor keeps what is left out, so nothing adds up.

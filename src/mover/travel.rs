@@ -118,7 +118,7 @@ impl Motion<'_> {
         let moved = end.stance.base - motion.capsule.base;
         // A position rounds along each axis apart, so one that stands would creep by what is left.
         let stands = end.ground.is_some() && level(translation).length() <= -TRACE * translation.y;
-        if stands && moved.length() <= motion.rounding {
+        if stands && moved.length() <= motion.rounding.max(rules.slop) {
             movement.pushed_out = Vector::ZERO;
         } else {
             movement.translation = frame.to_world(moved);

@@ -65,7 +65,7 @@ impl Props<'_> {
 }
 
 /// A joint may have a motor or a spring.
-fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
+pub(super) fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
     let joints = scope.own.and_then(|own| own.joints);
     collider.parent().zip(joints).is_some_and(|(body, joints)| {
         joints.impulse.attached_joints(body).next().is_some()

@@ -4,8 +4,8 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::Props;
-
 use crate::character::company::Neighbour;
+use crate::character::limits::NOISE;
 
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
@@ -155,12 +155,17 @@ impl Props<'_> {
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift =
                 Vector::select(free, -back - out * ahead.min(overlap - along), Vector::ZERO);
+            // To move a body wakes it. One that creeps is left to fall asleep, while that does not show.
+            let creeps = leans
+                && shift.length() < NOISE * rules.radius * self.dt
+                && impact.gap > -0.5 * rules.touch_reach(impact.point);
+            let shift = if creeps { Vector::ZERO } else { shift };
             let made = -shift.dot(out);
             self.nudge(*handle).shift += shift;
             *offset = shift - out * (overlap - made);
             for impact in impacts.iter_mut().filter(|it| it.body == Some(*handle)) {
                 impact.gap -= shift.dot(impact.normal);
-                impact.pinned = overlap - made > rules.resting();
+                impact.pinned = !creeps && overlap - made > rules.resting();
             }
         }
     }

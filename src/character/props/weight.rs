@@ -2,7 +2,8 @@
 
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SOLVER_ERROR, STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, HOLDING, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SOLVER_ERROR,
+    STRAINING, UNSETTLED,
 };
 use crate::character::state::{Burden, CharacterState};
 use crate::math::share_of;
@@ -86,7 +87,9 @@ impl Props<'_> {
         // jitters under a weight: if it gives way, the character's own move shows that.
         let moved = scope.drift.velocity.dot(state.up);
         let rise = if is_debris(body, self.config) { 0.0 } else { moved };
-        let share = self.weight_share(state, rise, stirs);
+        let hangs = || super::drivers::is_jointed(scope, &scope.queries.colliders[ground.collider]);
+        let least = if is_debris(body, self.config) && hangs() { HOLDING / HEAVIEST } else { 0.0 };
+        let share = self.weight_share(state, rise, stirs).max(least);
         if share == 0.0 || (body.is_sleeping() && !stirs) {
             state.ride.sink = theirs;
             return;
@@ -97,7 +100,12 @@ impl Props<'_> {
         let impulse = inelastic_impulse(theirs - ours, inverse_masses);
         let sink = (ours + impulse / self.config.mass).min(theirs);
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
-        self.give(handle, -state.up * (impulse * share), point - body.center_of_mass(), stirs);
+        let arm = point - body.center_of_mass();
+        let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
+        let spin = inverse_inertia.mul_vec(arm.cross(state.up * impulse)).length();
+        let is_still = !stirs && rise.abs() < SETTLED * self.rules.radius;
+        let share = if is_still { share.min(SLEEPY_SPIN / spin) } else { share };
+        self.give(handle, -state.up * (impulse * share), arm, stirs);
     }
 
     /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the
