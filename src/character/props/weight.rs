@@ -88,7 +88,10 @@ impl Props<'_> {
         let moved = scope.drift.velocity.dot(state.up);
         let rise = if is_debris(body, self.config) { 0.0 } else { moved };
         let hangs = || super::drivers::is_jointed(scope, &scope.queries.colliders[ground.collider]);
-        let least = if is_debris(body, self.config) && hangs() { HOLDING / HEAVIEST } else { 0.0 };
+        // What it rides must come to a stop, or its own body never would.
+        let is_ridden = scope.drift.platform.is_some_and(|(it, _)| it == handle);
+        let holds_down = !is_ridden && is_debris(body, self.config) && hangs();
+        let least = if holds_down { HOLDING / HEAVIEST } else { 0.0 };
         let share = self.weight_share(state, rise, stirs).max(least);
         if share == 0.0 || (body.is_sleeping() && !stirs) {
             state.ride.sink = theirs;
