@@ -23,7 +23,8 @@ pub fn run(scale: usize, passes: usize) -> Vec<Throng> {
         let [_, rapier] = slowest(Driver::RapierLight, count, 3, passes);
         Throng { count, updates: [ours, rapier], step }
     };
-    [50, 200, 800].map(|count| measure(count / scale)).into()
+    // The step's cost goes with the square of their number, so many more would take minutes.
+    [50, 100, 200].map(|count| measure(count / scale)).into()
 }
 
 /// The slowest step, and the slowest round of updates.
