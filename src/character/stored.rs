@@ -18,6 +18,7 @@ type Handle = (u32, u32);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CharacterState")]
+#[allow(clippy::large_enum_variant, reason = "it lives for one call, and a box would allocate")]
 enum Stored {
     #[serde(rename = "format_1")]
     One(FormatOne),
