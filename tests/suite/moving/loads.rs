@@ -87,6 +87,19 @@ fn a_wall_pushes_it_and_the_crate_ahead_of_it() {
 }
 
 #[test]
+fn a_crate_gives_a_walker_no_power_over_a_line() {
+    for (mass, speed) in [1.0, 9.0, 40.0].into_iter().flat_map(|it| [(it, 1.5), (it, 5.0)]) {
+        let level = with_crate(Level::floor(), v(1.5, 0.5, 0.0), mass);
+        let mut crowd = Crowd::at(&level, [0.0, 2.4, 3.02, 3.64].map(|x| v(x, 0.01, 0.0)));
+        for tick in 0..240 {
+            crowd.tick(|i, _| if i == 0 { east(speed) } else { Intent::idle() });
+            assert!(crowd.closest() > 0.6, "{mass} kg at {speed}, tick {tick}");
+        }
+        assert_near(crowd.members[3].feet().x, 3.64, 0.05);
+    }
+}
+
+#[test]
 #[cfg_attr(
     feature = "enhanced-determinism",
     ignore = "a known fault: seed 19 overlaps by 17 cm or more"
