@@ -67,6 +67,14 @@ impl Crowd {
         self.members.iter().map(Character::feet).collect()
     }
 
+    /// The least distance between two axes of the [scenes'](scene_spec) size, standing.
+    pub fn closest_in_space(&self) -> Real {
+        let feet = self.feet();
+        let ways = (0..feet.len()).flat_map(|i| (0..i).map(move |j| [i, j]));
+        let ways = ways.map(|[i, j]| feet[i] - feet[j]);
+        ways.map(|way| way.with_y((way.y.abs() - 1.2).max(0.0)).length()).fold(Real::MAX, Real::min)
+    }
+
     /// The least level distance between two axes.
     pub fn closest(&self) -> Real {
         let pairs = self.members.iter().enumerate().flat_map(|(i, a)| {

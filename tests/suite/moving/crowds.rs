@@ -14,8 +14,7 @@ fn spawn_overlapped() {
                     "calmly: {report:?}"
                 );
             }
-            let [a, b] = [0, 1].map(|i| crowd.members[i].feet());
-            let apart = crowd.closest().hypot(((a.y - b.y).abs() - 1.2).max(0.0));
+            let apart = crowd.closest_in_space();
             assert!(tick < 30 || apart > 0.6, "{second}: {apart} at tick {tick}");
         }
         for (member, start) in crowd.members.iter().zip(places) {

@@ -11,7 +11,9 @@ fn with_crate(level: Level, place: Vector, mass: Real) -> Level {
 
 #[test]
 fn a_stack_that_it_stands_on_sleeps_in_place() {
-    for (count, mass) in (2..=5u8).flat_map(|count| [5.0, 20.0, 100.0].map(|mass| (count, mass))) {
+    for (count, mass) in
+        (2..=6u8).flat_map(|count| [2.0, 5.0, 20.0, 100.0].map(|mass| (count, mass)))
+    {
         let place = |i: u8| Vector::Y * (0.5 + Real::from(i));
         let level = (0..count).fold(Level::floor(), |level, i| with_crate(level, place(i), mass));
         let feet = v(0.2, Real::from(count) + 0.02, 0.1);
@@ -120,13 +122,8 @@ fn walkers_among_light_crates_drive_no_one_deep_into_another() {
             // A crate can wedge one along a wall, into the next. That goes no further than a tick's walk.
             let is_told = reports.iter().any(|it| it.movement.stuck || it.movement.crushed);
             let allowed = if is_told { 0.07 } else { arena::judge::ALLOWED_OVERLAP as Real };
-            let feet = crowd.feet();
-            for way in
-                (0..35).flat_map(|i| (0..i).map(move |j| [i, j])).map(|[i, j]| feet[i] - feet[j])
-            {
-                let between_axes = way.with_y((way.y.abs() - 1.2).max(0.0)).length();
-                assert!(between_axes > 0.6 - allowed, "seed {seed}, tick {tick}: {between_axes}");
-            }
+            let apart = crowd.closest_in_space();
+            assert!(apart > 0.6 - allowed, "seed {seed}, tick {tick}: {apart}");
         }
     }
 }
