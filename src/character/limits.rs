@@ -41,17 +41,16 @@ pub const MISPLACED: Real = 0.25;
 pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
-/// Gravities. Its weight on debris that hangs from a joint fades to no less, or that would swing back
-/// up and lift it.
-pub const HOLDING: Real = 2.0;
 /// Radians a second. rapier keeps a body awake that starts a step with a spin of over π/2.
 pub const SLEEPY_SPIN: Real = 1.4;
 /// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.
 pub const FADING_TIME: Real = 0.3;
-/// Radii a second. A body that moves slower under a weight is settling; a push at it is a strain.
-pub const SETTLED: Real = 0.03;
-/// Radii a second. A body that seemed to bear the weight, and moves this fast without it, did not.
-pub const UNSETTLED: Real = 0.15;
+/// Radii. A body that a weight moves no further in that time has settled.
+pub const SETTLED: Real = 0.005;
+/// Radii. A body that seemed to bear the weight, and moves this far without it, did not.
+pub const UNSETTLED: Real = 0.03;
+/// Radii. The same for a body with no joint or force on it. The solver squashes a stack by this much.
+pub const SQUASH: Real = 0.08;
 /// Radii a second. A body that a push moves slower than this has not moved.
 pub const STRAINING: Real = 0.2;
 

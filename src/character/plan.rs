@@ -129,8 +129,9 @@ impl Character {
             let (strength, wish, fastest) = (own.strength, outset.wish, others.fastest);
             state.jostle(&Jostle { config, rules, strength, wish, fastest }, scope, feet) * dt
         });
-        let translation =
-            rules.check_move(outset.translation + shoved.unwrap_or_default(), "velocity × dt")?;
+        let sinking = state.way_to_debris(rules, &scope, feet);
+        let translation = outset.translation + shoved.unwrap_or_default() + sinking;
+        let translation = rules.check_move(translation, "velocity × dt")?;
 
         let mut passage = self.pass(state, scope, &company, &props, carry);
         if !passage.impacts.is_empty() || state.struck_by.is_some() {
@@ -183,15 +184,14 @@ impl Character {
         state.pass_push_on(rules, &scope, &passage, movement);
         state.note_crush(events, movement);
 
-        state.presence.yields = false;
         if let Some(core) = &core {
             props.yield_core(state, &scope, core, &company, &links);
             props.exchange(state, &scope, core, &mut links, walked);
         } else {
-            (state.strain, state.load) = (0.0, 0.0);
+            (state.strain, state.load, state.presence.yields) = (0.0, 0.0, false);
         }
         let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
-        props.weigh(state, &scope, self.weight_gravity(world), landing_rise);
+        props.weigh(state, &scope, self.weight_gravity(world), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         props.see_striker_off(state, &scope);
         Ok(())

@@ -1,7 +1,7 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
 use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, STRAINING, SUDDEN, THROW, UNDER_DEBRIS};
-use super::state::{Anchor, CharacterState};
+use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
 use crate::mover::impacts::Passage;
@@ -179,7 +179,9 @@ impl CharacterState {
             self.anchor_to(Some(hold), scope, centre)
         }
         let body = self.ride.anchor.and_then(|_| platform(scope, hold));
-        if stays && body.is_some_and(|(_, _, body)| !body.is_dynamic()) {
+        // What gives back a steady weight ends each step on the rebound, though it goes nowhere.
+        let rebounds = self.ride.burden == Burden::Needed;
+        if stays && body.is_some_and(|(_, _, body)| rebounds || !body.is_dynamic()) {
             // A body that was thrown by a teleport would take that speed into the next step.
             self.presence.velocity = carriage.parting_velocity - before;
             return;
@@ -216,7 +218,7 @@ impl CharacterState {
         let below = first.and_then(|_| {
             survey::beneath(rules, *scope, self.feet, rules.snap + rules.skin, |_| true)
         });
-        let deck = below.filter(|it| {
+        let deck = below.map(|(it, _)| it).filter(|it| {
             platform(scope, *it).is_some_and(|(.., body)| {
                 rigid::is_under_way(body) && !props::is_debris(body, config)
             }) && !heads::is_character(scope, *it)
@@ -259,7 +261,23 @@ impl CharacterState {
         };
         let depth = UNDER_DEBRIS * rules.height;
         let beneath = || survey::beneath(rules, *scope, self.feet, depth, |it| !is_debris(it));
-        is_debris(ground).then(beneath).flatten().unwrap_or(ground)
+        is_debris(ground).then(beneath).flatten().map_or(ground, |(floor, _)| floor)
+    }
+
+    /// The way down to debris that it stands on, and that has sunk under it. Since that is not ridden,
+    /// the character would fall after it with its weight off, and the two would bounce for ever.
+    #[inline]
+    pub(super) fn way_to_debris(&self, rules: &Rules, scope: &Scope<'_>, feet: Vector) -> Vector {
+        let may_sink = |ground: &ColliderHandle| {
+            self.ride.anchor.is_none_or(|it| it.collider != *ground)
+                && platform(scope, *ground).is_some_and(|it| it.2.is_dynamic() && it.2.is_moving())
+        };
+        let stays = !self.is_rising() && !self.free;
+        let ground = self.support.ground().map(|it| it.collider).filter(|it| stays && may_sink(it));
+        let below = ground.and_then(|ground| {
+            survey::beneath(rules, *scope, feet, rules.snap + rules.skin, |it| it == ground)
+        });
+        below.map_or(Vector::ZERO, |(_, gap)| -self.up * gap)
     }
 
     /// In free movement with nothing to hold on to, its frame comes to rest as a knock does.

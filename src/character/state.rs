@@ -82,6 +82,8 @@ pub(super) struct Ride {
     /// On a dynamic body, the speed along up at which its mass would go on without that body.
     pub sink: Real,
     pub burden: Burden,
+    /// How far that body has lifted it since it began to settle.
+    pub lift: Real,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]

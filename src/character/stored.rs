@@ -37,6 +37,7 @@ struct FormatTwo {
 struct Additions {
     pivot: Option<Triple>,
     owed: Triple,
+    lift: Real,
     load: Real,
     /// Collider and velocity.
     struck_by: Option<(Handle, Triple)>,
@@ -137,6 +138,7 @@ impl Serialize for CharacterState {
         let more = Additions {
             pivot: self.pivot.map(Triple::from),
             owed: self.ride.owed.into(),
+            lift: self.ride.lift,
             load: self.load,
             struck_by: self.struck_by.map(|it| (it.collider.into_raw_parts(), it.velocity.into())),
             presses: self.presses.map(|slot| slot.map(press)),
@@ -209,7 +211,11 @@ impl FormatTwo {
         vector([x, 0.0, z], "drive")?;
         Ok(CharacterState {
             pivot: more.pivot.map(|pivot| vector(pivot, "pivot")).transpose()?,
-            ride: Ride { owed: vector(more.owed, "owed")?, ..state.ride },
+            ride: Ride {
+                owed: vector(more.owed, "owed")?,
+                lift: within(more.lift, -LARGEST, LARGEST, "lift")?,
+                ..state.ride
+            },
             load: within(more.load, 0.0, LARGEST, "load")?,
             struck_by: more.struck_by.map(striker).transpose()?,
             presses: [first?, second?],
@@ -286,6 +292,7 @@ impl FormatOne {
                 anchor: self.anchor.map(anchor).transpose()?,
                 velocity: vector(self.ride_velocity, "ride_velocity")?,
                 owed: Vector::ZERO,
+                lift: 0.0,
                 sink: within(self.sink, -LARGEST, LARGEST, "sink")?,
                 burden: match time(self.settling, "settling")? {
                     Some(time) => Burden::Settling(time),

@@ -103,14 +103,14 @@ pub(crate) fn own_up(movement: &mut Movement, rules: &Rules, scope: Scope<'_>, f
     });
 }
 
-/// The first collider within `depth` below the capsule that `counts`.
+/// The first collider within `depth` below the capsule that `counts`, and how far below it is.
 pub(crate) fn beneath(
     rules: &Rules,
     scope: Scope<'_>,
     feet: Vector,
     depth: Real,
     counts: impl Fn(ColliderHandle) -> bool,
-) -> Option<ColliderHandle> {
+) -> Option<(ColliderHandle, Real)> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
     let down = Sweep::bare(capsule, Vector::NEG_Y * depth, rules.slop);
     let (region, mut first) = (Region::around(&capsule, down.delta, 0.0), None::<Hit>);
@@ -122,7 +122,7 @@ pub(crate) fn beneath(
             }
         });
     });
-    first.map(|hit| hit.contact.source.collider)
+    first.map(|hit| (hit.contact.source.collider, hit.fraction * depth))
 }
 
 pub(crate) type Colliders = SmallVec<[ColliderHandle; 8]>;

@@ -9,7 +9,7 @@ use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
 use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
-use rapier3d::dynamics::CoefficientCombineRule;
+use rapier3d::dynamics::{CoefficientCombineRule, RigidBody};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 
@@ -165,6 +165,9 @@ impl Props<'_> {
             body.soft_ccd_prediction() > 0.0 && speed > NOISE * self.rules.radius
                 || speed > STRAINING * self.rules.radius && comes_near()
         });
-        state.presence.yields = is_met_early || links.iter().any(is_wrong);
+        // To put the core back would wake what has fallen asleep against it.
+        let mut bodies = company.in_layer(Layer::Loose).map(|it| &scope.queries.bodies[it.body]);
+        let stays_out = state.presence.yields && bodies.all(RigidBody::is_sleeping);
+        state.presence.yields = stays_out || is_met_early || links.iter().any(is_wrong);
     }
 }

@@ -1,13 +1,13 @@
 //! What the character does to the dynamic body that it stands on.
 
+use super::drivers::is_jointed;
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, HOLDING, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SOLVER_ERROR,
-    STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH, STRAINING, UNSETTLED,
 };
-use crate::character::state::{Burden, CharacterState};
+use crate::character::state::{Burden, CharacterState, Ride};
 use crate::math::share_of;
-use crate::mover::Footing;
+use crate::mover::{Footing, Movement};
 use crate::nearby::Scope;
 use crate::rigid::{inelastic_impulse, inverse_mass_at};
 use rapier3d::dynamics::RigidBody;
@@ -32,25 +32,28 @@ impl Props<'_> {
 
     /// The share of its weight to put on. An impulse every tick makes a crate creep along the floor, so
     /// it fades once the body has proved to be held up: slowly, or a stack would spring back. If the body
-    /// then rises, as a seesaw does, the weight stays on until the character moves.
-    fn weight_share(&self, state: &mut CharacterState, rise: Real, stirs: bool) -> Real {
-        // The solver gives back a little more than the weight took.
-        let noise = SOLVER_ERROR * (rise - state.ride.sink).max(0.0) / self.rules.radius;
-        let rise = rise / self.rules.radius;
-        state.ride.burden = match state.ride.burden {
-            _ if stirs => Burden::default(),
-            Burden::Settling(time) if time < SETTLING_TIME => {
-                Burden::Settling(if rise.abs() > SETTLED + noise { 0.0 } else { time + self.dt })
-            }
+    /// then lifts it, as a seesaw does, the weight stays on until the character moves by itself.
+    ///
+    /// The body is judged by how far it has gone, since under a weight its speed jitters. `lift` is this
+    /// tick's part of that, and `leeway` is in radii.
+    fn weight_share(&self, ride: &mut Ride, lift: Real, leeway: Real, stirs: bool) -> Real {
+        ride.lift += lift;
+        let (lift, anew) = (ride.lift / self.rules.radius, Burden::default());
+        ride.burden = match ride.burden {
+            _ if stirs => anew,
             Burden::Needed => Burden::Needed,
-            _ if rise > UNSETTLED + noise => Burden::Needed,
-            _ if rise < -UNSETTLED - noise => Burden::default(),
+            Burden::Settling(time) if time < SETTLING_TIME && lift.abs() > SETTLED => anew,
+            _ if lift > leeway => Burden::Needed,
+            _ if lift < -leeway => anew,
             Burden::Settling(time) if time < SETTLING_TIME + FADING_TIME => {
                 Burden::Settling(time + self.dt)
             }
             Burden::Settling(_) | Burden::Borne => Burden::Borne,
         };
-        match state.ride.burden {
+        if ride.burden == anew || ride.burden == Burden::Needed {
+            ride.lift = 0.0;
+        }
+        match ride.burden {
             Burden::Settling(time) => 1.0 - share_of((time - SETTLING_TIME) / FADING_TIME),
             Burden::Borne => 0.0,
             Burden::Needed => 1.0,
@@ -67,9 +70,12 @@ impl Props<'_> {
         scope: &Scope<'_>,
         gravity: Real,
         landing_rise: Option<Real>,
+        movement: &Movement,
     ) {
         let ground = state.support.ground().copied().filter(|_| !state.free);
-        let stirs = landing_rise.is_some() || state.made.length() > NOISE * self.rules.radius;
+        let walks =
+            state.made.reject_from_normalized(state.up).length() > NOISE * self.rules.radius;
+        let stirs = landing_rise.is_some() || walks;
         let Some((ground, (handle, body))) =
             ground.and_then(|ground| Some((ground, loose_body(scope, ground.collider)?)))
         else {
@@ -77,38 +83,45 @@ impl Props<'_> {
             let is_beside = || state.touching.iter().any(|it| loose_body(scope, *it).is_some());
             let is_borne = ground.is_some() && !stirs && is_beside();
             state.ride.burden = if is_borne { Burden::Borne } else { Burden::default() };
-            state.ride.sink = state.ride.velocity.dot(state.up);
+            (state.ride.sink, state.ride.lift) = (state.ride.velocity.dot(state.up), 0.0);
             return;
         };
         let point = self.point_of_weight(&ground, body);
         let theirs = body.velocity_at_point(point).dot(state.up);
 
-        // A body's move tells more than its velocity, in which the solver leaves a rebound. Jammed debris
-        // jitters under a weight: if it gives way, the character's own move shows that.
-        let moved = scope.drift.velocity.dot(state.up);
-        let rise = if is_debris(body, self.config) { 0.0 } else { moved };
-        let hangs = || super::drivers::is_jointed(scope, &scope.queries.colliders[ground.collider]);
-        // What it rides must come to a stop, or its own body never would.
-        let is_ridden = scope.drift.platform.is_some_and(|(it, _)| it == handle);
-        let holds_down = !is_ridden && is_debris(body, self.config) && hangs();
-        let least = if holds_down { HOLDING / HEAVIEST } else { 0.0 };
-        let share = self.weight_share(state, rise, stirs).max(least);
-        if share == 0.0 || (body.is_sleeping() && !stirs) {
+        // What debris lies on carries the two alike.
+        let is_ridden = scope.drift.platform.is_none_or(|(it, _)| it == handle);
+        let lift = movement.translation - if is_ridden { Vector::ZERO } else { movement.carried };
+        let lift = lift.dot(state.up);
+        let is_sprung = body.user_force() != Vector::ZERO
+            || is_jointed(scope, &scope.queries.colliders[ground.collider]);
+        let leeway = if is_sprung { UNSETTLED } else { SQUASH };
+        let share = self.weight_share(&mut state.ride, lift, leeway, stirs);
+        if share == 0.0 {
             state.ride.sink = theirs;
+            return;
+        } else if body.is_sleeping() && !stirs {
             return;
         }
         let tick = gravity * self.dt;
-        let ours = landing_rise.unwrap_or((state.ride.sink - tick).max(theirs - HEAVIEST * tick));
+        let (ours, most) = match landing_rise {
+            Some(rise) => (rise, Real::MAX),
+            None => (state.ride.sink - tick, HEAVIEST * tick),
+        };
         let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
-        let impulse = inelastic_impulse(theirs - ours, inverse_masses);
+        let impulse = inelastic_impulse((theirs - ours).min(most), inverse_masses);
+        // Its mass may get ahead by twice that most, so that the body's rebound leaves the force steady.
         let sink = (ours + impulse / self.config.mass).min(theirs);
+        let sink = sink.max(theirs - 2.0 * HEAVIEST * tick);
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
-        let arm = point - body.center_of_mass();
-        let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
-        let spin = inverse_inertia.mul_vec(arm.cross(state.up * impulse)).length();
-        let is_still = !stirs && rise.abs() < SETTLED * self.rules.radius;
-        let share = if is_still { share.min(SLEEPY_SPIN / spin) } else { share };
-        self.give(handle, -state.up * (impulse * share), arm, stirs);
+
+        let (mut impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
+        if !stirs && lift.abs() < NOISE * self.rules.radius * self.dt {
+            let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
+            impulse *=
+                (SLEEPY_SPIN / inverse_inertia.mul_vec(arm.cross(impulse)).length()).min(1.0);
+        }
+        self.give(handle, impulse, arm, stirs);
     }
 
     /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the
@@ -129,8 +142,8 @@ impl Props<'_> {
         let lost = before - state.ride.velocity - state.velocity_given();
         let owed = (owed + lost - self.given / self.config.mass).reject_from_normalized(state.up);
         let (way, speed) = owed.normalize_and_length();
-        if speed.max(body.linvel().length()) <= STRAINING * self.rules.radius || !speed.is_finite()
-        {
+        let drift = body.linvel().reject_from_normalized(state.up).length();
+        if speed.max(drift) <= STRAINING * self.rules.radius || !speed.is_finite() {
             // Too little to tell from noise. On a body that is awake, it adds up until it is enough.
             state.ride.owed =
                 if body.is_sleeping() || !speed.is_finite() { Vector::ZERO } else { owed };

@@ -1,0 +1,117 @@
+//! The law of rest, for characters that stand on a small, light body on a joint. That gives way under
+//! their weight, and comes back without it.
+
+use super::scene::{between, direction, heading, magnitude};
+use super::seeds;
+use crate::harness::*;
+use fastrand::Rng;
+
+/// Seconds. At its damping, the slowest of these bodies stops within 10.
+const PATIENCE: Real = 30.0;
+
+/// A floor, and a body at `place` that a joint holds to a post at `arm` from it.
+fn world_with(
+    hz: Real,
+    collider: ColliderBuilder,
+    [place, arm]: [Vector; 2],
+    mut joint: GenericJoint,
+) -> (PhysicsWorld, RigidBodyHandle) {
+    let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
+    let post = world.insert_body(RigidBodyBuilder::fixed().translation(place + arm));
+    let body = RigidBodyBuilder::dynamic().translation(place);
+    let body = world.insert_body(body.linear_damping(3.0).angular_damping(3.0));
+    world.insert_collider(collider, Some(body));
+    joint.set_local_anchor2(arm);
+    world.insert_impulse_joint(post, body, joint);
+    (world, body)
+}
+
+/// A pedal on a spring, a flap on a hinge or a lamp on a chain, near the floor.
+fn random_world(random: &mut Rng) -> (PhysicsWorld, RigidBodyHandle) {
+    let hz = [30.0, 60.0, 144.0, 240.0][random.usize(..4)];
+    let [x, y, z] = [(); 3].map(|_| between(random, 0.08, 0.3));
+    let collider = match random.u8(..3) {
+        0 => ColliderBuilder::cuboid(x, y, z),
+        1 => ColliderBuilder::ball(y),
+        _ => ColliderBuilder::capsule_x(2.0 * x, y),
+    };
+    let mass = magnitude(random, 0.1, 50.0);
+    let (place, way) = (Vector::Y * (y + between(random, 0.0, 0.3)), direction(random));
+    let (place, arm, joint) = match random.u8(..3) {
+        0 => {
+            // High enough never to reach the floor: `a_pedal_stays_down` has the springs with a stop.
+            let stiffness = between(random, 100.0, 2000.0);
+            let spring = PrismaticJointBuilder::new(Vector::Y).motor_position(0.0, stiffness, 10.0);
+            (place + Vector::Y * 200.0 / stiffness, Vector::ZERO, spring.into())
+        }
+        1 => (
+            place,
+            0.8 * way.with_y(way.y.abs()),
+            RevoluteJointBuilder::new(direction(random)).into(),
+        ),
+        _ => (place, 0.8 * way.with_y(way.y.abs()), SphericalJointBuilder::new().into()),
+    };
+    world_with(hz, collider.mass(mass), [place, arm], joint)
+}
+
+fn tick(world: &mut PhysicsWorld, cast: &mut [Character]) {
+    world.step();
+    for member in cast {
+        member.update(world, Intent::idle()).unwrap();
+    }
+}
+
+fn falls_asleep(world: &mut PhysicsWorld, cast: &mut [Character]) -> bool {
+    (0..(PATIENCE / world.integration_parameters.dt) as usize).any(|_| {
+        tick(world, cast);
+        world.bodies.iter().all(|(_, body)| body.is_fixed() || body.is_sleeping())
+    })
+}
+
+#[test]
+fn all_comes_to_rest() {
+    let (mut stood, mut sleepless) = (0, Vec::new());
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (mut world, body) = random_world(random);
+        if !falls_asleep(&mut world, &mut []) {
+            continue;
+        }
+        let (centre, aside) = (world.bodies[body].translation(), heading(random));
+        let places = match random.bool() {
+            true => vec![between(random, 0.0, 0.3) * aside],
+            false => vec![0.37 * aside, -0.37 * aside],
+        };
+        let spawn = |place: &Vector| {
+            let feet = centre + place + Vector::Y * 0.35;
+            Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap()
+        };
+        let mut cast: Vec<Character> = places.iter().map(spawn).collect();
+        if !falls_asleep(&mut world, &mut cast) {
+            sleepless.push(seed);
+        }
+        stood += u64::from(cast.iter().any(|it| it.feet().y > 0.05));
+    }
+    assert!(sleepless.is_empty(), "{} stay awake: {sleepless:?}", sleepless.len());
+    assert!(3 * stood > seeds(300).end, "only {stood} end on the body");
+}
+
+/// Each spring gives 10 cm at 2 to 6 times the pedal's own weight, where the pedal has its stop.
+#[test]
+fn a_pedal_stays_down() {
+    for hz in [30.0, 60.0, 144.0] {
+        for (mass, gravities) in [1.0, 5.0, 12.0].into_iter().flat_map(|it| [(it, 2.0), (it, 6.0)])
+        {
+            let spring = PrismaticJointBuilder::new(Vector::Y).limits([-0.1, 0.0]);
+            let spring = spring.motor_position(0.0, 98.1 * gravities, 10.0);
+            let pedal = ColliderBuilder::cuboid(0.25, 0.03, 0.25).mass(mass);
+            let (mut world, body) =
+                world_with(hz, pedal, [Vector::Y * 0.2, Vector::ZERO], spring.into());
+            let hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.25);
+            let note = format!("{hz} Hz, {mass} kg, {gravities} g");
+            assert!(falls_asleep(&mut world, &mut [hero.unwrap()]), "{note}");
+            let height = world.bodies[body].translation().y;
+            assert!(height < 0.11, "{note}: {height}");
+        }
+    }
+}
