@@ -13,7 +13,6 @@ use super::limits::{MISPLACED, MISTURNED, NOISE};
 use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
-
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodyType};
 use rapier3d::geometry::{

@@ -211,7 +211,8 @@ impl Motion<'_> {
             (claims.iter().map(modest).collect(), Vector::ZERO);
         // A loose body does not squeeze it into another character.
         let characters = claims.iter().filter(|it| it.contact.is_character());
-        let between = characters.map(|it| it.gain).fold(0.0, Real::max);
+        let is_squeeze = lack(claims) <= rules.skin;
+ let between = characters.map(|it| it.gain).fold(0.0, Real::max);
         for rank in Rank::ALL {
             if claims.iter().all(|claim| claim.rank != rank) {
                 continue;
@@ -219,7 +220,7 @@ impl Motion<'_> {
             // All of one rank go short by the same amount. Find the least that works, by halves.
             let short_by = |shortfall: Real| -> Claims {
                 let grant = |(had, claim): (&Claim, &Claim)| {
-                    let is_spared = !pressed && claim.contact.is_character();
+                    let is_spared = is_squeeze && claim.contact.is_character();
                     let shortfall = if is_spared { shortfall.min(between) } else { shortfall };
                     let gain = if claim.rank == rank { claim.gain - shortfall } else { anything };
                     Claim { gain: had.gain.max(gain), ..*had }

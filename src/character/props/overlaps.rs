@@ -6,7 +6,6 @@
 use super::Props;
 use crate::character::company::Neighbour;
 use crate::character::limits::NOISE;
-
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
 use crate::math::share_of;
@@ -17,7 +16,6 @@ use crate::tolerances::DEEP;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, Ray};
 use rapier3d::math::{Real, Vector};
-
 use rapier3d::pipeline::QueryFilter;
 use smallvec::SmallVec;
 
@@ -137,35 +135,37 @@ impl Props<'_> {
             if impact.braced && !self.can_bear(state, approach / self.dt / inverse_mass) {
                 along = along.min((1.0 - impact.share) * impact.depth.max(0.0));
             }
-            // A light body that the capsule is pushed into is shoved ahead. If it was there in the
-            // last tick too, it may be against a wall, and goes no faster than the solver brings it back.
-            let ahead = match state.touching.contains(&impact.source.collider) {
+            // A light body that the capsule is pushed into is shoved ahead, and out of any older overlap.
+            // If it was there in the last tick too, it may be against a wall, and goes no faster than the
+            // solver brings it back.
+            let is_old = state.touching.contains(&impact.source.collider);
+            let ahead = match is_old {
                 _ if body.mass() > self.config.mass => 0.0,
                 true => rules.parting_speed() * self.dt,
                 false => DEEP * rules.radius,
             };
+            let ahead = ahead.min(overlap.max(-impact.gap) - along);
             // One that leans on the capsule keeps the way that it has slid along it.
             let fall = 2.0 * self.gravity.length() * self.dt * self.dt;
-            let leans =
-                state.touching.contains(&impact.source.collider) && along <= rules.skin + fall;
+            let leans = is_old && along <= rules.skin + fall;
             let back = match along > 0.0 && !leans {
                 true => impact.start * (along / approach),
                 false => out * along,
             };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift =
-                Vector::select(free, -back - out * ahead.min(overlap - along), Vector::ZERO);
+                Vector::select(free, -back - out * ahead, Vector::ZERO);
             // To move a body wakes it. One that creeps is left to fall asleep, while that does not show.
             let creeps = leans
                 && shift.length() < NOISE * rules.radius * self.dt
                 && impact.gap > -0.5 * rules.touch_reach(impact.point);
             let shift = if creeps { Vector::ZERO } else { shift };
-            let made = -shift.dot(out);
+            let left = (overlap + shift.dot(out)).max(0.0);
             self.nudge(*handle).shift += shift;
-            *offset = shift - out * (overlap - made);
+            *offset = shift - out * left;
             for impact in impacts.iter_mut().filter(|it| it.body == Some(*handle)) {
                 impact.gap -= shift.dot(impact.normal);
-                impact.pinned = !creeps && overlap - made > rules.resting();
+                impact.pinned = !creeps && left > rules.resting();
             }
         }
     }
