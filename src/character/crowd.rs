@@ -6,11 +6,12 @@
 use super::company::Neighbour;
 use super::limits::LONGEST_LINE;
 use super::state::CharacterState;
+use super::{CharacterConfig, props};
 use crate::badge::Badge;
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::{Movement, Rules};
 use crate::nearby::{Mobility, Scope};
-use crate::rigid;
+
 use crate::tolerances::DEEP;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -25,7 +26,7 @@ impl CharacterState {
     pub(super) fn as_passer(
         &self,
         other: &Neighbour,
-        mass: Real,
+        config: &CharacterConfig,
         rules: &Rules,
         scope: Scope<'_>,
     ) -> Option<Passer> {
@@ -38,8 +39,9 @@ impl CharacterState {
         let start = scope.relative_velocity(&source, self.feet) * scope.dt;
         // What is lighter than a character does not carry one into the next.
         let is_light = |(body, _)| {
-            scope.queries.bodies.get(body).is_some_and(|it| rigid::is_loose(it) && it.mass() < mass)
+            scope.queries.bodies.get(body).is_some_and(|it| props::is_light(it, config))
         };
+        let mass = config.mass;
         let their_mass = scope.queries.colliders[other.collider].mass();
         Some(Passer {
             start,

@@ -43,7 +43,7 @@ impl Character {
                     Passer::body(&rules, scope, feet, neighbour.body)
                 }
                 (Layer::Solid, Mobility::Character) => {
-                    state.as_passer(neighbour, self.config.mass, &rules, scope)
+                    state.as_passer(neighbour, &self.config, &rules, scope)
                 }
                 _ => None,
             };
@@ -52,12 +52,7 @@ impl Character {
         if is_pressed {
             state.recall_presses(&rules, scope, &mut passers);
         }
-        // What is lighter than a character does not push one into the next.
-        if passers.iter().all(|it| it.start == Vector::ZERO || it.firmness < self.config.mass)
-            && !passers.iter().any(|it| it.insists)
-        {
-            passers.push(Passer::bystanders(self.config.mass));
-        }
+        passers.push(Passer::bystanders(self.config.mass));
         impacts::pass(&rules, scope, feet, carry, &mut passers)
     }
 

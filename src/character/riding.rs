@@ -156,7 +156,7 @@ impl CharacterState {
     ) {
         let (old, centre) = (self.ride.anchor.map(|it| it.collider), self.centre(rules));
         let hold = match self.support.ground() {
-            Some(ground) => Some(self.floor_under(ground.collider, config, rules, scope)),
+            Some(ground) => Some(self.floor_under(ground, config, rules, scope)),
             None if self.free => self.handhold(scope),
             None => None,
         };
@@ -247,21 +247,29 @@ impl CharacterState {
         });
     }
 
-    /// Debris is stood on, but what it lies on is ridden.
+    /// Debris is stood on, but what it lies on is ridden. So it is with any light body that holds the
+    /// capsule only by a steep side, as in a wedge.
     #[inline]
     fn floor_under(
         &self,
-        ground: ColliderHandle,
+        ground: &Footing,
         config: &CharacterConfig,
         rules: &Rules,
         scope: &Scope<'_>,
     ) -> ColliderHandle {
-        let is_debris = |collider| {
-            platform(scope, collider).is_some_and(|(.., body)| props::is_debris(body, config))
+        let is_steep = ground.normal.dot(self.up) < rules.walkable;
+        let is_slight = |collider| {
+            platform(scope, collider).is_some_and(|(.., body)| {
+                if is_steep {
+                    props::is_light(body, config)
+                } else {
+                    props::is_debris(body, config)
+                }
+            })
         };
         let depth = UNDER_DEBRIS * rules.height;
-        let beneath = || survey::beneath(rules, *scope, self.feet, depth, |it| !is_debris(it));
-        is_debris(ground).then(beneath).flatten().map_or(ground, |(floor, _)| floor)
+        let beneath = || survey::beneath(rules, *scope, self.feet, depth, |it| !is_slight(it));
+        is_slight(ground.collider).then(beneath).flatten().map_or(ground.collider, |it| it.0)
     }
 
     /// The way down to debris that it stands on, and that has sunk under it. Since that is not ridden,

@@ -212,7 +212,7 @@ impl Motion<'_> {
         // A loose body does not squeeze it into another character.
         let characters = claims.iter().filter(|it| it.contact.is_character());
         let is_squeeze = lack(claims) <= rules.skin;
- let between = characters.map(|it| it.gain).fold(0.0, Real::max);
+        let between = characters.map(|it| it.gain).fold(0.0, Real::max);
         for rank in Rank::ALL {
             if claims.iter().all(|claim| claim.rank != rank) {
                 continue;

@@ -66,15 +66,18 @@ impl Nudge {
     }
 }
 
+/// Whether a body is lighter than a character, along every axis.
+pub(super) fn is_light(body: &RigidBody, config: &CharacterConfig) -> bool {
+    let inverse_mass = body.mass_properties().effective_inv_mass;
+    rigid::is_loose(body) && inverse_mass.min_element() * config.mass > 1.0
+}
+
 /// Whether a body is too small and light to carry a character: lighter than it, and narrower than its
 /// capsule in two directions.
 pub(super) fn is_debris(body: &RigidBody, config: &CharacterConfig) -> bool {
-    let mass = body.mass_properties();
-    let is_free =
-        rigid::is_loose(body) && mass.effective_inv_mass.min_element() * config.mass > 1.0;
-    is_free && {
+    is_light(body, config) && {
         // A box's inertia gives its extents. The middle moment belongs to the middle extent.
-        let inertia = mass.local_mprops.principal_inertia();
+        let inertia = body.mass_properties().local_mprops.principal_inertia();
         let middle = inertia.element_sum() - inertia.min_element() - inertia.max_element();
         let width_squared = 6.0 * (inertia.element_sum() - 2.0 * middle) / body.mass();
         inertia.min_element() > 0.0 && width_squared < (2.0 * config.mover.radius).powi(2)

@@ -48,9 +48,10 @@ impl Props<'_> {
         // Over a half, it would push other characters along too.
         let is_weak = regained > 0.5 && !self.is_driven(&scope, neighbour.collider, passer.start);
         let regained = if is_weak { 0.5 } else { regained };
+        let least = if regained > 0.5 { self.config.mass } else { 0.0 };
         let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
         Some(Passer {
-            firmness: (1.0 / inverse_mass).min(0.25 * Real::MAX),
+            firmness: (1.0 / inverse_mass).max(least).min(0.25 * Real::MAX),
             share: share.max(regained),
             gap: 0.0,
             ..passer
@@ -153,8 +154,7 @@ impl Props<'_> {
                 false => out * along,
             };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
-            let shift =
-                Vector::select(free, -back - out * ahead, Vector::ZERO);
+            let shift = Vector::select(free, -back - out * ahead, Vector::ZERO);
             // To move a body wakes it. One that creeps is left to fall asleep, while that does not show.
             let creeps = leans
                 && shift.length() < NOISE * rules.radius * self.dt

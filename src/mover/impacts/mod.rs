@@ -112,17 +112,20 @@ impl Solver<'_> {
         }
     }
 
-    /// The plane up to which the capsule gives way, and not the passer.
+    /// The plane up to which the capsule gives way, and not the passer. A character that is still in it
+    /// has had no room to give way.
     fn claim(&self, wall: &Wall) -> Plane {
-        let Plane { normal, offset } = wall.plane;
-        Plane { normal, offset: offset.min(offset * self.passers[wall.passer].share) }
+        let (Plane { normal, offset }, passer) = (wall.plane, &self.passers[wall.passer]);
+        let is_in = passer.is_character && wall.contact.gap < -self.rules.skin;
+        Plane { normal, offset: if is_in { offset } else { offset.min(offset * passer.share) } }
     }
 
     /// Grants the passers their claims, from the firmest down, as far as there is room.
     fn best_push(&self) -> Vector {
         let (rules, slop) = (self.rules, self.rules.slop);
         // A wedge may squeeze it out only so much faster than it closes.
-        let fastest = self.walls.iter().map(|wall| self.passers[wall.passer].travel);
+        let fastest =
+            self.walls.iter().map(|wall| &self.passers[wall.passer]).map(|it| it.travel * it.share);
         let reach =
             FIRM_PUSH * fastest.fold(0.0, Real::max) + rules.parting_speed() * self.scope.dt;
         let (mut granted, mut push, mut first) = (Planes::new(), Vector::ZERO, 0);
@@ -130,7 +133,15 @@ impl Solver<'_> {
             let (had, range) = (granted.len(), first..first + peers.len());
             first = range.end;
             let walls = self.walls.iter().filter(|wall| range.contains(&wall.passer));
-            granted.extend(walls.map(|wall| self.claim(wall)));
+            granted.extend(walls.map(|wall| {
+                let Plane { normal, offset } = self.claim(wall);
+                let stands_by =
+                    self.passers[wall.passer].among == Among::Those(Mobility::Character);
+                Plane {
+                    normal,
+                    offset: if stands_by { offset.min(normal.dot(push)) } else { offset },
+                }
+            }));
             if granted.len() == had {
                 continue;
             }

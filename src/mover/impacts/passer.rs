@@ -69,8 +69,10 @@ impl Passer {
         .into_iter()
     }
 
-    /// The other characters, taken to be at rest in the frame.
-    pub fn bystanders(firmness: Real) -> Self {
+    /// The other characters, taken to be at rest in the frame. They only keep what is lighter than `mass`
+    /// from pushing the capsule into them: a firmer push is passed on.
+    pub fn bystanders(mass: Real) -> Self {
+        let firmness = mass.next_down();
         let still = Self::firm(Among::Those(Mobility::Character), Vector::ZERO, firmness);
         Self { is_character: true, ..still }
     }

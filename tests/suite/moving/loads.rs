@@ -102,10 +102,6 @@ fn a_crate_gives_a_walker_no_power_over_a_line() {
 }
 
 #[test]
-#[cfg_attr(
-    feature = "enhanced-determinism",
-    ignore = "a known fault: seed 19 overlaps by 17 cm or more"
-)]
 fn walkers_among_light_crates_drive_no_one_deep_into_another() {
     let pen = [0.0, 90.0, 180.0, 270.0]
         .map(|yaw| Block::wall(3.0).moved([3.0, 0.0, 0.0]).turned(Vector::Y, yaw));
@@ -175,5 +171,73 @@ fn a_push_that_has_eased_on_one_crate_is_whole_for_the_next() {
         let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
         game.play(Intent::velocity([along, 0.0, 3.0]), 2 * hz as usize);
         assert!(game.hero.feet().z > 3.0, "{hz} Hz, {along} m/s: {}", game.hero.feet());
+    }
+}
+
+#[test]
+fn a_light_crate_that_is_pushed_at_it_does_not_stay_in_it() {
+    for (mass, depth) in [2.0, 9.0, 40.0].into_iter().flat_map(|it| [(it, 0.03), (it, 0.1)]) {
+        let wall = Block::wall(3.0).moved([0.36, 0.0, 0.0]);
+        let level = Level::floor().with_blocks(Build::Cuboids, [wall]);
+        let level = with_crate(level, v(depth - 0.85, 0.5, 0.0), mass);
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.01);
+        let body = game.stage.body_handle(2);
+        game.stage.world.bodies[body].lock_rotations(true, true);
+        for _ in 0..60 {
+            game.stage.world.bodies[body].set_linvel(Vector::X, true);
+            game.tick(Intent::idle());
+        }
+        let gap = game.hero.feet().x - game.stage.body(2).translation().x - 0.85;
+        assert!(gap > -0.005, "{mass} kg, {depth} deep: {gap}");
+    }
+}
+
+#[test]
+fn a_light_body_that_wedges_it_against_a_wall_does_not_carry_it() {
+    for lean in [0.05, 0.2, 0.4] {
+        // Its side leans back, and meets the foot 0.3 above the floor.
+        let side = |y: Real| (0.65 - y) * lean - 0.36 * (1.0 as Real).hypot(lean);
+        let corners =
+            [v(-2.0, 0.0, 0.0), v(-2.0, 1.5, 0.0), v(side(1.5), 1.5, 0.0), v(side(0.0), 0.0, 0.0)];
+        let corners: Vec<_> =
+            corners.iter().flat_map(|it| [it.with_z(-3.0), it.with_z(3.0)]).collect();
+        let wedge = ColliderBuilder::convex_hull(&corners).unwrap().mass(40.0);
+        let wall = Block::wall(3.0).moved([0.36, 0.0, 0.0]);
+        let level = Level::floor().with_blocks(Build::Cuboids, [wall]);
+        let level = level.with_body(RigidBodyBuilder::dynamic().lock_rotations(), wedge);
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.3);
+        let body = game.stage.body_handle(2);
+        for _ in 0..60 {
+            game.stage.world.bodies[body].set_linvel(Vector::Z, true);
+            game.tick(Intent::idle());
+        }
+        let feet = game.hero.feet();
+        assert!(game.hero.is_grounded() && feet.y > 0.1 && feet.z.abs() < 0.05, "{lean}: {feet}");
+    }
+}
+
+/// A machine that goes by, and touches no one, lends the crates no strength.
+#[test]
+fn light_crates_do_not_squeeze_it_into_the_next() {
+    for speed in [1.0, 3.0] {
+        let machine = RigidBodyBuilder::kinematic_velocity_based().translation(v(0.0, 2.3, 0.0));
+        let level = Level::floor()
+            .with_body(machine.linvel(Vector::X * 0.1), ColliderBuilder::cuboid(2.0, 0.1, 2.0));
+        let level = [-1.0, 1.0].into_iter().fold(level, |level, side: Real| {
+            let turn = Vector::Y * side * 0.25;
+            let place = Rotation::from_scaled_axis(turn) * Vector::X * side * 0.82;
+            let body = RigidBodyBuilder::dynamic().translation(place + Vector::Y * 0.5);
+            let body = body.rotation(turn).lock_rotations();
+            level.with_body(body, ColliderBuilder::cuboid(0.5, 0.5, 0.3).mass(9.0))
+        });
+        let mut crowd = Crowd::at(&level, [0.0, 0.61].map(|z| v(0.0, 0.01, z)));
+        for tick in 0..30 {
+            for (i, side) in [(2, 1.0), (3, -1.0)] {
+                let body = crowd.stage.body_handle(i);
+                crowd.stage.world.bodies[body].set_linvel(Vector::X * side * speed, true);
+            }
+            crowd.tick(|_, _| Intent::idle());
+            assert!(crowd.closest() > 0.598, "at {speed}, tick {tick}: {}", crowd.closest());
+        }
     }
 }
