@@ -7,6 +7,7 @@ use super::{Footing, Rules, Support, Touch, TouchKind};
 use crate::nearby::{Contact, Mobility};
 use crate::planes::Plane;
 use crate::tolerances::{CEILING, SAME_WALL};
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Vector;
 
 impl Motion<'_> {
@@ -58,15 +59,12 @@ impl Motion<'_> {
     /// Reports all that the move ends against, and returns what is under the capsule.
     pub fn report_end(&self, touches: &mut Touches, end: &Trial, wanted: Vector) -> Support {
         self.report_ground(touches, end, (wanted.y < 0.0).then_some(Vector::Y * wanted.y));
-        let (touched, kind) = (self.touched(end.stance), |it: &Contact| kind_of(it, self.rules));
+        let touched = self.touched(end.stance);
+        let side = |it: &Contact| (it.source.collider, kind_of(it, self.rules), it.normal);
         // Of walls that are reported as one, the nearest is what stops a velocity.
         let is_hidden = |it: &Contact| {
-            let hides = |other: &Contact| {
-                other.gap < it.gap
-                    && other.normal.dot(it.normal) > SAME_WALL
-                    && (other.source.collider, kind(other)) == (it.source.collider, kind(it))
-            };
-            kind(it) != TouchKind::Floor && touched.iter().any(hides)
+            let hides = |other: &Contact| other.gap < it.gap && are_one(side(other), side(it));
+            kind_of(it, self.rules) != TouchKind::Floor && touched.iter().any(hides)
         };
         for contact in touched {
             if end.ground.is_none_or(|ground| ground.contact.point != contact.point)
@@ -135,14 +133,21 @@ pub(super) fn kind_of(contact: &Contact, rules: &Rules) -> TouchKind {
     }
 }
 
-/// A collider's floor counts once, and so does each of its walls. A touch keeps the moment when it
-/// first blocked the move, and the place where it was last met.
+/// A touch's collider, kind and normal.
+type Side = (ColliderHandle, TouchKind, Vector);
+
+/// A collider's floor counts once, and so does each of its walls.
+#[inline(always)]
+fn are_one((collider, kind, normal): Side, other: Side) -> bool {
+    (collider, kind) == (other.0, other.1)
+        && (kind == TouchKind::Floor || normal.dot(other.2) > SAME_WALL)
+}
+
+/// A touch keeps the moment when it first blocked the move, and the place where it was last met.
 #[inline(always)]
 pub(super) fn add(touches: &mut Touches, touch: Touch) {
-    let same = |old: &&mut Touch| {
-        (old.collider, old.kind) == (touch.collider, touch.kind)
-            && (touch.kind == TouchKind::Floor || old.normal.dot(touch.normal) > SAME_WALL)
-    };
+    let side = |it: &Touch| (it.collider, it.kind, it.normal);
+    let same = |old: &&mut Touch| are_one(side(old), side(&touch));
     match touches.iter_mut().find(same) {
         Some(old @ &mut Touch { blocked: blocked @ true, travelled, remaining, .. }) => {
             *old = Touch { blocked, travelled, remaining, ..touch };
