@@ -4,6 +4,7 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::Props;
+use super::drivers::is_jointed;
 use crate::character::company::Neighbour;
 use crate::character::limits::NOISE;
 use crate::character::state::{CharacterState, Striker};
@@ -145,7 +146,9 @@ impl Props<'_> {
                 true => rules.parting_speed() * self.dt,
                 false => DEEP * rules.radius,
             };
-            let ahead = ahead.min(overlap.max(-impact.gap) - along);
+            // A joint would only bring it back.
+            let is_held = is_jointed(scope, &scope.queries.colliders[impact.source.collider]);
+            let ahead = ahead.min(if is_held { overlap } else { overlap.max(-impact.gap) } - along);
             // One that leans on the capsule keeps the way that it has slid along it.
             let fall = 2.0 * self.gravity.length() * self.dt * self.dt;
             let leans = is_old && along <= rules.skin + fall;
