@@ -156,12 +156,12 @@ fn jostle(threads: usize) -> Vec<Vector> {
         assert!(crowd.closest() > 0.6, "{}", crowd.closest());
         path.extend(crowd.members.iter().map(Character::feet));
     }
-    assert!(
-        crowd
-            .members
-            .iter()
-            .all(|member| crowd.stage.world.bodies[member.body()].translation() == member.feet())
-    );
+    for member in &crowd.members {
+        let off = crowd.stage.world.bodies[member.body()].translation().distance(member.feet());
+        // One that stands idle among bodies leaves its own alone, so that they can sleep.
+        let leeway = if member.velocity() == Vector::ZERO { 0.25 * 0.01 } else { 0.0 };
+        assert!(off <= leeway, "{off}");
+    }
     path
 }
 
