@@ -41,8 +41,6 @@ pub const MISPLACED: Real = 0.25;
 pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
-/// Radians a second. rapier keeps a body awake that starts a step with a spin of over π/2.
-pub const SLEEPY_SPIN: Real = 1.4;
 /// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.
 pub const FADING_TIME: Real = 0.3;
 /// Radii. A body that a weight moves no further in that time has settled.
@@ -51,6 +49,9 @@ pub const SETTLED: Real = 0.005;
 pub const UNSETTLED: Real = 0.03;
 /// Radii. The same for a body with no joint or force on it. The solver squashes a stack by this much.
 pub const SQUASH: Real = 0.08;
+/// Radians a second. The most that an idle character's weight spins a body up by in one tick: rapier
+/// keeps one awake that starts a step with a spin of over π/2.
+pub const SLEEPY_SPIN: Real = 1.4;
 /// Radii a second. A body that a push moves slower than this has not moved.
 pub const STRAINING: Real = 0.2;
 

@@ -116,7 +116,7 @@ impl Props<'_> {
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
 
         let (mut impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
-        if !stirs && lift.abs() < NOISE * self.rules.radius * self.dt {
+        if !stirs {
             let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
             impulse *=
                 (SLEEPY_SPIN / inverse_inertia.mul_vec(arm.cross(impulse)).length()).min(1.0);
