@@ -59,7 +59,7 @@ impl Play<'_> {
             let touched =
                 touches.iter().filter_map(|it| self.stage.world.colliders[it.collider].parent());
             // Far out, the last move to its place of rest can be too short for a position to hold.
-            let rounding = deed.to.abs().max_element() * Real::EPSILON;
+            let rounding = deed.rounding();
             let speed = deed.bodily.as_ref().map_or(0.0, |it| it.speed);
             let is_lost =
                 rounding > least && deed.from.distance(deed.to).max(speed * dt) < rounding;

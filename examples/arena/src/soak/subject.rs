@@ -56,6 +56,11 @@ impl Deed {
         Capsule::standing(wide(feet), wide(up), height.into(), radius.into())
     }
 
+    /// The step between positions where it ends.
+    pub fn rounding(&self) -> Real {
+        self.to.abs().max_element() * Real::EPSILON
+    }
+
     /// Whether it reports an overlap.
     pub fn is_in_trouble(&self) -> bool {
         self.movement.as_ref().is_some_and(|it| it.crushed || it.stuck)

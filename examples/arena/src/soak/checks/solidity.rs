@@ -33,7 +33,7 @@ impl Examiner<'_> {
         })?;
         let Some(movement) = deed.movement.as_ref().filter(|it| !it.crushed) else { return Ok(()) };
         // A shallow overlap with a loose body soon ends, so it is no crush. It is still reported.
-        let rounding = f64::from(deed.to.abs().max_element() * Real::EPSILON);
+        let rounding = f64::from(deed.rounding());
         let allowed = if movement.stuck { 0.5 * end.radius } else { rounding };
         let machines = evidence.gap(Nature::Machine, end, 0.0);
         // Later in a batch, another may have put a body back into it, which its next update reports.
