@@ -196,7 +196,7 @@ fn a_light_crate_that_is_pushed_at_it_does_not_stay_in_it() {
 fn a_light_body_that_wedges_it_against_a_wall_does_not_carry_it() {
     for lean in [0.05, 0.2, 0.4] {
         // Its side leans back, and meets the foot 0.3 above the floor.
-        let side = |y: Real| (0.65 - y) * lean - 0.36 * (1.0 as Real).hypot(lean);
+        let side = |y: Real| (0.65 - y) * lean - 0.36 * Real::hypot(1.0, lean);
         let corners =
             [v(-2.0, 0.0, 0.0), v(-2.0, 1.5, 0.0), v(side(1.5), 1.5, 0.0), v(side(0.0), 0.0, 0.0)];
         let corners: Vec<_> =
