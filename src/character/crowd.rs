@@ -11,7 +11,6 @@ use crate::badge::Badge;
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::{Movement, Rules};
 use crate::nearby::{Mobility, Scope};
-
 use crate::tolerances::DEEP;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};

@@ -53,6 +53,11 @@ fn lack(claims: &Claims) -> Real {
     claims.iter().filter(|it| it.rank != Rank::Yielding).fold(0.0, |most, it| most.max(it.gain))
 }
 
+/// Whether it only lacks skin, and overlaps nothing firm.
+fn is_squeeze(claims: &Claims, rules: &Rules) -> bool {
+    lack(claims) <= rules.skin
+}
+
 /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
 #[inline]
 pub(super) fn crushes(contact: &Contact, rules: &Rules, touch_reach: Real) -> bool {
@@ -111,7 +116,7 @@ impl Motion<'_> {
             }
             let next = self.sweep(stance, push, self.guard_for(&claims, push)).0;
             // Short of an overlap, floors that it has left still count, or it would swing over a crease.
-            let is_squeeze = lack(&claims) <= rules.skin;
+            let is_squeeze = is_squeeze(&claims, rules);
             let is_floor = |rank| matches!(rank, Rank::FixedFloor | Rank::FrameFloor);
             claims.retain(|it| is_squeeze && is_floor(it.rank) && it.contact.on_face);
             let left = claims.iter().map(|it| it.contact.after(next.base - stance.base));
@@ -211,8 +216,8 @@ impl Motion<'_> {
             (claims.iter().map(modest).collect(), Vector::ZERO);
         // A loose body does not squeeze it into another character.
         let characters = claims.iter().filter(|it| it.contact.is_character());
-        let is_squeeze = lack(claims) <= rules.skin;
         let between = characters.map(|it| it.gain).fold(0.0, Real::max);
+        let is_squeeze = is_squeeze(claims, rules);
         for rank in Rank::ALL {
             if claims.iter().all(|claim| claim.rank != rank) {
                 continue;

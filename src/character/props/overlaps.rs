@@ -49,6 +49,7 @@ impl Props<'_> {
         // Over a half, it would push other characters along too.
         let is_weak = regained > 0.5 && !self.is_driven(&scope, neighbour.collider, passer.start);
         let regained = if is_weak { 0.5 } else { regained };
+        // One that is driven is firmer than the bystanders.
         let least = if regained > 0.5 { self.config.mass } else { 0.0 };
         let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
         Some(Passer {

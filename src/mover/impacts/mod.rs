@@ -120,6 +120,13 @@ impl Solver<'_> {
         Plane { normal, offset: if is_in { offset } else { offset.min(offset * passer.share) } }
     }
 
+    /// The same, once firmer passers have made `push`. [Bystanders](Passer::bystanders) undo none of that.
+    fn claim_after(&self, wall: &Wall, push: Vector) -> Plane {
+        let Plane { normal, offset } = self.claim(wall);
+        let stands_by = self.passers[wall.passer].among == Among::Those(Mobility::Character);
+        Plane { normal, offset: if stands_by { offset.min(normal.dot(push)) } else { offset } }
+    }
+
     /// Grants the passers their claims, from the firmest down, as far as there is room.
     fn best_push(&self) -> Vector {
         let (rules, slop) = (self.rules, self.rules.slop);
@@ -133,15 +140,7 @@ impl Solver<'_> {
             let (had, range) = (granted.len(), first..first + peers.len());
             first = range.end;
             let walls = self.walls.iter().filter(|wall| range.contains(&wall.passer));
-            granted.extend(walls.map(|wall| {
-                let Plane { normal, offset } = self.claim(wall);
-                let stands_by =
-                    self.passers[wall.passer].among == Among::Those(Mobility::Character);
-                Plane {
-                    normal,
-                    offset: if stands_by { offset.min(normal.dot(push)) } else { offset },
-                }
-            }));
+            granted.extend(walls.map(|wall| self.claim_after(wall, push)));
             if granted.len() == had {
                 continue;
             }
