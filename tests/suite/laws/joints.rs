@@ -26,7 +26,7 @@ fn world_with(
     (world, body)
 }
 
-/// A pedal on a spring, a flap on a hinge or a lamp on a chain, near the floor.
+/// A pedal on a spring, a flap on a hinge or a lamp on a chain.
 fn random_world(random: &mut Rng) -> (PhysicsWorld, RigidBodyHandle) {
     let hz = [30.0, 60.0, 144.0, 240.0][random.usize(..4)];
     let [x, y, z] = [(); 3].map(|_| between(random, 0.08, 0.3));
@@ -39,7 +39,8 @@ fn random_world(random: &mut Rng) -> (PhysicsWorld, RigidBodyHandle) {
     let (place, way) = (Vector::Y * (y + between(random, 0.0, 0.3)), direction(random));
     let (place, arm, joint) = match random.u8(..3) {
         0 => {
-            // High enough never to reach the floor: `a_pedal_stays_down` has the springs with a stop.
+            // High enough never to reach the floor. Held against a stop, some springs tremble and never
+            // sleep, as the guide says: `a_pedal_stays_down` has cases that do sleep.
             let stiffness = between(random, 100.0, 2000.0);
             let spring = PrismaticJointBuilder::new(Vector::Y).motor_position(0.0, stiffness, 10.0);
             (place + Vector::Y * 200.0 / stiffness, Vector::ZERO, spring.into())
@@ -54,16 +55,12 @@ fn random_world(random: &mut Rng) -> (PhysicsWorld, RigidBodyHandle) {
     world_with(hz, collider.mass(mass), [place, arm], joint)
 }
 
-fn tick(world: &mut PhysicsWorld, cast: &mut [Character]) {
-    world.step();
-    for member in cast {
-        member.update(world, Intent::idle()).unwrap();
-    }
-}
-
 fn falls_asleep(world: &mut PhysicsWorld, cast: &mut [Character]) -> bool {
     (0..(PATIENCE / world.integration_parameters.dt) as usize).any(|_| {
-        tick(world, cast);
+        world.step();
+        for member in &mut *cast {
+            member.update(world, Intent::idle()).unwrap();
+        }
         world.bodies.iter().all(|(_, body)| body.is_fixed() || body.is_sleeping())
     })
 }
