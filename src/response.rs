@@ -2,6 +2,7 @@
 
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
+use rapier3d::parry::shape::SubShapeId;
 
 /// Chooses the [`Response`] to each collider. A closure of the same signature is one too.
 ///
@@ -27,9 +28,21 @@ use rapier3d::math::{Real, Vector};
 /// let options = surefoot::UpdateOptions::default().with_hooks(&Materials);
 /// ```
 pub trait Hooks {
-    /// What this collider is to the character. Of a sensor, only whether it is ignored counts.
+    /// What this collider is to the character. A sensor never blocks, whatever its solidity.
     fn response(&self, handle: ColliderHandle, collider: &Collider) -> Response {
         let _ = (handle, collider);
+        Response::SOLID
+    }
+
+    /// What one [part](crate::Footing::subshape) of a collider is to the character. It is asked only
+    /// where [`response`](Self::response) gives [`Response::BY_PART`].
+    fn part_response(
+        &self,
+        handle: ColliderHandle,
+        collider: &Collider,
+        subshape: SubShapeId,
+    ) -> Response {
+        let _ = (handle, collider, subshape);
         Response::SOLID
     }
 }
@@ -54,6 +67,7 @@ pub struct Response {
     pub traction: Option<Real>,
     /// The velocity, in world space, at which its surface carries what stands on it: a conveyor.
     pub surface_velocity: Vector,
+    pub(crate) by_part: bool,
 }
 
 /// Whether and how a collider blocks.
@@ -90,9 +104,17 @@ impl Response {
     /// A platform to jump up through, land on, and [drop](crate::Intent::drop_through) through.
     /// Only its top holds, even if it is a closed mesh or has many parts.
     pub const ONE_WAY: Self = Self::of(Solidity::OneWay);
+    /// Each triangle, child or voxel has [a response of its own](Hooks::part_response).
+    pub const BY_PART: Self = Self { by_part: true, ..Self::SOLID };
 
     const fn of(solidity: Solidity) -> Self {
-        Self { solidity, walkable: true, traction: None, surface_velocity: Vector::ZERO }
+        Self {
+            solidity,
+            walkable: true,
+            traction: None,
+            surface_velocity: Vector::ZERO,
+            by_part: false,
+        }
     }
 
     /// Something to squeeze past, such as an ally. It pushes the capsule out at up to `push_speed`,

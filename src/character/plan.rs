@@ -294,7 +294,8 @@ impl Character {
             state.fade_frame(config, scope);
         } else {
             let ground = state.support.ground();
-            let surface = ground.map(|it| scope.response_to(it.collider)).unwrap_or_default();
+            let surface =
+                ground.map(|it| scope.response_to(it.collider, it.subshape)).unwrap_or_default();
             let drops = intent.drop_through && surface.solidity == Solidity::OneWay;
             if drops {
                 state.jump = Jump { held: intent.jump, ..Jump::default() };

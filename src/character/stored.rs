@@ -50,6 +50,8 @@ struct Additions {
     wedged: bool,
     /// Velocity, heft, and whether it gives way.
     drive: Option<([Real; 2], Real, bool)>,
+    /// Of the footing.
+    subshape: u32,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -107,7 +109,7 @@ impl Serialize for CharacterState {
             made: self.made.into(),
             grounded: self.is_grounded(),
             footing: footing.map(
-                |Footing { collider, point, normal, surface_normal, velocity }| {
+                |Footing { collider, point, normal, surface_normal, velocity, .. }| {
                     (
                         collider.into_raw_parts(),
                         [point, normal, surface_normal, velocity].map(Triple::from),
@@ -148,6 +150,7 @@ impl Serialize for CharacterState {
             pinned: badge.crushed,
             wedged: self.wedged,
             drive: badge.shoves.then_some((drive.velocity, drive.heft, badge.gives_way)),
+            subshape: footing.map_or(0, |it| it.subshape),
         };
         match more == Additions::default() {
             true => Stored::One(state),
@@ -199,7 +202,10 @@ fn handle((index, generation): Handle) -> ColliderHandle {
 
 impl FormatTwo {
     fn open(self) -> Checked<CharacterState> {
-        let (state, more) = (self.state.open()?, self.more);
+        let (mut state, more) = (self.state.open()?, self.more);
+        if let Support::Ground(footing) | Support::Steep(footing) = &mut state.support {
+            footing.subshape = more.subshape;
+        }
         let press = |(collider, outside)| -> Checked<Press> {
             Ok(Press { collider: handle(collider), outside: vector(outside, "presses")? })
         };
@@ -245,6 +251,7 @@ impl FormatOne {
             |(collider, [point, normal, surface_normal, velocity]): (Handle, [Triple; 4])| {
                 Ok(Footing {
                     collider: handle(collider),
+                    subshape: 0,
                     point: vector(point, "footing")?,
                     normal: unit(normal, "footing")?,
                     surface_normal: unit(surface_normal, "footing")?,

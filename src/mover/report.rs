@@ -58,6 +58,10 @@ pub enum Support {
 pub struct Footing {
     /// The supporting collider.
     pub collider: ColliderHandle,
+    /// Its triangle, segment, child or voxel, as parry numbers them: see `TriMesh::triangle`,
+    /// `HeightField::triangle_at_id`, `Compound::shapes` and `Voxels::voxel_at_flat_id`. It is 0 in a
+    /// shape with no parts, and all that is in a child has the child's number.
+    pub subshape: SubShapeId,
     /// The point of contact, on the collider.
     pub point: Vector,
     /// From the point to the capsule. On an edge it leans, though the surface may be flat.
@@ -84,8 +88,8 @@ pub struct Touch {
     pub kind: TouchKind,
     /// The move ran into the surface, and did not merely pass or rest beside it.
     pub blocked: bool,
-    /// The triangle, child or voxel of the collider.
-    pub(crate) subshape: SubShapeId,
+    /// The [part](Footing::subshape) of the collider.
+    pub subshape: SubShapeId,
     /// How fast the surface moves along its normal, in the character's frame.
     pub(crate) speed: Real,
     /// The translation so far, and the part still to go, at the moment of the touch.

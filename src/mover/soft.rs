@@ -25,7 +25,7 @@ impl Motion<'_> {
         let mut planes: SmallVec<[SoftPlane; 8]> = SmallVec::new();
         for contact in contacts {
             if let Solidity::Soft { push_speed, clips_velocity } =
-                scope.response_to(contact.source.collider).solidity
+                scope.response_to(contact.source.collider, contact.source.subshape).solidity
                 && let Some(mut plane) = self.plane_gaining(&contact, rules.skin - contact.gap)
             {
                 // A push with any rise would count as a jump.

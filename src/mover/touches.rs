@@ -4,7 +4,7 @@ use super::motion::Motion;
 use super::report::Touches;
 use super::trial::Trial;
 use super::{Footing, Rules, Support, Touch, TouchKind};
-use crate::nearby::{Contact, Mobility};
+use crate::nearby::{Contact, Mobility, Source};
 use crate::planes::Plane;
 use crate::tolerances::{CEILING, SAME_WALL};
 use rapier3d::geometry::ColliderHandle;
@@ -114,13 +114,14 @@ impl Motion<'_> {
     #[inline(always)]
     fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
         let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
-        let (collider, point) = (contact.source.collider, frame.point_to_world(contact.point));
-        let mut velocity = scope.response_to(collider).surface_velocity;
+        let Source { collider, subshape, .. } = contact.source;
+        let point = frame.point_to_world(contact.point);
+        let mut velocity = scope.response_to(collider, subshape).surface_velocity;
         if contact.source.mobility != Mobility::Fixed {
             velocity += scope.velocity_at(collider, point);
         }
         let (normal, surface_normal) = (frame.to_world(contact.normal), frame.to_world(surface));
-        Footing { collider, point, normal, surface_normal, velocity }
+        Footing { collider, subshape, point, normal, surface_normal, velocity }
     }
 }
 

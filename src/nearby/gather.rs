@@ -3,7 +3,7 @@
 use super::one_way;
 use super::region::grown;
 use super::triangles::Facet;
-use super::{Layer, Mobility, Nearby, Part, Parts, Region, Search, Source};
+use super::{Layer, Mobility, Nearby, Part, Parts, Region, Scope, Search, Source};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
 use crate::planes::Plane;
 use crate::rigid;
@@ -37,9 +37,13 @@ impl Nearby<'_> {
         triangles.facets.clear();
         self.partial = false;
         for leaf in leaves.iter() {
-            let Some((source, collider)) = self.scope.source(*leaf) else { continue };
+            let Some((source, collider, by_part)) = self.scope.whole_source(*leaf) else {
+                continue;
+            };
             self.saw_soft |= source.layer == Layer::Soft;
-            if !source.is_in(self.search.layer) || !self.search.among.has(&source, collider) {
+            if !(by_part || source.is_in(self.search.layer))
+                || !self.search.among.has(&source, collider)
+            {
                 continue;
             }
             let (mut pose, mut padding) = (*collider.position(), 0.0);
@@ -66,10 +70,14 @@ impl Nearby<'_> {
                 region,
                 source,
                 numbered: false,
+                dropped: 0,
                 padding,
             };
-            let first = flattener.facets.len();
+            let (first_part, first) = (flattener.parts.len(), flattener.facets.len());
             flattener.shared(collider.shared_shape(), &placement);
+            if by_part {
+                self.saw_soft |= flattener.sort_out(&self.scope, &placement, [first_part, first]);
+            }
             if padding > 0.0 {
                 flattener.pad_facets(first);
             }
@@ -91,6 +99,8 @@ struct Flattener<'a> {
     source: Source,
     /// The source has its subshape, which all that is inside that shares.
     numbered: bool,
+    /// The cost of what was gathered and then [sorted out](Self::sort_out).
+    dropped: usize,
     /// See [`Scope::padding`](super::Scope::padding).
     padding: Real,
 }
@@ -98,7 +108,7 @@ struct Flattener<'a> {
 impl Flattener<'_> {
     #[inline]
     fn has_room(&self) -> bool {
-        self.parts.len() * SOLID_COST + self.facets.len() < self.search.limit
+        self.parts.len() * SOLID_COST + self.facets.len() + self.dropped < self.search.limit
     }
 
     /// Lets `add` add what is in one subshape, and returns whether there is room for more.
@@ -205,6 +215,27 @@ impl Flattener<'_> {
         self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], false)));
     }
 
+    /// Gives each part and facet from these indices on the source that the hooks choose for it, and drops
+    /// those that the search is not for. Returns whether one of them is soft.
+    #[cold]
+    fn sort_out(&mut self, scope: &Scope<'_>, at: &Placement, [parts, facets]: [usize; 2]) -> bool {
+        let (whole, search, mut saw_soft) = (self.source, self.search, false);
+        let mesh = scope.queries.colliders[whole.collider].shape().as_trimesh();
+        let is_one_way = |id| scope.part_source(whole, id).is_some_and(|it| it.one_way);
+        let mut is_unwanted = |source: &mut Source| {
+            let Some(own) = scope.part_source(whole, source.subshape) else { return true };
+            (*source, saw_soft) = (own, saw_soft || own.layer == Layer::Soft);
+            let is_underside =
+                |mesh| one_way::is_underside(mesh, own.subshape, at.up(), search.slop, is_one_way);
+            !own.is_in(search.layer) || own.one_way && mesh.is_some_and(is_underside)
+        };
+        let before = self.parts.len() * SOLID_COST + self.facets.len();
+        self.parts.extract_if(parts.., |it| is_unwanted(&mut it.source)).for_each(drop);
+        self.facets.extract_if(facets.., |it| is_unwanted(&mut it.source)).for_each(drop);
+        self.dropped = before - self.parts.len() * SOLID_COST - self.facets.len();
+        saw_soft
+    }
+
     /// Makes parts of the facets from `first` on, since a facet cannot be padded.
     #[cold]
     fn pad_facets(&mut self, first: usize) {
@@ -234,7 +265,9 @@ impl Flattener<'_> {
     fn mesh(&mut self, at: &Placement, mesh: &TriMesh, region: &Region) {
         let (vertices, indices) = (mesh.vertices(), mesh.indices());
         region.for_leaves(mesh.bvh(), |i| {
-            if self.source.one_way && one_way::is_underside(mesh, i, at.up(), self.search.slop) {
+            if self.source.one_way
+                && one_way::is_underside(mesh, i, at.up(), self.search.slop, |_| true)
+            {
                 return true;
             }
             let [a, b, c] = indices[i as usize];

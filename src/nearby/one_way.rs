@@ -68,19 +68,29 @@ impl Nearby<'_> {
     }
 }
 
-/// Whether this triangle is the bottom of a solid. `up` is in the mesh's space.
+/// Whether this triangle is the bottom of a solid. `up` is in the mesh's space, and `is_one_way` picks
+/// the triangles that the solid may be made of.
 ///
 /// Count the faces above it, as 1 or −1 by their winding. Whole solids cancel out, which leaves tops
 /// and sheets, and only a bottom is wound against those. So the mesh may be wound either way.
 #[cold]
 #[inline(never)]
-pub(super) fn is_underside(mesh: &TriMesh, id: u32, up: Vector, slop: Real) -> bool {
+pub(super) fn is_underside(
+    mesh: &TriMesh,
+    id: u32,
+    up: Vector,
+    slop: Real,
+    is_one_way: impl Fn(u32) -> bool,
+) -> bool {
     let own = mesh.triangle(id);
     // Off the middle, where the edges of a regular mesh would be met exactly.
     let point = own.a + (own.b - own.a) * 0.323 + (own.c - own.a) * 0.271;
     let is_on_line = |node: &BvhNode| node.cast_ray(&Ray::new(point, up), Real::MAX) < Real::MAX;
-    let crossings =
-        mesh.bvh().leaves(is_on_line).filter_map(|id| crossing(&mesh.triangle(id), point, up));
+    let crossings = mesh
+        .bvh()
+        .leaves(is_on_line)
+        .filter(|id| is_one_way(*id))
+        .filter_map(|id| crossing(&mesh.triangle(id), point, up));
     let above: i32 = crossings.filter(|(height, _)| *height > SEAM * slop).map(|it| it.1).sum();
     above != 0 && (above > 0) != (own.scaled_normal().dot(up) > 0.0)
 }

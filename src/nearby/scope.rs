@@ -7,7 +7,7 @@ use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::shape::SubShapeId;
+use rapier3d::parry::shape::{SubShapeId, TypedShape};
 use rapier3d::pipeline::QueryPipeline;
 use smallvec::SmallVec;
 
@@ -69,8 +69,7 @@ impl Among {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Source {
     pub collider: ColliderHandle,
-    /// Its triangle, segment, child or voxel, as parry numbers them; 0 in a shape with no parts.
-    /// A part of a child has the child's number.
+    /// See [`Footing::subshape`](crate::Footing::subshape).
     pub subshape: SubShapeId,
     pub mobility: Mobility,
     pub layer: Layer,
@@ -103,6 +102,23 @@ impl Source {
     }
 }
 
+/// A state names the part that it stood on, and the game may have changed the shape since.
+#[cold]
+fn has_part(collider: &Collider, id: SubShapeId) -> bool {
+    match collider.shape().as_typed_shape() {
+        TypedShape::TriMesh(mesh) => (id as usize) < mesh.num_triangles(),
+        TypedShape::Polyline(line) => (id as usize) < line.num_segments(),
+        TypedShape::Compound(compound) => (id as usize) < compound.shapes().len(),
+        TypedShape::HeightField(field) => field.triangle_at_id(id).is_some(),
+        TypedShape::Voxels(voxels) => {
+            let state = voxels.voxel_at_flat_id(id).and_then(|key| voxels.voxel_state(key));
+            state.is_some_and(|state| !state.is_empty())
+        }
+        TypedShape::Custom(_) => true,
+        _ => id == 0,
+    }
+}
+
 impl<'a> Scope<'a> {
     pub fn new(queries: &'a QueryPipeline<'a>, dt: Real) -> Self {
         Self {
@@ -122,11 +138,27 @@ impl<'a> Scope<'a> {
         self.hooks.map_or(Response::SOLID, |hooks| hooks.response(handle, collider).sanitised())
     }
 
-    /// The response to a collider that may be gone.
-    pub fn response_to(&self, handle: ColliderHandle) -> Response {
+    /// The response to a part that may be gone, with or without its collider.
+    #[inline]
+    pub fn response_to(&self, handle: ColliderHandle, subshape: SubShapeId) -> Response {
+        let Some(collider) = self.hooks.and_then(|_| self.queries.colliders.get(handle)) else {
+            return Response::SOLID;
+        };
+        match self.response(handle, collider) {
+            whole if !whole.by_part => whole,
+            _ if has_part(collider, subshape) => self.part_response(handle, collider, subshape),
+            _ => Response::SOLID,
+        }
+    }
+
+    fn part_response(
+        &self,
+        handle: ColliderHandle,
+        collider: &Collider,
+        id: SubShapeId,
+    ) -> Response {
         self.hooks
-            .and(self.queries.colliders.get(handle))
-            .map_or(Response::SOLID, |collider| self.response(handle, collider))
+            .map_or(Response::SOLID, |hooks| hooks.part_response(handle, collider, id).sanitised())
     }
 
     /// The body that a collider is on.
@@ -188,6 +220,12 @@ impl<'a> Scope<'a> {
     /// The collider at a leaf of the broad phase, if it counts.
     #[inline(always)]
     pub fn source(&self, leaf: u32) -> Option<(Source, &'a Collider)> {
+        self.whole_source(leaf).map(|(source, collider, _)| (source, collider))
+    }
+
+    /// Also returns whether each part has [a source of its own](Self::part_source).
+    #[inline(always)]
+    pub(super) fn whole_source(&self, leaf: u32) -> Option<(Source, &'a Collider, bool)> {
         let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
         let (collider, handle) = colliders.get_unknown_gen(leaf)?;
         let mut mobility = Mobility::Fixed;
@@ -219,19 +257,42 @@ impl<'a> Scope<'a> {
             return None;
         }
         let response = self.response(handle, collider);
+        let source = Source {
+            collider: handle,
+            subshape: 0,
+            mobility,
+            layer,
+            walkable: true,
+            one_way: false,
+        };
+        Some((self.responding(source, collider, &response)?, collider, response.by_part))
+    }
+
+    /// One part of the collider that `whole` is, if it counts.
+    #[cold]
+    pub(super) fn part_source(&self, whole: Source, subshape: SubShapeId) -> Option<Source> {
+        let collider = &self.queries.colliders[whole.collider];
+        let response = self.part_response(whole.collider, collider, subshape);
+        self.responding(Source { subshape, ..whole }, collider, &response)
+    }
+
+    #[inline(always)]
+    fn responding(
+        &self,
+        source: Source,
+        collider: &Collider,
+        response: &Response,
+    ) -> Option<Source> {
         let layer = match response.solidity {
             Solidity::Ignored => return None,
             _ if collider.is_sensor() => Layer::Sensor,
             Solidity::OneWay if self.dropping => return None,
             Solidity::Soft { .. } => Layer::Soft,
-            Solidity::Solid | Solidity::OneWay => layer,
+            Solidity::Solid | Solidity::OneWay => source.layer,
         };
-        let walkable = response.walkable && mobility != Mobility::Character;
+        let walkable = response.walkable && source.mobility != Mobility::Character;
         let one_way = response.solidity == Solidity::OneWay && layer != Layer::Sensor;
-        Some((
-            Source { collider: handle, subshape: 0, mobility, layer, walkable, one_way },
-            collider,
-        ))
+        Some(Source { layer, walkable, one_way, ..source })
     }
 
     /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is

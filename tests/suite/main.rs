@@ -7,6 +7,7 @@ mod camera;
 mod character;
 mod control;
 mod harness;
+mod hero;
 mod jolt;
 mod laws;
 mod limits;

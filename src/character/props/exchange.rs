@@ -171,7 +171,8 @@ impl Props<'_> {
     /// Stands firm, if its legs can brake all that the bodies give it within the tick.
     fn hold(&self, state: &CharacterState, scope: &Scope<'_>, links: &mut [Link<'_>]) -> bool {
         let Some(ground) = state.support.ground().filter(|_| !state.free) else { return false };
-        let traction = scope.response_to(ground.collider).traction.unwrap_or(Real::MAX);
+        let traction =
+            scope.response_to(ground.collider, ground.subshape).traction.unwrap_or(Real::MAX);
         self.collide(state, links, true);
         let recoil: Vector = links.iter().map(|link| self.recoil(state, link) * link.impulse).sum();
         state.velocity_given() == Vector::ZERO

@@ -1,0 +1,3 @@
+//! What a game's hero needs: its own velocity, probes, surfaces by part, and the built-in moves.
+
+mod surfaces;
