@@ -79,8 +79,10 @@ mod fixed_step;
 mod input;
 mod math;
 mod mover;
+pub mod moves;
 mod nearby;
 mod planes;
+mod probe;
 mod response;
 mod rigid;
 mod store;
@@ -90,13 +92,15 @@ mod yaw;
 pub use camera::{CameraConfig, CameraTarget, FollowCamera};
 pub use character::{
     AsWorldView, Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, CharacterState,
-    Intent, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldView,
+    Intent, MomentumConfig, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldRef,
+    WorldView,
 };
 pub use debug_lines::{DebugLine, DebugLineKind};
 pub use error::Error;
 pub use fixed_step::{FixedStep, SmoothPose};
 pub use input::{Action, Controls, Input, Pilot, Scheme, Steering};
 pub use mover::{Footing, MoveOptions, Movement, Mover, MoverConfig, Support, Touch, TouchKind};
+pub use probe::{Ledge, Probe, Surface};
 pub use rapier3d;
 pub use response::{Hooks, Response, Solidity};
 pub use yaw::{forward, right};

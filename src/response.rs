@@ -60,13 +60,18 @@ impl<F: Fn(ColliderHandle, &Collider) -> Response> Hooks for F {
 pub struct Response {
     /// Whether and how it blocks.
     pub solidity: Solidity,
-    /// If not, it is never ground and never a step, however flat or low.
+    /// If not, it is never ground and never a step, however flat or low. Nor do the built-in moves take it for
+    /// a ledge, or for a wall to slide down or jump off.
     pub walkable: bool,
     /// The most that a [`Character`](crate::Character) can speed up or brake on it: about 2 for ice
     /// in metres. On a slope, it slides if that is too little. With none, there is no limit.
     pub traction: Option<Real>,
     /// The velocity, in world space, at which its surface carries what stands on it: a conveyor.
     pub surface_velocity: Vector,
+    /// It is a [ladder](crate::moves::Ladder), be it solid or a sensor.
+    pub ladder: bool,
+    /// If it is a sensor, it is water to [swim](crate::moves::Swim) in. The surface velocity is its current.
+    pub water: bool,
     pub(crate) by_part: bool,
 }
 
@@ -104,6 +109,10 @@ impl Response {
     /// A platform to jump up through, land on, and [drop](crate::Intent::drop_through) through.
     /// Only its top holds, even if it is a closed mesh or has many parts.
     pub const ONE_WAY: Self = Self::of(Solidity::OneWay);
+    /// A [`ladder`](Self::ladder).
+    pub const LADDER: Self = Self { ladder: true, ..Self::SOLID };
+    /// For a sensor that is [`water`](Self::water).
+    pub const WATER: Self = Self { water: true, ..Self::SOLID };
     /// Each triangle, child or voxel has [a response of its own](Hooks::part_response).
     pub const BY_PART: Self = Self { by_part: true, ..Self::SOLID };
 
@@ -113,6 +122,8 @@ impl Response {
             walkable: true,
             traction: None,
             surface_velocity: Vector::ZERO,
+            ladder: false,
+            water: false,
             by_part: false,
         }
     }
@@ -130,6 +141,7 @@ impl Response {
 
     setters! {
         with_walkable => walkable: bool,
+        with_ladder => ladder: bool,
         with_traction => traction: Option<Real>,
     }
 

@@ -141,6 +141,21 @@ pub const SEARCH_GROWTH: Real = 0.25;
 /// Times the distance to room behind a wall. Room that needs no way through wins up to this far off.
 pub const DETOUR: Real = 2.0;
 
+// Probes.
+
+/// Upward part of a normal, 15°. A probe's wall leans less: more would take in the edges of stairs.
+pub const UPRIGHT: Real = 0.26;
+/// Cosine, of 60°. A direction is at a wall or a ledge if it is this near to head-on.
+pub const FACING: Real = 0.5;
+/// Radii. The ball that finds a ledge is dropped at this spacing, so it first meets an edge with its side.
+pub const LEDGE_PACE: Real = 0.25;
+/// Radii. The small ball starts this far above the wide one's centre: inside that, and over the edge.
+pub const OVER_EDGE: Real = 0.7;
+/// Radii. A climb ends with the axis this far past the edge, which is still on top of a thin wall.
+pub const LEDGE_INSET: Real = 0.5;
+/// Radii. The longest reach of a probe that feels its way, which bounds the number of its sweeps.
+pub const FURTHEST_LOOK: Real = 100.0;
+
 // Platforms.
 
 /// Heights. With no memory, a move looks this far for a body that has left it or crossed it.

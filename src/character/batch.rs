@@ -148,7 +148,7 @@ impl Batch {
             // A short loop lets the processor wait for many characters' memory at once.
             for (draft, character) in drafts.iter_mut().zip(run()) {
                 draft.plan = Plan::new(&character.state);
-                draft.outcome = character.body.check(world);
+                draft.outcome = character.body.check(world.bodies, world.colliders);
             }
             for ((draft, character), intent) in drafts.iter_mut().zip(run()).zip(&intents[first..])
             {

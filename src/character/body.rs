@@ -14,9 +14,10 @@ use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
-use rapier3d::dynamics::{MassProperties, RigidBodyType};
+use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
 use rapier3d::geometry::{
-    Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, InteractionGroups, SharedShape,
+    Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, ColliderSet, InteractionGroups,
+    SharedShape,
 };
 use rapier3d::math::{Pose, Real, Vector};
 
@@ -88,20 +89,20 @@ impl Body {
         body
     }
 
-    pub fn find(world: &WorldView<'_>, handle: RigidBodyHandle) -> Result<Self, Error> {
-        let colliders = world
-            .bodies
-            .get(handle)
-            .and_then(|body| badge::character_colliders(body, world.colliders));
-        let [collider, core] = colliders
-            .filter(|[_, core]| world.colliders.contains(*core))
-            .ok_or(Error::MissingBody)?;
+    pub fn find(
+        bodies: &RigidBodySet,
+        colliders: &ColliderSet,
+        handle: RigidBodyHandle,
+    ) -> Result<Self, Error> {
+        let own = bodies.get(handle).and_then(|body| badge::character_colliders(body, colliders));
+        let [collider, core] =
+            own.filter(|[_, core]| colliders.contains(*core)).ok_or(Error::MissingBody)?;
         Ok(Self { handle, collider, core })
     }
 
     #[inline]
-    pub fn check(&self, world: &WorldView<'_>) -> Result<(), Error> {
-        let found = Self::find(world, self.handle)?;
+    pub fn check(&self, bodies: &RigidBodySet, colliders: &ColliderSet) -> Result<(), Error> {
+        let found = Self::find(bodies, colliders, self.handle)?;
         ((found.collider, found.core) == (self.collider, self.core))
             .then_some(())
             .ok_or(Error::MissingBody)

@@ -66,6 +66,8 @@ pub struct CharacterConfig {
     pub shoving: bool,
     /// How it rides what it stands on.
     pub riding: RidingConfig,
+    /// What slopes do to its speed.
+    pub momentum: MomentumConfig,
     /// The groups of its colliders, and of its queries unless a filter names others. Default all.
     pub collision_groups: InteractionGroups,
 }
@@ -110,6 +112,30 @@ impl RidingConfig {
     }
 }
 
+/// Whether a character keeps its speed along slopes and off their lips. With neither, the default, its
+/// level speed is the same on any walkable slope, and it leaves a ramp level.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct MomentumConfig {
+    /// Its speed is measured along the ground, so it covers less of the map on a slope. A landing keeps
+    /// the part of the fall that goes along the ground, and so a slide down a steep face runs out by the
+    /// [ground's braking](CharacterConfig::skid_deceleration).
+    pub along_slopes: bool,
+    /// It leaves a slope along that slope's line: off a lip, over a crest, or in a jump on the way up. A
+    /// rise of under half the radius is only a bump, and a hop of under a seventh of it is not made.
+    pub off_lips: bool,
+}
+
+impl MomentumConfig {
+    /// Both.
+    pub const KEPT: Self = Self { along_slopes: true, off_lips: true };
+
+    setters! {
+        with_along_slopes => along_slopes: bool,
+        with_off_lips => off_lips: bool,
+    }
+}
+
 impl Default for CharacterConfig {
     fn default() -> Self {
         Self {
@@ -132,6 +158,7 @@ impl Default for CharacterConfig {
             push_force: 400.0,
             shoving: false,
             riding: RidingConfig::default(),
+            momentum: MomentumConfig::default(),
             collision_groups: InteractionGroups::all(),
         }
     }
@@ -158,6 +185,7 @@ impl CharacterConfig {
         with_push_force => push_force: Real,
         with_shoving => shoving: bool,
         with_riding => riding: RidingConfig,
+        with_momentum => momentum: MomentumConfig,
         with_collision_groups => collision_groups: InteractionGroups,
     }
 
@@ -190,8 +218,12 @@ impl CharacterConfig {
         self
     }
 
-    pub(super) fn jump_speed(&self) -> Real {
-        (2.0 * self.gravity * self.jump_height).sqrt()
+    pub(crate) fn jump_speed(&self) -> Real {
+        self.speed_to_rise(self.jump_height)
+    }
+
+    pub(crate) fn speed_to_rise(&self, height: Real) -> Real {
+        (2.0 * self.gravity * height).sqrt()
     }
 
     /// Checks all but `mover`.

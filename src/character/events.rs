@@ -3,6 +3,7 @@
 use super::state::CharacterState;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Movement, TouchKind};
+use crate::moves::Move;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 use smallvec::SmallVec;
@@ -56,7 +57,7 @@ pub enum CharacterEvent {
     },
     /// It left the ground, by a jump or otherwise.
     LeftGround,
-    /// It jumped.
+    /// It jumped: from the ground, by [`Intent::jump_at`](crate::Intent::jump_at), or in a built-in move.
     Jumped,
     /// Its foot came onto a step, once for each. For smoothing, see [`Movement::stepped`].
     #[non_exhaustive]
@@ -73,6 +74,18 @@ pub enum CharacterEvent {
     /// It began to be squeezed with no way out. [`Movement::crushed`] says so for as long as it is.
     /// It is not sent for one that is only [stuck](Movement::stuck) on its way out of a burial.
     Crushed,
+    /// It began a [built-in move](crate::moves).
+    #[non_exhaustive]
+    MoveBegan {
+        /// Which.
+        kind: Move,
+    },
+    /// It ended one.
+    #[non_exhaustive]
+    MoveEnded {
+        /// Which.
+        kind: Move,
+    },
     /// It began to touch a collider, the ground included.
     #[non_exhaustive]
     TouchBegan {

@@ -23,6 +23,15 @@ pub const LET_GO: Real = 1.5;
 /// Heights. What debris lies on is looked for this far below the feet.
 pub const UNDER_DEBRIS: Real = 0.5;
 
+// Momentum.
+
+/// Radii. A slope that rises less is a bump or a bevel, and throws no one.
+pub const BUMP: Real = 0.5;
+/// Radii. A lower hop over a crest is not made, or a run over a terrain would keep leaving the ground.
+pub const LEAST_HOP: Real = 0.14;
+/// Halvings of a tick, which find when a lip is passed. The height of the flight is then off by under 1%.
+pub const LIP_HALVINGS: usize = 6;
+
 // Looking out.
 
 /// Heights. All within this of the capsule is listed once for the whole tick.

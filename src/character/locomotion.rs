@@ -1,6 +1,7 @@
 //! Running, turning, jumping and falling: from an intent to a move, and from its outcome to the
 //! next tick's velocity.
 
+use super::seam::Outset;
 use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
@@ -50,7 +51,7 @@ impl CharacterState {
         }
         self.walk = acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
 
-        if self.is_grounded() && !self.is_rising() {
+        if self.is_standing() {
             self.skid = approach(self.skid, Vector::ZERO, config.skid_deceleration * dt);
         }
     }
@@ -67,39 +68,45 @@ impl CharacterState {
     }
 
     /// Sets the velocity in free movement, where a knock fades as it does on the ground.
-    pub(super) fn glide(
-        &mut self,
-        config: &CharacterConfig,
-        wish: Vector,
-        jump_held: bool,
-        dt: Real,
-    ) {
+    pub(super) fn glide(&mut self, config: &CharacterConfig, wish: Vector, dt: Real) {
         self.walk =
             config.air_acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
         let knock = approach(self.velocity_given(), Vector::ZERO, config.skid_deceleration * dt);
         self.set_velocity_given(knock);
-        self.jump = Jump { held: jump_held, since_ground: Some(0.0), ..Jump::default() };
     }
 
     pub(super) fn is_rising(&self) -> bool {
         self.rise > 0.0
     }
 
-    /// Starts a jump or cuts one short. Returns whether one started.
-    pub(super) fn jump(&mut self, config: &CharacterConfig, held: bool, dt: Real) -> bool {
+    /// The times since the press and since the ground, if those still count for a jump.
+    #[inline]
+    pub(super) fn jump_windows(&self, config: &CharacterConfig, held: bool) -> [Option<Real>; 2] {
         let within = |since: Option<Real>, window: Real| {
             since.filter(|time| *time <= window * TIMER_TOLERANCE)
         };
-        let pressed = held && !self.jump.held;
-        let since_press =
-            if pressed { Some(0.0) } else { within(self.jump.since_press, config.jump_buffer) };
-        let standing = self.is_grounded() && !self.is_rising();
-        let since_ground =
-            if standing { Some(0.0) } else { within(self.jump.since_ground, config.coyote_time) };
+        let (pressed, standing) = (held && !self.jump.held, self.is_standing());
+        [
+            if pressed { Some(0.0) } else { within(self.jump.since_press, config.jump_buffer) },
+            if standing { Some(0.0) } else { within(self.jump.since_ground, config.coyote_time) },
+        ]
+    }
 
+    #[inline]
+    pub(super) fn is_standing(&self) -> bool {
+        self.is_grounded() && !self.is_rising()
+    }
+
+    pub(super) fn start_jump(&mut self, speed: Real, held: bool, rising: bool) {
+        self.rise = self.rise.max(speed);
+        self.jump = Jump { held, rising, ..Jump::default() };
+    }
+
+    /// Starts a jump or cuts one short. Returns whether one started.
+    pub(super) fn jump(&mut self, config: &CharacterConfig, held: bool, dt: Real) -> bool {
+        let [since_press, since_ground] = self.jump_windows(config, held);
         if since_press.is_some() && since_ground.is_some() && config.jump_speed() > 0.0 {
-            self.rise = self.rise.max(config.jump_speed());
-            self.jump = Jump { held, rising: true, ..Jump::default() };
+            self.start_jump(config.jump_speed(), held, true);
             return true;
         }
         let rising = self.jump.rising && self.is_rising();
@@ -116,20 +123,15 @@ impl CharacterState {
     }
 
     /// Applies gravity, and returns the mean speed along up over the tick.
-    pub(super) fn fall(&mut self, config: &CharacterConfig, dt: Real) -> Real {
-        let before = self.rise;
-        let after = (before - config.gravity * dt).max(-config.max_fall_speed);
+    pub(super) fn fall(&mut self, gravity: Real, most: Real, dt: Real) -> Real {
+        let (before, step) = (self.rise, gravity * dt);
+        let after = (before - step).max(-most);
         // The mean speed is exact under constant gravity. The tick that holds the top of a jump
         // goes to the top, so that the height does not depend on where the ticks fall.
         // A tick that begins at the top, but for rounding, does not hold it.
-        let step = config.gravity * dt;
         let tops_out = before > TRACE * step && after < 0.0 && step > 0.0;
         self.rise = after;
-        if tops_out {
-            before * before / (2.0 * config.gravity * dt)
-        } else {
-            0.5 * (before + after)
-        }
+        if tops_out { before * before / (2.0 * gravity * dt) } else { 0.5 * (before + after) }
     }
 
     /// A wall clips the sum of its velocities. Where its walk and what it was given go opposite ways
@@ -148,24 +150,29 @@ impl CharacterState {
         }
     }
 
-    /// Takes on the outcome of a move. `belt` is the velocity that a conveyor added to it.
-    /// Colliders that have `yielded` take no velocity.
+    /// Takes on the outcome of a move. Colliders that have `yielded` take no velocity.
     pub(super) fn follow(
         &mut self,
         config: &CharacterConfig,
         movement: &Movement,
-        belt: Vector,
+        outset: &Outset,
         dt: Real,
         yielded: impl Fn(ColliderHandle) -> bool,
     ) {
         let obstacles = movement.obstacles(yielded);
         self.feet += movement.translation;
         self.support = movement.support;
-        self.made = (movement.translation - movement.carried - movement.pushed_out) / dt - belt;
+        self.made =
+            (movement.translation - movement.carried - movement.pushed_out) / dt - outset.belt;
+        if outset.is_driven && !self.is_grounded() {
+            return self.set_velocity(obstacles.slide(self.velocity()));
+        }
         self.cancel_at_walls(obstacles.walls());
         let given = obstacles.clip(self.velocity_given());
         let own = self.made - self.skid - self.slide;
-        self.walk = match (config.velocity_mode, self.free) {
+        // What it made of root motion, or along a slope, says nothing of its velocity.
+        let mode = if outset.is_plain { config.velocity_mode } else { VelocityMode::Clipped };
+        self.walk = match (mode, self.free) {
             (VelocityMode::Clipped, true) => obstacles.clip(self.walk),
             (VelocityMode::Clipped, false) => obstacles.clip_level(self.walk),
             (VelocityMode::FromMove, true) => self.made - given,
@@ -183,6 +190,9 @@ impl CharacterState {
             floor.map_or(0.0, |floor| floor.speed.max(0.0) * floor.normal.dot(self.up))
         });
         if self.is_grounded() && self.rise <= floor_rise {
+            if config.momentum.along_slopes && !outset.was_grounded {
+                self.land_with_momentum(given);
+            }
             // A steep face may have turned a knock back, which the slide's end must not undo.
             let (way, speed) = self.skid.normalize_and_length();
             self.skid += way * self.slide.dot(way).max(-speed).min(0.0);

@@ -10,12 +10,16 @@ mod heads;
 mod intent;
 mod limits;
 mod locomotion;
+mod momentum;
+mod moving;
 mod options;
 mod passing;
 mod plan;
 mod presses;
+mod probing;
 mod props;
 mod riding;
+mod seam;
 mod shoving;
 mod state;
 #[cfg(feature = "serde-serialize")]
@@ -24,16 +28,19 @@ mod update;
 mod world;
 
 pub use batch::{Batch, Reports};
-pub use config::{CharacterConfig, RidingConfig, VelocityMode};
+pub use config::{CharacterConfig, MomentumConfig, RidingConfig, VelocityMode};
 pub use events::{CharacterEvent, Report};
 pub use intent::Intent;
 pub use options::{BatchOptions, UpdateOptions};
 pub use state::CharacterState;
-pub use world::{AsWorldView, WorldView};
+pub use world::{AsWorldView, WorldRef, WorldView};
+
+pub(crate) use props::is_light;
 
 use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::{Rules, Support};
+use crate::moves::Moves;
 use crate::nearby::Scope;
 use crate::yaw;
 use body::{Body, Build, Placing};
@@ -68,6 +75,8 @@ use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 pub struct Character {
     config: CharacterConfig,
     rules: Rules,
+    /// Most characters have none, and are then no larger for them.
+    moves: Option<Box<Moves>>,
     body: Body,
     state: CharacterState,
 }
@@ -89,7 +98,7 @@ impl Character {
         let world = &mut world.as_world_view();
         state.note_arrival(&config, &rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
         let body = Body::spawn(world, &build(&config, &rules), state.pose());
-        let character = Self { config, rules, body, state };
+        let character = Self { config, rules, moves: None, body, state };
         character.place(world);
         Ok(character)
     }
@@ -106,9 +115,9 @@ impl Character {
         body: RigidBodyHandle,
     ) -> Result<Self, Error> {
         let (world, rules) = (world.as_world_view(), rules(&config)?);
-        let body = Body::find(&world, body)?;
+        let body = Body::find(world.bodies, world.colliders, body)?;
         let feet = rules.check_position(world.bodies[body.handle].translation(), "body")?;
-        Ok(Self { config, rules, body, state: CharacterState::new(feet, rules.up) })
+        Ok(Self { config, rules, moves: None, body, state: CharacterState::new(feet, rules.up) })
     }
 
     /// Removes the body. A game with loose sets removes [`body`](Self::body) itself, and drops the
@@ -117,7 +126,7 @@ impl Character {
     /// # Errors
     /// [`Error::MissingBody`] if it is gone already.
     pub fn despawn(self, world: &mut PhysicsWorld) -> Result<(), Error> {
-        self.body.check(&world.as_world_view())?;
+        self.body.check(&world.bodies, &world.colliders)?;
         world.remove_body(self.body.handle);
         Ok(())
     }
@@ -147,7 +156,7 @@ impl Character {
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
         let feet = self.rules.check_position(feet.into(), "feet")?;
-        self.body.check(&world)?;
+        self.body.check(world.bodies, world.colliders)?;
         self.state.teleport(feet);
         self.state.note_arrival(
             &self.config,
@@ -177,7 +186,7 @@ impl Character {
         state: &CharacterState,
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
-        self.body.check(&world)?;
+        self.body.check(world.bodies, world.colliders)?;
         if state.up != self.rules.up {
             self.set_up(state.up)?;
             // Making a unit vector unit again may change its last bit.
@@ -189,7 +198,8 @@ impl Character {
     }
 
     /// Adds to its velocity, on top of its own running. An upward part leaves the ground; the level
-    /// part lasts until the ground has [braked](CharacterConfig::skid_deceleration) it.
+    /// part lasts until the ground has [braked](CharacterConfig::skid_deceleration) it. It ends a dash, and
+    /// knocks it off a ledge or a ladder.
     ///
     /// ```
     /// # use surefoot::{rapier3d::prelude::*, *};
@@ -209,7 +219,7 @@ impl Character {
     }
 
     /// As [`knock_back`](Self::knock_back), but in place of its fall, its jump and earlier knocks: for
-    /// jump pads, dashes and double jumps. It keeps the velocity of the platform that it rides or left.
+    /// jump pads. It keeps the velocity of the platform that it rides or left.
     ///
     /// # Errors
     /// As for [`knock_back`](Self::knock_back).
@@ -231,6 +241,9 @@ impl Character {
         }
         self.state.add_velocity(self.rules.in_plane(velocity));
         self.state.jump.rising = false;
+        if velocity != Vector::ZERO {
+            self.state.moves.let_go();
+        }
         if self.state.is_rising() {
             self.state.jump.since_ground = None;
         }
@@ -330,6 +343,21 @@ impl Character {
             VelocityMode::FromMove => self.state.made,
         };
         if self.is_grounded() { own } else { own + self.state.ride.velocity }
+    }
+
+    /// The velocity that the last move left, with any knock since. It is along the world's axes, and relative
+    /// to its [ride](Self::ride_velocity), in the air too. So it can be given back to
+    /// [`Intent::driven`], and nothing counts twice.
+    ///
+    /// On the ground it is level, and leaves out a conveyor. With
+    /// [`along_slopes`](MomentumConfig::along_slopes), its length there is the speed along the ground.
+    pub fn relative_velocity(&self) -> Vector {
+        self.state.velocity()
+    }
+
+    /// The velocity of what it rides. In the air, that is what it has kept from the last thing that it rode.
+    pub fn ride_velocity(&self) -> Vector {
+        self.state.ride.velocity
     }
 
     /// Whether it is crouched, by choice or for lack of room.

@@ -1,10 +1,10 @@
 //! Works out one tick of a character, without changing anything.
 //!
 //! 1. Find how its frame moved.
-//! 2. Crouch, or stand up if there is room.
-//! 3. Turn the intent into a velocity, and give way to shoves.
+//! 2. Let the built-in moves rewrite the intent. Crouch, or stand up if there is room.
+//! 3. Turn the intent into a velocity, ours or the game's, and give way to shoves.
 //! 4. Go with the frame, and give way to what moved against it.
-//! 5. Move, and take on the outcome.
+//! 5. Move, let the built-in moves place the feet, and take on the outcome.
 //! 6. Note the events.
 //! 7. Leave or board a platform.
 //! 8. Exchange momentum with the bodies that it touches and stands on.
@@ -14,15 +14,16 @@ use super::events::Events;
 use super::limits::USUAL_FRICTION;
 use super::props::{Core, Links, Nudges, Props};
 use super::riding::Carriage;
+use super::seam::Outset;
 use super::shoving::{self, Jostle};
-use super::state::{CharacterState, Jump};
+use super::state::CharacterState;
 use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldView};
 use crate::error::{self, Error};
-use crate::math::{level, wrap};
+use crate::math::wrap;
 use crate::mover::impacts::Passage;
 use crate::mover::{Movement, Request, Rules, Support, survey, travel_into};
 use crate::nearby::{Drift, Layer, Own, Scope};
-use crate::response::Solidity;
+
 use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryFilter;
 
@@ -32,20 +33,6 @@ pub(super) struct Plan {
     pub report: Report,
     pub nudges: Nudges,
     pub others: Others,
-}
-
-/// How it sets out in a tick, within its frame.
-struct Outset {
-    /// Its level velocity as it wishes it, in world space.
-    wish: Vector,
-    /// The velocity of the conveyor under it.
-    belt: Vector,
-    translation: Vector,
-    /// See [`Request::sliding`].
-    sliding: Vector,
-    /// See [`Request::clambers`].
-    clambers: bool,
-    jumped: bool,
 }
 
 impl Plan {
@@ -72,8 +59,7 @@ impl Character {
         let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         if dt > 0.0 {
-            let groups = options.filter.groups.or(Some(self.config.collision_groups));
-            let queries = world.queries(QueryFilter { groups, ..options.filter });
+            let queries = world.queries(self.filter(options));
             let scope = Scope { hooks: options.hooks, ..Scope::new(&queries, dt) };
             self.advance(plan, world, scope, intent, wish)?;
         }
@@ -103,21 +89,36 @@ impl Character {
         if config.riding.turn {
             state.yaw = wrap(state.yaw + carriage.turn);
         }
+        let drift = carriage.drift(&self.rules, state.feet, dt);
+        let own = self.own(world, &drift);
+        let dropping = intent.drop_through || state.drop_left > 0.0;
+        let scope = Scope { own: Some(&own), drift, dropping, ..scope };
+        let feet = state.feet + carry;
+        let (moves, steered) = (self.moves_in_play(), &mut None);
+        let (intent, wish) = match moves {
+            Some(moves) => {
+                let intent = steered.insert(self.steer(moves, state, &scope, feet, intent)?);
+                (&*intent, intent.wish(state.frame, config.speed)?)
+            }
+            None => (intent, wish),
+        };
         if intent.drop_through {
             state.drop_left = 4.0 * self.rules.skin + 0.25 * self.rules.radius;
         }
-        let drift = carriage.drift(&self.rules, state.feet, dt);
-        let own = self.own(world, &drift);
-        let scope = Scope { own: Some(&own), drift, dropping: state.drop_left > 0.0, ..scope };
-        let feet = state.feet + carry;
+        let scope = Scope { dropping: state.drop_left > 0.0, ..scope };
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
         let rules = &self.shaped(state.crouched);
 
         let mut props = Props::new(config, rules, world.gravity, dt, nudges);
-        let outset = self.set_out(state, rules, &scope, intent, wish)?;
+        let mut outset = self.set_out(state, rules, &scope, feet, intent, wish)?;
+        if let Some(moves) = moves {
+            self.restrain(moves, state, &scope, feet, &mut outset)?;
+        }
         if outset.jumped {
             events.push(CharacterEvent::Jumped);
-            props.kick(state, &scope);
+        }
+        if outset.kick > 0.0 {
+            props.kick(state, &scope, outset.kick);
         }
         let rises = [state.velocity(), state.ride.velocity].map(|it| it.dot(state.up));
         let mut company = Company::default();
@@ -126,7 +127,11 @@ impl Character {
         let scope = Scope { own: Some(&own), scouted: company.scouted.as_ref(), ..scope };
         state.presence.badge.shoves = config.shoving;
         let shoved = config.shoving.then(|| {
-            let (strength, wish, fastest) = (own.strength, outset.wish, others.fastest);
+            let (strength, wish, fastest) = (
+                own.strength,
+                outset.wish + outset.stride.reject_from_normalized(state.up),
+                others.fastest,
+            );
             state.jostle(&Jostle { config, rules, strength, wish, fastest }, scope, feet) * dt
         });
         let sinking = state.way_to_debris(rules, &scope, feet);
@@ -146,10 +151,20 @@ impl Character {
             sliding: passage.rest_of(outset.sliding),
             pivot: state.pivot.map(|pivot| pivot + passage.shift()),
             free: state.free,
-            clambers: outset.clambers,
+            climbs: outset.climbs,
+            feet_height: -outset.sink,
             ..Request::new(state.feet + passage.shift(), passage.rest_of(translation))
         };
-        travel_into(movement, rules, scope, &request);
+        match outset.snaps {
+            true => travel_into(movement, rules, scope, &request),
+            false => travel_into(movement, &Rules { snap: 0.0, ..*rules }, scope, &request),
+        }
+        let (mut rules, mut lift, reshaped) = (rules, 0.0, &mut None);
+        if let Some(moves) = moves {
+            lift = self.settle(moves, state, &scope, &request, movement)?;
+            rules = reshaped.insert(self.shaped(state.crouched));
+            props.rules = rules;
+        }
         passage.report(movement, rules);
         if !passage.held_back.is_empty() || own.mistaken.is_some() && !others.colliders.is_empty() {
             let (own, shifts) = (Own { mistaken: None, ..own }, props.shifts());
@@ -167,16 +182,24 @@ impl Character {
             Some(core) => props.links(state, scope, core, &passage, movement),
             None => Links::new(),
         };
-        self.arrive(state, &scope, movement, &links, outset.belt);
+        self.arrive(state, &scope, movement, &links, &outset);
         // What the push took over of its own move, it has made.
-        state.made += (translation - request.translation) / dt;
+        state.made += (translation - request.translation - state.up * lift) / dt;
+        if config.momentum.off_lips {
+            state.follow_slope(rules, ground.is_some(), movement);
+        }
         state.note_move(events, movement, ground, rises, rules.skin);
+        if moves.is_some() {
+            state.moves.note_changes(&self.state.moves, |event| events.push(event));
+        }
         let met = links.iter().filter(|link| link.meets).map(|link| link.collider);
         state.note_touches(events, movement.touches().iter().map(|it| it.collider).chain(met));
         self.sense(state, events, scope, &company, movement.translation - carry);
 
-        let belt = if ground.is_some() { outset.belt } else { Vector::ZERO };
-        self.change_frame(state, &scope, &carriage, &passage, movement, belt);
+        if ground.is_none() {
+            outset.belt = Vector::ZERO;
+        }
+        self.change_frame(state, &scope, &carriage, &passage, movement, &outset);
         if carriage.is_fresh && !state.is_grounded() && state.ride.velocity == Vector::ZERO {
             state.presence.velocity = arrival.unwrap_or_default();
         }
@@ -186,36 +209,46 @@ impl Character {
 
         if let Some(core) = &core {
             props.yield_core(state, &scope, core, &company, &links);
+            // Root motion pushes as a walk does, and is no velocity.
+            let own = (outset.stride != Vector::ZERO).then_some(state.walk);
+            state.walk += outset.stride;
             props.exchange(state, &scope, core, &mut links, walked);
+            state.walk = own.unwrap_or(state.walk);
         } else {
             (state.strain, state.load, state.presence.yields) = (0.0, 0.0, false);
         }
         let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
-        props.weigh(state, &scope, self.weight_gravity(world), landing_rise, movement);
+        props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         props.see_striker_off(state, &scope);
         Ok(())
     }
 
+    #[inline]
+    pub(super) fn filter<'a>(&self, options: &UpdateOptions<'a>) -> QueryFilter<'a> {
+        let groups = options.filter.groups.or(Some(self.config.collision_groups));
+        QueryFilter { groups, ..options.filter }
+    }
+
     /// It weighs what a body of its mass would, unless the game does gravity by itself.
     #[inline]
-    fn weight_gravity(&self, world: &WorldView<'_>) -> Real {
-        if world.gravity == Vector::ZERO { self.config.gravity } else { world.gravity.length() }
+    fn weight_gravity(&self, of_world: Vector) -> Real {
+        if of_world == Vector::ZERO { self.config.gravity } else { of_world.length() }
+    }
+
+    /// See [`Own::strength`].
+    #[inline]
+    pub(super) fn strength(&self, gravity: Vector) -> Real {
+        let friction = (USUAL_FRICTION * self.weight_gravity(gravity)).max(Real::MIN_POSITIVE);
+        self.config.push_force / friction
     }
 
     #[inline]
     fn own<'a>(&self, world: &WorldView<'a>, drift: &Drift) -> Own<'a> {
         let expected = world.bodies[self.body.handle].linvel();
         let is_mistaken = self.state.presence.badge.pushed == 0 && !drift.matches(expected);
-        let friction = (USUAL_FRICTION * self.weight_gravity(world)).max(Real::MIN_POSITIVE);
-        Own {
-            body: self.body.handle,
-            joints: world.joints,
-            mistaken: is_mistaken.then_some(expected),
-            strength: self.config.push_force / friction,
-            is_thronged: false,
-            pushed: None,
-        }
+        let own = Own::new(self.body.handle, world.joints, self.strength(world.gravity));
+        Own { mistaken: is_mistaken.then_some(expected), ..own }
     }
 
     /// Takes on the outcome of the move.
@@ -226,12 +259,15 @@ impl Character {
         scope: &Scope<'_>,
         movement: &mut Movement,
         links: &Links<'_>,
-        belt: Vector,
+        outset: &Outset,
     ) {
         let last_head = state.head_under(scope).map(|it| it.collider);
         let yields =
             |it| links.iter().any(|link| link.collider == it && link.meets && !link.holds_up);
-        state.follow(&self.config, movement, belt, scope.dt, yields);
+        if outset.takes_off {
+            movement.support = Support::Air;
+        }
+        state.follow(&self.config, movement, outset, scope.dt, yields);
         movement.support = state.support;
         state.pivot = movement.folded.then(|| state.centre(&self.rules));
         state.note_heads(&self.rules, scope, movement, last_head);
@@ -240,7 +276,7 @@ impl Character {
         state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
     }
 
-    /// Boards what it has come to stand on, or takes with it into the air the `belt` that it has left.
+    /// Boards what it has come to stand on, or takes with it into the air the belt that it has left.
     #[inline]
     fn change_frame(
         &self,
@@ -249,16 +285,23 @@ impl Character {
         carriage: &Carriage,
         passage: &Passage,
         movement: &Movement,
-        belt: Vector,
+        outset: &Outset,
     ) {
         let (config, rules) = (&self.config, &self.shaped(state.crouched));
         state.presence.velocity = Vector::ZERO;
-        state.end_ride(config, rules, scope, carriage, movement.translation - carriage.carry);
+        state.end_ride(
+            config,
+            rules,
+            scope,
+            carriage,
+            outset.hold,
+            movement.translation - carriage.carry,
+        );
         if state.is_grounded() {
             return;
         }
         if config.riding.keep_velocity && !state.free {
-            state.slide += belt;
+            state.slide += outset.belt;
         }
         if !(state.free && state.ride.anchor.is_some()) {
             state.clip_frame(rules, scope, passage, movement);
@@ -268,48 +311,5 @@ impl Character {
     fn can_stand(&self, scope: Scope<'_>, feet: Vector) -> bool {
         let crouched = self.shaped(true);
         survey::has_headroom(&crouched, scope, feet, self.rules.height - crouched.height)
-    }
-
-    /// Turns, jumps, runs and falls.
-    #[inline]
-    fn set_out(
-        &self,
-        state: &mut CharacterState,
-        rules: &Rules,
-        scope: &Scope<'_>,
-        intent: &Intent,
-        wish: Vector,
-    ) -> Result<Outset, Error> {
-        let (config, dt, frame) = (&self.config, scope.dt, state.frame);
-        let is_slowed = state.crouched && intent.is_stick();
-        let wish = if is_slowed { wish * config.crouch_speed_factor } else { wish };
-        let in_world = |wish: Vector| rules.in_plane(frame * wish);
-        let heading = if rules.lock.is_some() { frame.inverse() * in_world(wish) } else { wish };
-        state.turn(config, intent, heading, dt);
-        state.set_free(intent.free.is_some());
-        let (mut belt, mut jumped, mut clambers) = (Vector::ZERO, false, false);
-        let level_wish = in_world(level(wish));
-        if state.free {
-            state.glide(config, in_world(wish), intent.jump, dt);
-            state.fade_frame(config, scope);
-        } else {
-            let ground = state.support.ground();
-            let surface =
-                ground.map(|it| scope.response_to(it.collider, it.subshape)).unwrap_or_default();
-            let drops = intent.drop_through && surface.solidity == Solidity::OneWay;
-            if drops {
-                state.jump = Jump { held: intent.jump, ..Jump::default() };
-            }
-            jumped = !drops && state.jump(config, intent.jump, dt);
-            state.run(config, level_wish, surface.traction, dt);
-            clambers = state.leave_heads(rules, scope, level_wish);
-            belt = rules.in_plane(surface.surface_velocity.reject_from_normalized(state.up));
-        }
-        let rise = if state.free || clambers { state.rise } else { state.fall(config, dt) };
-        let velocity = state.walk + state.skid + state.slide + belt + state.up * rise;
-        let translation = rules.check_move(velocity * dt, "velocity × dt")?;
-        let slides = matches!(state.support, Support::Steep(_)) && !state.free;
-        let sliding = if slides { (state.slide + state.up * rise) * dt } else { Vector::ZERO };
-        Ok(Outset { wish: level_wish, belt, translation, sliding, clambers, jumped })
     }
 }

@@ -55,6 +55,20 @@ impl CharacterState {
         self.feet + self.up * rules.radius
     }
 
+    /// Where its ride has taken its feet, whether or not there has been a step since the last update.
+    pub(super) fn carried_feet(
+        &self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        body: &RigidBody,
+    ) -> Vector {
+        let coasted = if body.linvel() == Vector::ZERO { self.feet } else { body.translation() };
+        let anchor = self.ride.anchor.filter(|_| self.is_grounded() || self.free);
+        let aboard = anchor.and_then(|it| Some(platform(scope, it.collider)?.0 * it.local));
+        let aboard = aboard.map(|centre| self.feet + rules.in_plane(centre - self.centre(rules)));
+        aboard.filter(|feet| feet.distance(coasted) <= JOLT * rules.height).unwrap_or(coasted)
+    }
+
     /// Follows the anchor to where the step has put it. With no hold on that, the frame goes on as it
     /// went.
     #[inline]
@@ -144,7 +158,8 @@ impl CharacterState {
         }
     }
 
-    /// Takes on the frame of what the move ended on. `shift` is the move, less the platform's.
+    /// Takes on the frame of what the move ended on, or else of what it has `held` on to. `shift` is the
+    /// move, less the platform's.
     #[inline]
     pub(super) fn end_ride(
         &mut self,
@@ -152,13 +167,14 @@ impl CharacterState {
         rules: &Rules,
         scope: &Scope<'_>,
         carriage: &Carriage,
+        held: Option<ColliderHandle>,
         shift: Vector,
     ) {
         let (old, centre) = (self.ride.anchor.map(|it| it.collider), self.centre(rules));
         let hold = match self.support.ground() {
             Some(ground) => Some(self.floor_under(ground, config, rules, scope)),
-            None if self.free => self.handhold(scope),
-            None => None,
+            None if self.free => held.or_else(|| self.handhold(scope)),
+            None => held,
         };
         let Some(hold) = hold else {
             if carriage.is_aboard {

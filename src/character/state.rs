@@ -4,6 +4,7 @@ use crate::badge::{Badge, Drive};
 use crate::math::arc;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Rules, Support};
+use crate::moves::Memory;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -66,6 +67,9 @@ pub struct CharacterState {
     pub(super) wedged: bool,
     /// How much further it falls before one-way platforms hold it again.
     pub(super) drop_left: Real,
+    /// The height that it has gained on the present slope, or lost if negative.
+    pub(super) ascent: Real,
+    pub(super) moves: Memory,
     pub(super) touching: Colliders,
     pub(super) sensors: Colliders,
 }
@@ -166,6 +170,7 @@ impl CharacterState {
             ride: Ride { velocity: self.ride.velocity, ..Ride::default() },
             struck_by: None,
             presses: [None; 2],
+            moves: self.moves.without_handles(),
             touching: Colliders::new(),
             sensors: Colliders::new(),
             ..*self
@@ -197,6 +202,8 @@ impl CharacterState {
             crushed: false,
             wedged: false,
             drop_left: 0.0,
+            ascent: 0.0,
+            moves: Memory::default(),
             touching: Colliders::new(),
             sensors: Colliders::new(),
         }
@@ -208,7 +215,9 @@ impl CharacterState {
         let jump = Jump { held: jump.held, ..Jump::default() };
         let (touching, sensors) =
             (std::mem::take(&mut self.touching), std::mem::take(&mut self.sensors));
-        *self = Self { frame, yaw, jump, crouched, touching, sensors, ..Self::new(feet, up) };
+        let moves = self.moves.teleported();
+        *self =
+            Self { frame, yaw, jump, crouched, moves, touching, sensors, ..Self::new(feet, up) };
     }
 
     pub(super) fn pose(&self) -> Pose {
@@ -220,6 +229,11 @@ impl CharacterState {
         self.walk + self.velocity_given()
     }
 
+    /// The same without its rise. In free movement, its walk may rise too.
+    pub(super) fn level_velocity(&self) -> Vector {
+        self.walk + self.skid + self.slide
+    }
+
     /// All of its velocity that is not its own doing.
     pub(super) fn velocity_given(&self) -> Vector {
         self.skid + self.slide + self.up * self.rise
@@ -228,6 +242,17 @@ impl CharacterState {
     pub(super) fn set_velocity_given(&mut self, velocity: Vector) {
         (self.skid, self.slide, self.rise) = (Vector::ZERO, Vector::ZERO, 0.0);
         self.add_velocity(velocity);
+    }
+
+    /// Sets all of its velocity. As much of it as it had been given is still that: so a knock that a game
+    /// reads and gives back keeps its momentum, and the rest is its own doing.
+    pub(super) fn set_velocity(&mut self, velocity: Vector) {
+        let (way, had) =
+            self.velocity_given().reject_from_normalized(self.up).normalize_and_length();
+        let own = if self.free { velocity } else { velocity.reject_from_normalized(self.up) };
+        self.skid = if had > 0.0 { way * own.dot(way).clamp(0.0, had) } else { Vector::ZERO };
+        self.rise = if self.free { 0.0 } else { self.rise_of(velocity) };
+        (self.walk, self.slide) = (own - self.skid, Vector::ZERO);
     }
 
     /// Adds a velocity that is not the character's own doing.

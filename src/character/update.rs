@@ -50,7 +50,7 @@ impl Character {
         intent: &Intent,
         options: &UpdateOptions<'_>,
     ) -> Result<Report, Error> {
-        self.body.check(world)?;
+        self.body.check(world.bodies, world.colliders)?;
         let mut plan = Plan::new(&self.state);
         self.plan(&mut plan, world, intent, options)?;
         self.carry_out(world, &mut plan);

@@ -63,12 +63,7 @@ impl<'a> WorldView<'a> {
     }
 
     pub(super) fn queries<'b>(&'b self, filter: QueryFilter<'b>) -> QueryPipeline<'b> {
-        self.broad_phase.as_query_pipeline(
-            &DefaultQueryDispatcher,
-            self.bodies,
-            self.colliders,
-            filter,
-        )
+        WorldRef::from(self).queries(filter)
     }
 }
 
@@ -104,5 +99,76 @@ impl AsWorldView for WorldView<'_> {
             joints: *joints,
             ..WorldView::new(*gravity, parameters, broad_phase, bodies, colliders)
         }
+    }
+}
+
+/// A world to read and not to change, for [`Character::probe`](crate::Character::probe). A
+/// `&PhysicsWorld` or a `&WorldView` turns into one.
+#[derive(Clone, Copy)]
+pub struct WorldRef<'a> {
+    pub(super) gravity: Vector,
+    pub(super) parameters: &'a IntegrationParameters,
+    broad_phase: &'a BroadPhaseBvh,
+    pub(super) bodies: &'a RigidBodySet,
+    pub(super) colliders: &'a ColliderSet,
+    pub(super) joints: Option<Joints<'a>>,
+}
+
+impl<'a> WorldRef<'a> {
+    /// Takes the same values as [`WorldView::new`].
+    pub fn new(
+        gravity: impl Into<Vector>,
+        integration_parameters: &'a IntegrationParameters,
+        broad_phase: &'a BroadPhaseBvh,
+        bodies: &'a RigidBodySet,
+        colliders: &'a ColliderSet,
+    ) -> Self {
+        let (gravity, parameters) = (gravity.into(), integration_parameters);
+        Self { gravity, parameters, broad_phase, bodies, colliders, joints: None }
+    }
+
+    /// As [`WorldView::with_joints`].
+    #[must_use]
+    pub fn with_joints(
+        mut self,
+        impulse_joints: &'a ImpulseJointSet,
+        multibody_joints: &'a MultibodyJointSet,
+    ) -> Self {
+        self.joints = Some(Joints { impulse: impulse_joints, multibody: multibody_joints });
+        self
+    }
+
+    #[inline]
+    pub(super) fn queries(self, filter: QueryFilter<'a>) -> QueryPipeline<'a> {
+        self.broad_phase.as_query_pipeline(
+            &DefaultQueryDispatcher,
+            self.bodies,
+            self.colliders,
+            filter,
+        )
+    }
+}
+
+impl<'a> From<&'a PhysicsWorld> for WorldRef<'a> {
+    fn from(world: &'a PhysicsWorld) -> Self {
+        let PhysicsWorld {
+            gravity, integration_parameters, broad_phase, bodies, colliders, ..
+        } = world;
+        Self::new(*gravity, integration_parameters, broad_phase, bodies, colliders)
+            .with_joints(&world.impulse_joints, &world.multibody_joints)
+    }
+}
+
+impl<'a> From<&'a WorldView<'_>> for WorldRef<'a> {
+    #[inline]
+    fn from(view: &'a WorldView<'_>) -> Self {
+        let WorldView { gravity, parameters, broad_phase, bodies, colliders, joints } = view;
+        Self { joints: *joints, ..Self::new(*gravity, parameters, broad_phase, bodies, colliders) }
+    }
+}
+
+impl std::fmt::Debug for WorldRef<'_> {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("WorldRef").finish_non_exhaustive()
     }
 }

@@ -23,6 +23,8 @@ pub enum Action {
     Sprint,
     /// Drops through a one-way platform.
     Drop,
+    /// Dashes, if that [move](crate::moves::Dash) is on.
+    Dash,
 }
 
 impl Action {

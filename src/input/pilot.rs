@@ -15,7 +15,7 @@ pub enum Scheme {
     /// Forward is the way that the character faces, and left and right turn it. In reverse it
     /// steers as a car does.
     Steer,
-    /// Right is to the right on screen, and forward does nothing.
+    /// Right is to the right on screen, and forward only [climbs](Intent::climb).
     SideOn,
 }
 
@@ -97,7 +97,9 @@ impl Pilot {
             .speed_factor(factor)
             .jump(input.is_held(Action::Jump))
             .crouch(crouch)
-            .drop_through(input.is_held(Action::Drop));
+            .drop_through(input.is_held(Action::Drop))
+            .dash(input.is_held(Action::Dash))
+            .climb(if self.scheme == Scheme::SideOn { y } else { 0.0 });
         let intent = face.map_or(intent, |yaw| intent.face(yaw));
         Steering { intent, direction: yaw::stick_direction(stick, stick_yaw) * factor, face, bank }
     }

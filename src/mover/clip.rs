@@ -40,6 +40,11 @@ impl Obstacles<'_> {
         if stands { level } else { self.planes.clip(level + up * rise) }
     }
 
+    /// A velocity, less only what goes into a surface.
+    pub fn slide(&self, velocity: Vector) -> Vector {
+        self.planes.clip(velocity)
+    }
+
     /// The normals of the walls, where they meet the floor, and how far each wall faces up.
     pub fn walls(&self) -> impl Iterator<Item = (Vector, Real)> {
         let Movement { up, floor, .. } = *self.movement;

@@ -45,6 +45,23 @@ impl Motion<'_> {
         Searcher { motion: self, from: axis, spent: 0 }.is_blocked(Vector::ZERO, 0.0)
     }
 
+    /// Whether the axis can go from `base` by `delta` and enter nothing new.
+    pub fn axis_can_pass(&self, base: Vector, delta: Vector) -> bool {
+        Searcher { motion: self, from: self.capsule.at(base), spent: 0 }.axis_can_pass(delta, true)
+    }
+
+    /// The shift from `base` to the first room found, in a search that goes a little past `range`.
+    pub fn room_within(&self, base: Vector, range: Real) -> Option<Vector> {
+        let mut searcher = Searcher { motion: self, from: self.capsule.at(base), spent: 0 };
+        let range = range + (SEARCH_GROWTH * range).max(self.rules.max_stride());
+        match searcher.search(range, self.is_buried(base)) {
+            Found::Room(direction, between) => {
+                Some(direction * searcher.close_in(direction, between))
+            }
+            Found::NotYet(_) | Found::Nothing => None,
+        }
+    }
+
     /// Goes from `start` to the nearest room found. With none, it stays where it was `pushed` to.
     /// Also returns whether it is stuck.
     #[cold]
@@ -66,7 +83,8 @@ impl Motion<'_> {
         }
         let in_still = buried && press.is_none();
         let mut searcher = Searcher { motion: self, from: self.capsule.at(start.base), spent: 0 };
-        match searcher.search(buried, in_still) {
+        let range = if buried { LONGEST_MOVE * self.rules.radius } else { self.rules.height };
+        match searcher.search(range, in_still) {
             Found::Room(direction, between) => {
                 let base = start.base + direction * searcher.close_in(direction, between);
                 let base = self.recentre(base, Vector::ZERO).base;
@@ -85,9 +103,8 @@ impl Motion<'_> {
 impl Searcher<'_, '_> {
     /// Looks further and further off for a place that the axis can reach without entering anything new.
     /// One that is buried `in_still` things may go through others, if no such place is about as near.
-    fn search(&mut self, buried: bool, in_still: bool) -> Found {
+    fn search(&mut self, mut range: Real, in_still: bool) -> Found {
         let rules = self.motion.rules;
-        let mut range = if buried { LONGEST_MOVE * rules.radius } else { rules.height };
         let (mut before, mut distance, mut through) = (0.0, rules.max_stride(), None);
         while distance <= range {
             for direction in DIRECTIONS.map(|way| Vector::from(way.map(Real::from)).normalize()) {

@@ -1,5 +1,6 @@
 //! A piece of a move through the air.
 
+use super::Climbs;
 use super::motion::Motion;
 use super::trial::Trial;
 use crate::math::level;
@@ -19,7 +20,11 @@ impl Motion<'_> {
             for contact in touched.iter().filter(|contact| !self.is_floor(contact)) {
                 let Some(plane) = self.plane(contact, rules.skin) else { continue };
                 planes.add(plane);
-                let is_climbed = self.clambers && contact.is_character();
+                let is_climbed = match self.climbs {
+                    Climbs::None => false,
+                    Climbs::Characters => contact.is_character(),
+                    Climbs::All => true,
+                };
                 if let Some(fence) = fence(&plane).filter(|_| !is_climbed) {
                     if wanted.y > 0.0 { planes.add(fence) } else { fences.add(fence) }
                 }

@@ -16,6 +16,7 @@ mod ledge;
 mod motion;
 mod options;
 mod report;
+pub(crate) mod room;
 mod rules;
 mod scratch;
 mod slide;
@@ -32,7 +33,7 @@ pub use config::MoverConfig;
 pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
 pub(crate) use rules::{Rules, slope};
-pub(crate) use travel::{Request, travel, travel_into};
+pub(crate) use travel::{Climbs, Request, travel, travel_into};
 
 use crate::error::{self, Error};
 use crate::nearby::Scope;

@@ -2,7 +2,7 @@
 //! place, the plane that a contact gives, and a sweep.
 
 use super::trial::Stance;
-use super::{Request, Rules, Touch, scratch};
+use super::{Climbs, Request, Rules, Touch, scratch};
 use crate::contact::Capsule;
 use crate::math::level;
 use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Search, Sweep};
@@ -28,8 +28,7 @@ pub(super) struct Motion<'a> {
     pub heading: Vector,
     /// Nothing is walked on, climbed or snapped to.
     pub free: bool,
-    /// See [`Request::clambers`].
-    pub clambers: bool,
+    pub climbs: Climbs,
     pub contacts: &'a mut Store<Contact>,
     pub collisions: &'a mut Store<Touch>,
 }
@@ -59,7 +58,7 @@ impl Motion<'_> {
                 lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
                 heading: level(ahead - frame.to_frame(request.sliding)),
                 free: request.free,
-                clambers: request.clambers,
+                climbs: request.climbs,
                 capsule,
                 touch_reach,
                 rounding: rules.rounding(request.origin),

@@ -1,5 +1,6 @@
 //! What a move reports.
 
+use crate::tolerances::TRACE;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::SubShapeId;
@@ -120,6 +121,27 @@ impl Support {
 }
 
 impl Movement {
+    /// Reports ground that the move itself did not find, as touched at `gap`.
+    pub(crate) fn stand_on(&mut self, footing: Footing, gap: Real) {
+        let Footing { collider, subshape, point, normal, .. } = footing;
+        let (kind, travelled, remaining) = (TouchKind::Floor, self.translation, Vector::ZERO);
+        // The round foot may have met the edge as a wall.
+        self.touches.retain(|it| it.collider != collider || it.normal.dot(self.up) <= TRACE);
+        self.touches.push(Touch {
+            collider,
+            point,
+            normal,
+            gap,
+            kind,
+            blocked: true,
+            subshape,
+            speed: 0.0,
+            travelled,
+            remaining,
+        });
+        self.support = Support::Ground(footing);
+    }
+
     /// Reports a crush that the move itself did not see. That is no calm parting.
     pub(crate) fn crush(&mut self) {
         self.stuck &= self.crushed;

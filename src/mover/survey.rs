@@ -2,8 +2,9 @@
 
 use super::Movement;
 use super::depenetrate::crushes;
+use super::motion::Motion;
 use super::touches::kind_of;
-use super::{Rules, TouchKind, scratch};
+use super::{Request, Rules, TouchKind, scratch};
 use crate::contact::Capsule;
 use crate::nearby::{Among, Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope};
 use crate::nearby::{Search, Source, Sweep};
@@ -51,9 +52,7 @@ pub(crate) fn loose_neighbours(
     look(scope, rules.search(Layer::Loose), frame, capsule, region, |nearby| {
         nearby.each_contact(&capsule, margin, keep);
     });
-    for (Contact { near, .. }, _) in &mut nearest {
-        (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
-    }
+    nearest.iter_mut().for_each(|(contact, _)| *contact = contact.in_world(frame));
     nearest
 }
 
@@ -81,10 +80,38 @@ pub(crate) fn neighbours(
     look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
         nearby.each_contact(&capsule, margin, keep);
     });
-    for Contact { near, .. } in &mut nearest {
-        (near.point, near.normal) = (frame.point_to_world(near.point), frame.to_world(near.normal));
-    }
+    nearest.iter_mut().for_each(|contact| *contact = contact.in_world(frame));
     nearest
+}
+
+/// What `pick` makes of the nearest contact within `margin` that it takes. Contacts are those that a move would
+/// have, in world space.
+pub(crate) fn find_near<T>(
+    rules: &Rules,
+    scope: Scope<'_>,
+    feet: Vector,
+    margin: Real,
+    pick: impl Fn(Contact) -> Option<T>,
+) -> Option<T> {
+    Motion::run(rules, scope, &Request::new(feet, Vector::ZERO), |motion| {
+        let past_skin = margin - rules.skin + motion.touch_reach;
+        let stance = motion.stance_within(motion.capsule.base, past_skin);
+        motion.touched(stance).iter().find_map(|it| pick(it.in_world(motion.nearby.frame)))
+    })
+}
+
+/// What stops a straight move by `delta`, in world space.
+pub(crate) fn first_hit(
+    rules: &Rules,
+    scope: Scope<'_>,
+    feet: Vector,
+    delta: Vector,
+) -> Option<Hit> {
+    Motion::run(rules, scope, &Request::new(feet, delta), |motion| {
+        let (frame, start) = (motion.nearby.frame, motion.stance(motion.capsule.base));
+        let hit = motion.cast(start, frame.to_frame(delta), motion.skin())?;
+        Some(Hit { contact: hit.contact.in_world(frame), ..hit })
+    })
 }
 
 /// Reports the overlaps at `feet` that a move did not see, since it took some bodies to be elsewhere.

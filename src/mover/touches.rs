@@ -8,7 +8,7 @@ use crate::nearby::{Contact, Mobility, Source};
 use crate::planes::Plane;
 use crate::tolerances::{CEILING, SAME_WALL};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
     /// Notes each contact that gives one of `walls`, and that a move clipped from `wanted` to
@@ -127,10 +127,18 @@ impl Motion<'_> {
 
 #[inline(always)]
 pub(super) fn kind_of(contact: &Contact, rules: &Rules) -> TouchKind {
-    match contact.normal.y {
-        upward if upward >= rules.walkable && contact.source.walkable => TouchKind::Floor,
-        upward if upward < -CEILING => TouchKind::Ceiling,
-        _ => TouchKind::Wall,
+    TouchKind::of(contact.normal.y, contact.source.walkable, rules)
+}
+
+impl TouchKind {
+    /// `upward` is the part of the normal along up.
+    #[inline(always)]
+    pub(crate) fn of(upward: Real, walkable: bool, rules: &Rules) -> Self {
+        match upward {
+            _ if upward >= rules.walkable && walkable => Self::Floor,
+            _ if upward < -CEILING => Self::Ceiling,
+            _ => Self::Wall,
+        }
     }
 }
 

@@ -35,8 +35,15 @@ pub(crate) struct Request {
     /// If up has turned since the last move, where the centre of the lower sphere was before.
     pub pivot: Option<Vector>,
     pub free: bool,
-    /// It may climb over other characters, however steep they are.
-    pub clambers: bool,
+    pub climbs: Climbs,
+}
+
+/// The steep faces that a push through the air may carry the capsule up.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Climbs {
+    None,
+    Characters,
+    All,
 }
 
 impl Request {
@@ -49,7 +56,7 @@ impl Request {
             follows_step: false,
             pivot: None,
             free: false,
-            clambers: false,
+            climbs: Climbs::None,
         }
     }
 }

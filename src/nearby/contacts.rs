@@ -1,6 +1,6 @@
 //! What the capsule touches where it stands.
 
-use super::{Mobility, Nearby, Parts, Region, Source};
+use super::{Frame, Mobility, Nearby, Parts, Region, Source};
 use crate::contact::{Capsule, Proximity};
 use crate::planes::is_same_normal;
 use crate::tolerances::SEAM;
@@ -49,6 +49,14 @@ impl Contact {
     /// The contact with its plane, after the capsule has moved.
     pub fn after(mut self, moved: Vector) -> Self {
         self.near.gap += self.normal.dot(moved);
+        self
+    }
+
+    /// From `frame` to world space.
+    #[inline]
+    pub fn in_world(mut self, frame: Frame) -> Self {
+        (self.near.point, self.near.normal) =
+            (frame.point_to_world(self.point), frame.to_world(self.normal));
         self
     }
 

@@ -27,7 +27,12 @@ pub(crate) struct Own<'a> {
     pub pushed: Option<u8>,
 }
 
-impl Own<'_> {
+impl<'a> Own<'a> {
+    #[inline]
+    pub fn new(body: RigidBodyHandle, joints: Option<Joints<'a>>, strength: Real) -> Self {
+        Self { body, joints, mistaken: None, strength, is_thronged: false, pushed: None }
+    }
+
     /// Whether a joint with its contacts off holds the two together. Queries do not know of that.
     pub(super) fn carries(&self, other: RigidBodyHandle) -> bool {
         self.joints.is_some_and(|Joints { impulse, multibody }| {

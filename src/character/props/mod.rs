@@ -67,7 +67,7 @@ impl Nudge {
 }
 
 /// Whether a body is lighter than a character, along every axis.
-pub(super) fn is_light(body: &RigidBody, config: &CharacterConfig) -> bool {
+pub(crate) fn is_light(body: &RigidBody, config: &CharacterConfig) -> bool {
     let inverse_mass = body.mass_properties().effective_inv_mass;
     rigid::is_loose(body) && inverse_mass.min_element() * config.mass > 1.0
 }
@@ -87,7 +87,7 @@ pub(super) fn is_debris(body: &RigidBody, config: &CharacterConfig) -> bool {
 /// One tick's dealings with bodies.
 pub(super) struct Props<'a> {
     config: &'a CharacterConfig,
-    rules: &'a Rules,
+    pub rules: &'a Rules,
     /// The world's.
     gravity: Vector,
     dt: Real,

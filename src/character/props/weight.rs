@@ -19,13 +19,13 @@ impl Props<'_> {
         if is_debris(body, self.config) { body.center_of_mass() } else { ground.point }
     }
 
-    /// Kicks off from the ground in a jump.
-    pub fn kick(&mut self, state: &CharacterState, scope: &Scope<'_>) {
+    /// Kicks off from the ground at `speed`.
+    pub fn kick(&mut self, state: &CharacterState, scope: &Scope<'_>, speed: Real) {
         let Some(ground) = state.support.ground() else { return };
         if let Some((handle, body)) = loose_body(scope, ground.collider) {
             let point = self.point_of_weight(ground, body);
             let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
-            let impulse = -state.up * inelastic_impulse(state.rise, inverse_masses);
+            let impulse = -state.up * inelastic_impulse(speed, inverse_masses);
             self.give(handle, impulse, point - body.center_of_mass(), true);
         }
     }

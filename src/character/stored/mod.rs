@@ -3,11 +3,15 @@
 //! A format never changes once released. A new one is a new variant of [`Stored`], and the old ones
 //! stay, so that the version reads the same in formats with and without field names.
 
+mod moves;
+
 use super::state::{Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker};
 use crate::badge::{Badge, Drive};
 use crate::error::LARGEST;
 use crate::math::PI;
 use crate::mover::{Footing, Support};
+use crate::moves::Memory;
+use moves::StoredMoves;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Rotation, Vector};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -52,6 +56,8 @@ struct Additions {
     drive: Option<([Real; 2], Real, bool)>,
     /// Of the footing.
     subshape: u32,
+    ascent: Real,
+    moves: Option<StoredMoves>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -151,6 +157,8 @@ impl Serialize for CharacterState {
             wedged: self.wedged,
             drive: badge.shoves.then_some((drive.velocity, drive.heft, badge.gives_way)),
             subshape: footing.map_or(0, |it| it.subshape),
+            ascent: self.ascent,
+            moves: (self.moves != Memory::default()).then(|| StoredMoves::of(&self.moves)),
         };
         match more == Additions::default() {
             true => Stored::One(state),
@@ -226,6 +234,8 @@ impl FormatTwo {
             struck_by: more.struck_by.map(striker).transpose()?,
             presses: [first?, second?],
             wedged: more.wedged,
+            ascent: within(more.ascent, -LARGEST, LARGEST, "ascent")?,
+            moves: more.moves.map(StoredMoves::open).transpose()?.unwrap_or_default(),
             presence: Presence {
                 velocity: vector(more.body_velocity, "body_velocity")?,
                 yields: more.yields,
@@ -273,6 +283,8 @@ impl FormatOne {
             frame,
             pivot: None,
             wedged: false,
+            ascent: 0.0,
+            moves: Memory::default(),
             load: 0.0,
             struck_by: None,
             presses: [None; 2],

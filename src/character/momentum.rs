@@ -1,0 +1,147 @@
+//! Speed that is kept along slopes, and off their lips.
+//!
+//! On the ground a velocity stays level, so that a game can steer it as if the ground were flat. It is
+//! tilted to the slope for the move, and for good when the character leaves the ground.
+
+use super::CharacterConfig;
+use super::limits::{BUMP, LEAST_HOP, LIP_HALVINGS};
+use super::state::CharacterState;
+use crate::error::Error;
+use crate::mover::{Movement, Rules};
+use crate::probe::Probe;
+use crate::tolerances::TRACE;
+use rapier3d::math::{Real, Vector};
+
+/// What a slope does to one tick's move.
+pub(super) struct Slope {
+    /// The share of its level velocity that it makes.
+    pace: Real,
+    /// Its speed along up, if that is not its fall's.
+    rise: Option<Real>,
+}
+
+impl Slope {
+    pub fn is_left(&self) -> bool {
+        self.rise.is_some()
+    }
+
+    pub fn bend(&self, level: Vector, rise: Real) -> (Vector, Real) {
+        (level * self.pace, self.rise.unwrap_or(rise))
+    }
+}
+
+impl CharacterState {
+    /// On ground of this normal: the share of its level velocity that it makes, and how fast it climbs.
+    fn along(&self, config: &CharacterConfig, normal: Vector) -> (Real, Real) {
+        let (velocity, upward) = (self.level_velocity(), normal.dot(self.up));
+        if velocity == Vector::ZERO || upward <= TRACE {
+            return (1.0, 0.0);
+        }
+        let climb = -velocity.dot(normal) / upward;
+        let steepness = climb / velocity.length();
+        let pace = if config.momentum.along_slopes {
+            1.0 / (1.0 + steepness * steepness).sqrt()
+        } else {
+            1.0
+        };
+        (pace, climb * pace)
+    }
+
+    fn tilt(&mut self, pace: Real, climb: Real) {
+        (self.walk, self.skid, self.slide) =
+            (self.walk * pace, self.skid * pace, self.slide * pace);
+        self.rise += climb;
+    }
+
+    /// Before a move from the ground. One that `leaves` it on purpose takes any slope's line.
+    pub(super) fn use_slope(
+        &mut self,
+        config: &CharacterConfig,
+        probe: &Probe<'_>,
+        leaves: bool,
+        dt: Real,
+    ) -> Result<Option<Slope>, Error> {
+        let Some(ground) = self.support.ground().copied() else { return Ok(None) };
+        let is_ramp = config.momentum.off_lips && self.ascent.abs() >= BUMP * probe.rules.radius;
+        // At the lip the round foot is on the edge, where only the contact still lies as the ramp did.
+        let (pace, climb) =
+            self.along(config, if is_ramp { ground.normal } else { ground.surface_normal });
+        if self.is_rising() {
+            // On the way down, the slope would only take from a jump.
+            if is_ramp && climb > 0.0 {
+                self.tilt(pace, climb);
+            }
+            return Ok(None);
+        } else if is_ramp && climb * self.ascent > 0.0 {
+            // A trace over the ramp's line, so that rounding never lands it.
+            let rise = climb + TRACE * climb.abs();
+            let line = self.level_velocity() * pace + self.up * rise;
+            if let Some(aloft) = time_past_lip(probe, line, config.gravity, leaves, dt)? {
+                self.rise = 0.0;
+                // Gravity is about to act for the whole tick.
+                self.tilt(pace, climb + config.gravity * (dt - aloft));
+                return Ok(Some(Slope { pace: 1.0, rise: Some(rise) }));
+            }
+        }
+        Ok(Some(Slope { pace, rise: None }))
+    }
+
+    /// Adds a move to its ascent. A step, a flat or a flight starts that anew.
+    pub(super) fn follow_slope(&mut self, rules: &Rules, was_grounded: bool, movement: &Movement) {
+        let own = movement.translation - movement.carried - movement.pushed_out;
+        let gain = own.dot(self.up);
+        let is_walk = was_grounded && self.is_grounded() && !self.free && movement.stepped == 0.0;
+        let goes_on = is_walk && gain.abs() > TRACE * own.length();
+        self.ascent = match gain * self.ascent >= 0.0 {
+            _ if !goes_on => 0.0,
+            true => (self.ascent + gain).clamp(-rules.radius, rules.radius),
+            false => gain,
+        };
+    }
+
+    /// Turns the part of its flight that goes along the ground into speed there. `given` is what the walls
+    /// have left of that flight's level part.
+    pub(super) fn land_with_momentum(&mut self, given: Vector) {
+        let Some(ground) = self.support.ground() else { return };
+        let flight = self.walk + given.reject_from_normalized(self.up) + self.up * self.rise;
+        let along = flight.reject_from_normalized(ground.surface_normal);
+        let level = along.reject_from_normalized(self.up).normalize_or_zero() * along.length();
+        let is_noise = level.distance(self.walk) <= TRACE * flight.length();
+        self.skid = if is_noise { Vector::ZERO } else { level - self.walk };
+        self.slide = Vector::ZERO;
+    }
+}
+
+/// How much of this tick is left when the ground falls away from a straight `line`, if it does, and by enough
+/// for a hop.
+fn time_past_lip(
+    probe: &Probe<'_>,
+    line: Vector,
+    gravity: Real,
+    is_forced: bool,
+    dt: Real,
+) -> Result<Option<Real>, Error> {
+    let Rules { up, radius, .. } = probe.rules;
+    let is_clear = |shift: Vector, by: Real| -> Result<bool, Error> {
+        let gap = by
+            + probe.rules.resting()
+            + probe.rules.rounding(probe.feet())
+            + TRACE * shift.dot(up).abs();
+        Ok(probe.sweep(shift)?.is_none() && probe.moved(shift).sweep(-up * gap)?.is_none())
+    };
+    if !is_clear(line * dt, 0.0)? {
+        return Ok(None);
+    }
+    // A flight that clears the ground by that much is at its highest over it no sooner than this.
+    let hop = LEAST_HOP * radius;
+    let soon = (2.0 * hop / gravity).sqrt().min(1.0);
+    if !is_forced && !is_clear(line * (dt + soon), 2.0 * hop)? {
+        return Ok(None);
+    }
+    let (mut on, mut off) = (0.0, dt);
+    for _ in 0..LIP_HALVINGS {
+        let middle = Real::midpoint(on, off);
+        *(if is_clear(line * middle, 0.0)? { &mut off } else { &mut on }) = middle;
+    }
+    Ok(Some(dt - on))
+}

@@ -1,0 +1,160 @@
+//! Where the built-in moves meet a tick: what they are shown, and what is made of their answers.
+
+use super::seam::Outset;
+use super::state::CharacterState;
+use super::{Character, Intent};
+use crate::error::Error;
+use crate::mover::{Footing, Movement, Request};
+use crate::moves::{Arrival, Move, Moves, Situation};
+use crate::nearby::Scope;
+use crate::probe::{Probe, Surface};
+use rapier3d::math::{Real, Vector};
+
+impl Character {
+    /// The [built-in moves](crate::moves) that are on.
+    pub fn moves(&self) -> &Moves {
+        self.moves.as_deref().unwrap_or(&Moves::NONE)
+    }
+
+    /// Turns [built-in moves](crate::moves) on and off, at any time. One that is turned off under way ends at
+    /// the next update. Like the config, they are no part of the [state](Self::state).
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range.
+    pub fn set_moves(&mut self, moves: Moves) -> Result<(), Error> {
+        moves.check()?;
+        match &mut self.moves {
+            _ if moves == Moves::NONE => self.moves = None,
+            Some(old) => **old = moves,
+            None => self.moves = Some(Box::new(moves)),
+        }
+        Ok(())
+    }
+
+    /// Whether it was in a built-in move after the last update.
+    pub fn is_doing(&self, kind: Move) -> bool {
+        self.state.moves.is_doing(kind)
+    }
+
+    /// None if there is nothing for them to do.
+    #[inline]
+    pub(super) fn moves_in_play(&self) -> Option<&Moves> {
+        (self.moves.is_some() || self.state.moves.is_busy()).then(|| self.moves())
+    }
+
+    fn probe_at<'a>(&self, state: &CharacterState, scope: &Scope<'a>, feet: Vector) -> Probe<'a> {
+        Probe::new(scope, self.shaped(state.crouched), feet)
+    }
+
+    /// The intent that the moves put in place of the game's.
+    #[inline(never)]
+    pub(super) fn steer(
+        &self,
+        moves: &Moves,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        feet: Vector,
+        intent: &Intent,
+    ) -> Result<Intent, Error> {
+        let [press, ground] = state.jump_windows(&self.config, intent.jump);
+        let mut memory = state.moves;
+        let situation = Situation {
+            config: &self.config,
+            probe: self.probe_at(state, scope, feet),
+            crouched_height: self.shaped(true).height,
+            intent: *intent,
+            push: self.rules.in_plane(state.frame * intent.wish(state.frame, 1.0)?),
+            dt: scope.dt,
+            up: state.up,
+            frame: state.frame,
+            yaw: state.yaw,
+            velocity: state.velocity(),
+            ride_velocity: state.ride.velocity,
+            ground: state.support.ground().copied().filter(|_| !state.is_rising()),
+            sensors: &state.sensors,
+            is_crouched: state.crouched,
+            is_crushed: state.crushed,
+            is_jump_new: intent.jump && !state.jump.held,
+            wants_jump: press.is_some(),
+            can_jump: ground.is_some(),
+        };
+        let intent = moves.steer(&mut memory, &situation)?;
+        state.moves = memory;
+        Ok(intent)
+    }
+
+    /// Lets them cut its walk short, and say where the move starts.
+    #[inline(never)]
+    pub(super) fn restrain(
+        &self,
+        moves: &Moves,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        feet: Vector,
+        outset: &mut Outset,
+    ) -> Result<(), Error> {
+        let walks = state.is_grounded()
+            && outset.translation.dot(state.up) <= 0.0
+            && !state.is_rising()
+            && !state.free
+            && outset.snaps;
+        outset.sink = if walks && state.pivot.is_none() { state.moves.perch } else { 0.0 };
+        let own = if walks { (state.walk + outset.stride) * scope.dt } else { Vector::ZERO };
+        let probe = self.probe_at(state, scope, feet - state.up * outset.sink);
+        let back = moves.restrain(&mut state.moves, &probe, own, state.crouched)?;
+        if let Some(way) = back.try_normalize() {
+            outset.translation += back;
+            state.walk -= way * state.walk.dot(way).min(0.0);
+        }
+        Ok(())
+    }
+
+    /// Lets them place the feet at the end of a move, and returns by how much they lifted them.
+    #[inline(never)]
+    pub(super) fn settle(
+        &self,
+        moves: &Moves,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        request: &Request,
+        movement: &mut Movement,
+    ) -> Result<Real, Error> {
+        let (sink, up) = (-request.feet_height, state.up);
+        movement.translation -= up * sink;
+        let arrival = Arrival {
+            config: &self.config,
+            probe: self.probe_at(state, scope, request.origin + movement.translation),
+            crouched_height: self.shaped(true).height,
+            support: movement.support,
+            gain: movement.translation.dot(up),
+            sink,
+            was_grounded: state.is_grounded(),
+            is_rising: state.is_rising() || request.translation.dot(up) > self.rules.slop,
+            is_held: state.free || movement.crushed || movement.stuck,
+            is_crouched: state.crouched,
+        };
+        let Some(stance) = moves.settle(&mut state.moves, &arrival)? else {
+            movement.stepped -= sink;
+            return Ok(0.0);
+        };
+        let lift = stance.lift - sink;
+        movement.translation += up * stance.lift;
+        state.crouched = stance.is_crouched;
+        if let Some(floor) = &stance.floor {
+            movement.stepped = if movement.is_grounded() { movement.stepped + lift } else { 0.0 };
+            let Surface { collider, subshape, point, normal, velocity, .. } = *floor;
+            let footing =
+                Footing { collider, subshape, point, normal, surface_normal: normal, velocity };
+            movement.stand_on(footing, self.rules.skin);
+            // It stands still, but for the rounding of its way down and up again.
+            if movement.translation.length() <= self.rules.same_move(request.origin)
+                && state.walk == Vector::ZERO
+            {
+                movement.translation = Vector::ZERO;
+            }
+            return Ok(0.0);
+        }
+        movement.stepped += lift;
+        Ok(lift)
+    }
+}

@@ -1,0 +1,40 @@
+//! Lends a character's capsule out for questions.
+
+use super::{Character, UpdateOptions, WorldRef};
+use crate::error::{self, Error};
+use crate::nearby::{Drift, Own, Scope};
+use crate::probe::Probe;
+
+impl Character {
+    /// Its capsule, to ask where a move would end, where it fits, and what ground, walls and ledges are near.
+    ///
+    /// Ask at any time. Between a step and the update, the probe starts from where the character's ride has
+    /// taken it.
+    ///
+    /// # Errors
+    /// [`Error::MissingBody`], or [`Error::InvalidInput`] if the character is past the [limits](crate#limits).
+    pub fn probe<'a>(&self, world: impl Into<WorldRef<'a>>) -> Result<Probe<'a>, Error> {
+        self.probe_with(world, UpdateOptions::default())
+    }
+
+    /// [`probe`](Self::probe), with the filter and the hooks that its updates have.
+    ///
+    /// # Errors
+    /// As for [`probe`](Self::probe), and if the options' `dt` is negative or not finite.
+    pub fn probe_with<'a>(
+        &self,
+        world: impl Into<WorldRef<'a>>,
+        options: UpdateOptions<'a>,
+    ) -> Result<Probe<'a>, Error> {
+        let (world, state, rules) = (world.into(), &self.state, self.shaped(self.state.crouched));
+        self.body.check(world.bodies, world.colliders)?;
+        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
+        let queries = world.queries(self.filter(&options));
+        let feet =
+            state.carried_feet(&rules, &Scope::new(&queries, dt), &world.bodies[self.body()]);
+        let feet = rules.check_position(feet, "feet")?;
+        let drift = Drift { velocity: state.ride.velocity, ..Drift::default() };
+        let own = Own::new(self.body(), world.joints, self.strength(world.gravity));
+        Ok(Probe::of(queries, options.hooks, (own, drift, dt), rules, feet))
+    }
+}

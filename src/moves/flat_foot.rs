@@ -1,0 +1,100 @@
+//! A flat foot.
+//!
+//! The move is the round foot's. After it, the feet are lifted to the level of the edge that they have sunk
+//! beside, and the next move starts from where the round foot was. So stairs and slopes are walked as ever.
+
+use super::situation::is_light_collider;
+use super::{Arrival, Memory, Move, Stance};
+use crate::error::{self, Error};
+use crate::mover::Rules;
+use crate::tolerances::{AXIS, TRACE};
+use crate::{Surface, TouchKind};
+use rapier3d::math::Real;
+
+/// It stands level on an edge for as long as its foot reaches that, where the round foot would sink and slip
+/// off. On stairs it is always level with a tread, and [`Movement::stepped`](crate::Movement::stepped) has
+/// each rise. On a body that is lighter than the character, the foot stays round.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct FlatFoot {
+    /// The foot's radius, as a share of the capsule's, from 0 to 1. Default 1.
+    pub size: Real,
+}
+
+impl Default for FlatFoot {
+    fn default() -> Self {
+        Self { size: 1.0 }
+    }
+}
+
+impl FlatFoot {
+    setters! {
+        with_size => size: Real,
+    }
+
+    pub(super) fn scaled(self, _: Real) -> Self {
+        self
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::config((0.0..=1.0).contains(&self.size), "flat_foot.size", "from 0 to 1")
+    }
+
+    pub(super) fn settle(
+        &self,
+        memory: &mut Memory,
+        end: &Arrival<'_>,
+    ) -> Result<Option<Stance>, Error> {
+        let (probe, rules, is_grounded) =
+            (&end.probe, end.probe.rules, end.support.ground().is_some());
+        let is_on_face = end.support.ground().is_some_and(|it| it.normal == it.surface_normal);
+        let lifted = |lift: Real| Ok::<_, Error>(probe.free_part(rules.up * lift)?.dot(rules.up));
+        if !is_on_face
+            && !end.is_rising
+            && let Some((edge, tread, level)) = self.edge(end)?
+        {
+            // From the air, it comes down on the edge, and is not plucked up from beside it.
+            let comes_down =
+                (-rules.touch_reach(probe.feet())..=rules.skin - end.gain).contains(&level);
+            if is_grounded || end.was_grounded || comes_down {
+                let lift = lifted(level)?;
+                let rolls = is_grounded || edge.kind == TouchKind::Floor;
+                memory.perch = if rolls { (lift + edge.distance).max(0.0) } else { 0.0 };
+                memory.does(Move::FlatFoot);
+                let floor = Some(Surface { point: edge.point, ..tread });
+                return Ok(Some(Stance { lift, is_crouched: end.is_crouched, floor }));
+            }
+        }
+        // It has walked off, which it does level.
+        let lift = if is_grounded || end.sink == 0.0 { return Ok(None) } else { lifted(end.sink)? };
+        Ok(Some(Stance { lift, is_crouched: end.is_crouched, floor: None }))
+    }
+
+    /// The edge under its foot, the ground behind that, and how far the feet must rise to stand level on it.
+    fn edge(&self, end: &Arrival<'_>) -> Result<Option<(Surface, Surface, Real)>, Error> {
+        let (probe, feet, Rules { up, radius, skin, .. }) =
+            (&end.probe, end.probe.feet(), end.probe.rules);
+        let Some(edge) = probe.sweep(-up * radius)? else { return Ok(None) };
+        let (inward, overhang) =
+            (edge.point - feet).reject_from_normalized(up).normalize_and_length();
+        if !(TRACE * radius..=self.size * radius).contains(&overhang)
+            || is_light_collider(probe, end.config, edge.collider)
+        {
+            return Ok(None);
+        }
+        let (past, is_floor) = (2.0 * AXIS * radius, |it: &Surface| it.kind == TouchKind::Floor);
+        let tread = probe.ground_below(edge.point + (inward + 2.0 * up) * past, 4.0 * past)?;
+        // Over a crest between two slopes there is no drop, and the round foot is right.
+        let is_crest = |below: Surface| {
+            is_floor(&below) && (edge.point - below.point).dot(below.normal) <= skin
+        };
+        let is_edge = |tread: &Surface| tread.normal.distance(edge.normal) > TRACE;
+        let Some(tread) = tread.filter(is_floor).filter(is_edge) else { return Ok(None) };
+        if probe.ground_below(feet, radius)?.is_some_and(is_crest) {
+            return Ok(None);
+        }
+        let on_plane =
+            ((edge.point - feet).dot(tread.normal) + radius + skin) / tread.normal.dot(up) - radius;
+        Ok(Some((edge, tread, on_plane.min((edge.point - feet).dot(up) + skin))))
+    }
+}

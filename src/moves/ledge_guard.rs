@@ -1,0 +1,116 @@
+//! Keeps a walk from going over a drop.
+
+use super::{Memory, Move};
+use crate::error::{self, Error};
+use crate::mover::Rules;
+use crate::tolerances::{ROUNDS, TRACE};
+use crate::{Probe, TouchKind};
+use rapier3d::math::{Real, Vector};
+
+/// Share of the way past an edge at which the round foot slips off. The guard stops the axis there.
+const OVERHANG: Real = 0.6;
+
+/// Its walk stops at the edge of a drop, and goes along that as it would along a wall. A jump, a dash, a knock
+/// or a push still takes it over.
+///
+/// It tries each move before it makes it, and so doubles the cost of a walk.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct LedgeGuard {
+    /// The deepest drop that it walks off. Default 0.5.
+    pub drop: Real,
+    /// It guards only while the character is crouched, as for a sneaking hero. Turn this off for an NPC.
+    /// Default on.
+    pub only_crouched: bool,
+}
+
+impl Default for LedgeGuard {
+    fn default() -> Self {
+        Self { drop: 0.5, only_crouched: true }
+    }
+}
+
+impl LedgeGuard {
+    setters! {
+        with_drop => drop: Real,
+        with_only_crouched => only_crouched: bool,
+    }
+
+    pub(super) fn scaled(self, factor: Real) -> Self {
+        self.with_drop(self.drop * factor)
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::not_negative(self.drop, "ledge_guard.drop")
+    }
+
+    /// What to add to a walk by `wanted`. It is tried in pieces that are too short to lose touch with an edge.
+    pub(super) fn restrain(
+        &self,
+        memory: &mut Memory,
+        probe: &Probe<'_>,
+        wanted: Vector,
+    ) -> Result<Vector, Error> {
+        let pieces = (wanted.length() / probe.rules.max_stride()) as u32 + 1;
+        let (mut probe, mut made, mut is_held) = (*probe, Vector::ZERO, false);
+        for _ in 0..pieces {
+            let (mut piece, mut end) = (wanted / pieces as Real, None);
+            for _ in 0..ROUNDS {
+                let there = probe.moved(probe.try_move(piece)?.translation);
+                let Some(back) = self.way_back(&probe, &there, piece)? else {
+                    end = Some(there);
+                    break;
+                };
+                (piece, is_held) = ((piece + back).clamp_length_max(piece.length()), true);
+            }
+            let Some(end) = end else { break };
+            (probe, made) = (end, made + piece);
+        }
+        if is_held {
+            memory.does(Move::LedgeGuard);
+        }
+        Ok(if is_held { made - wanted } else { Vector::ZERO })
+    }
+
+    /// What to take back of a `piece` that went `from` one place `to` another, if that is too near a drop.
+    fn way_back(
+        &self,
+        from: &Probe<'_>,
+        to: &Probe<'_>,
+        piece: Vector,
+    ) -> Result<Option<Vector>, Error> {
+        let Rules { up, radius, skin, walkable, steepness, .. } = to.rules;
+        let reach = to.rules.touch_reach(to.feet());
+        // How far a place is below the first, beyond what a slope accounts for.
+        let descent = |place: Vector| {
+            (from.feet() - place).dot(up)
+                - (place - from.feet()).reject_from_normalized(up).length() * steepness
+        };
+        let Some(under) =
+            to.sweep(-up * radius)?.filter(|_| descent(to.feet()) <= self.drop + radius)
+        else {
+            return Ok((piece.length() > to.rules.slop).then_some(-0.5 * piece));
+        };
+        let (out, lean) = under.normal.reject_from_normalized(up).normalize_and_length();
+        let excess = (lean - OVERHANG * (1.0 - walkable * walkable).sqrt()) * (radius + skin);
+        let excess = excess.min(piece.dot(out));
+        if lean <= TRACE || excess <= reach.min(TRACE * piece.length()) {
+            return Ok(None);
+        }
+        // Where would it come down, if it went on until it was clear of the edge?
+        let past =
+            to.moved(to.try_move(out * ((1.0 - lean) * (radius + skin) + skin))?.translation);
+        let landing = past.sweep(-up * (self.drop + radius).min(to.furthest()))?;
+        let is_safe = match landing {
+            Some(landing) => {
+                let rests = past.moved(-up * landing.distance);
+                let is_ground =
+                    landing.kind == TouchKind::Floor || rests.try_move(Vector::ZERO)?.is_grounded();
+                let slope = (landing.point - under.point).dot(landing.normal).abs() <= skin;
+                is_ground && (slope || (under.point - landing.point).dot(up) <= self.drop + reach)
+            }
+            None => false,
+        };
+        Ok((!is_safe).then_some(-out * excess))
+    }
+}

@@ -1,0 +1,203 @@
+//! What a move is shown. A game can read all of it too.
+
+use crate::character::is_light;
+use crate::math::cosine;
+use crate::tolerances::FACING;
+use crate::{
+    CharacterConfig, Error, Footing, Intent, Ledge, Probe, Support, Surface, TouchKind, rigid, yaw,
+};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Pose, Real, Rotation, Vector};
+use std::ops::RangeInclusive;
+
+/// Radii a second. A light body that goes slower is at rest.
+const AT_REST: Real = 0.5;
+
+/// The character at the start of a tick, once its ride has carried it. In world space.
+pub(crate) struct Situation<'a> {
+    pub config: &'a CharacterConfig,
+    pub probe: Probe<'a>,
+    pub crouched_height: Real,
+    /// The game's.
+    pub intent: Intent,
+    /// The stick, as a share of any speed, or else the velocity that the intent asks for.
+    pub push: Vector,
+    pub dt: Real,
+    pub up: Vector,
+    pub frame: Rotation,
+    pub yaw: Real,
+    /// Relative to its ride.
+    pub velocity: Vector,
+    pub ride_velocity: Vector,
+    /// What it stands on, and has not been thrown off.
+    pub ground: Option<Footing>,
+    pub sensors: &'a [ColliderHandle],
+    pub is_crouched: bool,
+    pub is_crushed: bool,
+    /// The jump button was pressed in this tick.
+    pub is_jump_new: bool,
+    /// There is a press within the jump buffer, and ground within the coyote time.
+    pub wants_jump: bool,
+    pub can_jump: bool,
+}
+
+impl Situation<'_> {
+    pub fn level(&self, vector: Vector) -> Vector {
+        vector.reject_from_normalized(self.up)
+    }
+
+    /// Its speed along up.
+    pub fn rise(&self) -> Real {
+        self.velocity.dot(self.up)
+    }
+
+    /// The same, as a surface sees it.
+    pub fn rise_past(&self, surface: &Surface) -> Real {
+        (self.velocity + self.ride_velocity - surface.velocity).dot(self.up)
+    }
+
+    /// The level velocity that it asks for, where its best is `speed`.
+    pub fn wish(&self, speed: Real) -> Vector {
+        match self.intent.is_stick() {
+            true => self.level(self.push) * speed,
+            false => self.level(self.push).clamp_length_max(speed),
+        }
+    }
+
+    /// The same along up. A driven velocity has the game's gravity in it, and asks for nothing.
+    pub fn wish_up(&self, speed: Real) -> Real {
+        let asked = if self.intent.is_driven() { 0.0 } else { self.push.dot(self.up) };
+        (asked + self.intent.climb * speed).clamp(-speed, speed)
+    }
+
+    /// The level way that it asks to go, if any.
+    pub fn heading(&self) -> Option<Vector> {
+        let level = self.level(self.push);
+        (level.length() > 1e-3 * self.push.length()).then(|| level.try_normalize())?
+    }
+
+    /// Whether it asks to go against a surface of this normal.
+    pub fn pushes_at(&self, normal: Vector) -> bool {
+        self.heading().is_some_and(|way| cosine(way, self.level(normal)) <= -FACING)
+    }
+
+    /// The way that it faces.
+    pub fn forward(&self) -> Vector {
+        self.frame * yaw::forward(self.yaw)
+    }
+
+    /// Turns `intent` toward `way`, unless the game says where it faces.
+    pub fn facing(&self, intent: Intent, way: Vector) -> Intent {
+        intent.face(self.intent.face.unwrap_or_else(|| yaw::of(self.frame.inverse() * way)))
+    }
+
+    /// One that is in place but for rounding keeps still, and so can sleep.
+    pub fn unless_rounding(&self, shift: Vector) -> Vector {
+        if shift.length() > self.probe.rules.touch_reach(self.probe.feet()) {
+            shift
+        } else {
+            Vector::ZERO
+        }
+    }
+
+    /// The game's intent, in free movement at this velocity.
+    pub fn floating(&self, velocity: Vector) -> Intent {
+        self.intent.undriven().free(0.0).drive(velocity)
+    }
+
+    /// Whether its fall takes it to the ground while a press is still in the jump buffer.
+    pub fn lands_soon(&self) -> Result<bool, Error> {
+        let time = (self.config.jump_buffer - self.dt).max(0.0);
+        let fall = (-self.rise() * time).clamp(0.0, self.probe.furthest());
+        let way = self.level(self.velocity * time).clamp_length_max(self.probe.furthest());
+        let landing = self.probe.try_move(way - self.up * fall)?;
+        Ok(fall > 0.0 && self.config.jump_height > 0.0 && landing.is_grounded())
+    }
+
+    pub fn pose_of(&self, collider: ColliderHandle) -> Option<Pose> {
+        let scope = self.probe.scope();
+        let (source, found) = scope.source(collider.into_raw_parts().0)?;
+        (source.collider == collider).then(|| *found.position())
+    }
+
+    /// Whether a collider's body is one that the character could throw about.
+    pub fn is_light(&self, collider: ColliderHandle) -> bool {
+        is_light_collider(&self.probe, self.config, collider)
+    }
+
+    /// Rides a collider. A light body does not carry it, or a pebble would stop its fall.
+    pub fn holding(&self, intent: Intent, collider: ColliderHandle) -> Intent {
+        if self.is_light(collider) { intent } else { intent.hold(collider) }
+    }
+
+    /// Whether it can put its weight on a surface.
+    pub fn is_firm(&self, surface: &Surface) -> bool {
+        let is_at_rest =
+            surface.velocity.distance(self.ride_velocity) <= AT_REST * self.probe.rules.radius;
+        is_at_rest || !self.is_light(surface.collider)
+    }
+
+    /// The nearest wall within `reach` that it can push off.
+    pub fn wall(&self, reach: Real) -> Result<Option<Surface>, Error> {
+        self.probe.nearest(reach.min(self.probe.furthest()), |it| {
+            self.probe.is_upright(it)
+                && it.kind == TouchKind::Wall
+                && it.response.walkable
+                && !self.is_light(it.collider)
+        })
+    }
+
+    /// [`Probe::ledge_ahead`] from `shift` away, for a ledge that is firm. A span that is too long loses its low end.
+    pub fn ledge(
+        &self,
+        shift: Vector,
+        way: Vector,
+        reach: Real,
+        heights: RangeInclusive<Real>,
+    ) -> Result<Option<Ledge>, Error> {
+        let (most, (lowest, highest)) = (self.probe.furthest(), heights.into_inner());
+        let highest = highest.min(self.probe.rules.height + most);
+        if lowest > highest || self.level(way).length() < FACING {
+            return Ok(None);
+        }
+        let heights = lowest.max(highest - 0.5 * most)..=highest;
+        let ledge = self.probe.moved(shift).ledge_ahead(way, reach.min(most), heights)?;
+        Ok(ledge.filter(|it| self.is_firm(&it.top)))
+    }
+}
+
+pub(super) fn is_light_collider(
+    probe: &Probe<'_>,
+    config: &CharacterConfig,
+    collider: ColliderHandle,
+) -> bool {
+    let queries = probe.scope().queries;
+    let body = queries.colliders.get(collider).and_then(|it| rigid::parent(queries.bodies, it));
+    body.is_some_and(|(_, body)| is_light(body, config))
+}
+
+/// The character at the end of its move.
+pub(crate) struct Arrival<'a> {
+    pub config: &'a CharacterConfig,
+    pub probe: Probe<'a>,
+    pub crouched_height: Real,
+    pub support: Support,
+    /// How much higher its feet are than before, within its frame.
+    pub gain: Real,
+    /// How much of that it lost by starting the move from where the round foot stood.
+    pub sink: Real,
+    pub was_grounded: bool,
+    pub is_rising: bool,
+    /// It is in free movement, or in an overlap.
+    pub is_held: bool,
+    pub is_crouched: bool,
+}
+
+/// Where a move puts the feet instead.
+pub(crate) struct Stance {
+    /// Along up, through room that it has checked.
+    pub lift: Real,
+    pub is_crouched: bool,
+    /// What it then stands on.
+    pub floor: Option<Surface>,
+}

@@ -1,0 +1,167 @@
+//! Swimming.
+
+use super::{Activity, Answer, Mantle, Memory, Situation};
+use crate::error::{self, Error};
+use crate::math::decay;
+use crate::{Surface, TouchKind};
+use rapier3d::math::{Real, Vector};
+
+/// Per second. It closes on the depth at which it floats at this rate, and so never bobs.
+const CALMING: Real = 4.0;
+/// Share of the depth at which it floats. With less of it in the water, it is still falling or flying.
+const WET: Real = 0.25;
+/// Radii. A swimmer this near to floating can reach a bank, and a bank this near is within reach.
+const NEAR: Real = 0.5;
+
+/// It swims in a sensor that the hooks call [water](crate::Response::WATER), where that is too deep to stand
+/// in. Drag brings it to the speed that it asks for, and it floats up to a calm surface. It goes with the water's
+/// body and its current.
+///
+/// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. It walks out up a beach, and
+/// [climbs](super::Mantle) a bank that it pushes at.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Swim {
+    /// Its speed through the water. Default 3.
+    pub speed: Real,
+    /// The rate, per second, at which the water takes away any other speed. A dive goes at most its speed
+    /// over this deep. Default 4.
+    pub drag: Real,
+    /// The speed at which it floats up, unless it swims down. At 0 it stays where it is. Default 1.
+    pub buoyancy: Real,
+    /// How much of its standing height is under water when it floats, from 0.1 to 1. Default 0.7.
+    pub draft: Real,
+    /// The highest bank that it climbs, above the water. Default 0.6.
+    pub bank_height: Real,
+}
+
+impl Default for Swim {
+    fn default() -> Self {
+        Self { speed: 3.0, drag: 4.0, buoyancy: 1.0, draft: 0.7, bank_height: 0.6 }
+    }
+}
+
+/// A swim, and the climb that ends it.
+pub(super) struct Swimming(Swim, Mantle);
+
+impl Swim {
+    setters! {
+        with_speed => speed: Real,
+        with_drag => drag: Real,
+        with_buoyancy => buoyancy: Real,
+        with_draft => draft: Real,
+        with_bank_height => bank_height: Real,
+    }
+
+    pub(super) fn scaled(self, factor: Real) -> Self {
+        let [speed, buoyancy, bank_height] =
+            [self.speed, self.buoyancy, self.bank_height].map(|it| it * factor);
+        Self { speed, buoyancy, bank_height, ..self }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::not_negative(self.speed, "swim.speed")?;
+        error::positive(self.drag, "swim.drag")?;
+        error::not_negative(self.buoyancy, "swim.buoyancy")?;
+        error::config((0.1..=1.0).contains(&self.draft), "swim.draft", "from 0.1 to 1")?;
+        error::not_negative(self.bank_height, "swim.bank_height")
+    }
+
+    pub(super) fn with(self, climb: Mantle) -> Swimming {
+        Swimming(self, climb)
+    }
+
+    /// The velocity that drag brings it to. It is `under` that far below where it floats.
+    fn goal(&self, now: &Situation<'_>, under: Real) -> Vector {
+        let buttons = Real::from(i8::from(now.intent.jump) - i8::from(now.intent.crouch));
+        let asked = (now.wish_up(self.speed) + buttons * self.speed).clamp(-self.speed, self.speed);
+        let rise = match under {
+            _ if under < 0.0 => asked.min(0.0) + under * CALMING,
+            _ if asked < 0.0 => asked,
+            _ => asked.max(self.buoyancy),
+        };
+        now.wish(self.speed) + now.up * rise
+    }
+}
+
+impl Swimming {
+    pub(super) fn steer(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        let (Self(swim, climb), rules) = (self, now.probe.rules);
+        let (draft, was_swimming) =
+            (swim.draft * now.config.mover.height, memory.activity == Activity::Swim);
+        let Some((water, depth)) = deepest(now)?.filter(|(_, depth)| *depth > WET * draft) else {
+            // It keeps the speed at which it came out.
+            return Ok(was_swimming.then(|| now.intent.drive(now.velocity).gravity(true)));
+        };
+        let under = depth - draft;
+        // A skin either way, so that it does not flicker where it can only just stand.
+        let spare = if was_swimming { -rules.skin } else { rules.skin } - under;
+        if spare > 0.0
+            && now.probe.sweep(-now.up * spare)?.is_some_and(|it| it.kind == TouchKind::Floor)
+        {
+            return Ok(None);
+        }
+        if let Some(way) =
+            now.heading().filter(|_| under.abs() <= NEAR * rules.radius && memory.grab_wait == 0.0)
+            && let Some(bank) =
+                now.ledge(Vector::ZERO, way, NEAR * rules.radius, 0.0..=depth + swim.bank_height)?
+            && let Some(climbing) = climb.climb(memory, now, &bank)?
+        {
+            return Ok(Some(climbing));
+        }
+
+        // On its way in, it takes on the frame of the water and keeps its velocity in the world.
+        let current = water.response.surface_velocity;
+        let slip = if was_swimming {
+            Vector::ZERO
+        } else {
+            now.ride_velocity - (water.velocity - current)
+        };
+        let (before, goal) = (now.velocity + slip, swim.goal(now, under) + current);
+        // Exact for a steady goal, so that a dive is as deep at any tick rate.
+        let left = decay(swim.drag, now.dt);
+        let unmet = if swim.drag * now.dt > 1e-3 { (1.0 - left) / swim.drag } else { now.dt };
+        let (mut velocity, mut way) =
+            (goal + (before - goal) * left, goal * now.dt + (before - goal) * unmet);
+        // Only what is thrown faster than it swims breaks the surface.
+        let (calm, rise) = (under.max(0.0) * (1.0 - decay(CALMING, now.dt)), way.dot(now.up));
+        if rise > calm
+            && velocity.dot(now.up) <= swim.speed.max(swim.buoyancy) + current.dot(now.up).max(0.0)
+        {
+            way += now.up * (calm - rise);
+            velocity = now.level(velocity) + now.up * (calm / now.dt);
+        }
+        // At rest but for rounding, it keeps still, and so can sleep.
+        let is_calm = under.abs() <= rules.touch_reach(now.probe.feet())
+            || swim.buoyancy == 0.0 && under > 0.0;
+        let is_asked = now.level(goal) != Vector::ZERO
+            || goal.dot(now.up) < under.min(0.0) * CALMING
+            || under > 0.0 && !is_calm;
+        if is_calm
+            && !is_asked
+            && velocity.length() <= CALMING * rules.touch_reach(now.probe.feet())
+            && (swim.buoyancy > 0.0 || goal == Vector::ZERO)
+        {
+            (velocity, way) = (Vector::ZERO, Vector::ZERO);
+        }
+        memory.goes_on(Activity::Swim);
+        let intent =
+            now.floating(velocity).root_motion(way - (velocity + slip) * now.dt).crouch(false);
+        Ok(Some(intent.hold(water.collider)))
+    }
+}
+
+/// The water that it is deepest in, and that depth.
+fn deepest(now: &Situation<'_>) -> Result<Option<(Surface, Real)>, Error> {
+    let mut deepest = None::<(Surface, Real)>;
+    for sensor in now.sensors {
+        if let Some(depth) =
+            now.probe.depth_in(*sensor).filter(|it| deepest.is_none_or(|(_, most)| *it > most))
+            && let Some(water) =
+                now.probe.nearest_sensor(0.0, |it| it.collider == *sensor && it.response.water)?
+        {
+            deepest = Some((water, depth));
+        }
+    }
+    Ok(deepest)
+}

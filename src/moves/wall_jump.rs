@@ -1,0 +1,69 @@
+//! The jump off a wall.
+
+use super::{Activity, Answer, Memory, Situation};
+use crate::error::{self, Error};
+use rapier3d::math::Real;
+
+/// A press of the jump button in the air, beside a [wall](super::WallSlide), jumps up and away from it. It
+/// keeps its speed along the wall, and takes on the wall's own velocity.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WallJump {
+    /// How high the feet rise, under the config's gravity. Default 1.2.
+    pub height: Real,
+    /// The speed away from the wall. Default 5.
+    pub speed: Real,
+    /// For how many seconds the stick is then ignored. From the time of the rise on, one wall alone
+    /// cannot be climbed by a character that runs no faster than `speed`. Default 0.2.
+    pub lock_time: Real,
+    /// How far off the wall may be, which forgives a press that is early or late. Default 0.2.
+    pub reach: Real,
+}
+
+impl Default for WallJump {
+    fn default() -> Self {
+        Self { height: 1.2, speed: 5.0, lock_time: 0.2, reach: 0.2 }
+    }
+}
+
+impl WallJump {
+    setters! {
+        with_height => height: Real,
+        with_speed => speed: Real,
+        with_lock_time => lock_time: Real,
+        with_reach => reach: Real,
+    }
+
+    pub(super) fn scaled(self, factor: Real) -> Self {
+        Self {
+            height: self.height * factor,
+            speed: self.speed * factor,
+            reach: self.reach * factor,
+            ..self
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::positive(self.height, "wall_jump.height")?;
+        error::not_negative(self.speed, "wall_jump.speed")?;
+        error::not_negative(self.lock_time, "wall_jump.lock_time")?;
+        error::not_negative(self.reach, "wall_jump.reach")
+    }
+
+    pub(super) fn start(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        let Some(wall) = now.wall(self.reach + now.probe.rules.skin)? else { return Ok(None) };
+        let out = now.probe.rules.in_plane(now.level(wall.normal)).normalize_or_zero();
+        let velocity = now.level(now.velocity).reject_from_normalized(out) + out * self.speed;
+        memory.begins(Activity::WallJump { velocity, left: self.lock_time - now.dt });
+        let intent = now.intent.going(velocity).drive(velocity).gravity(true).hold(wall.collider);
+        Ok(Some(intent.jump_at(now.config.speed_to_rise(self.height))))
+    }
+
+    pub(super) fn go_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        let Activity::WallJump { velocity, left } = memory.activity else { return Ok(None) };
+        Ok((left > 0.5 * now.dt && now.ground.is_none()).then(|| {
+            memory.goes_on(Activity::WallJump { velocity, left: left - now.dt });
+            now.intent.going(velocity)
+        }))
+    }
+}

@@ -1,0 +1,51 @@
+//! The slide down a wall.
+
+use super::{Answer, Memory, Move, Situation};
+use crate::error::{self, Error};
+use rapier3d::math::Real;
+
+/// Skins. A wall this near is touched, though it may have moved a little since the last tick.
+const TOUCHING: Real = 3.0;
+
+/// While it falls along a wall and pushes at it, it falls slowly, and goes with that wall.
+///
+/// Other characters, bodies lighter than it, and what is not [walkable](crate::Response::walkable) are no walls.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct WallSlide {
+    /// The top speed down the wall. At 0 it clings. Default 2.
+    pub speed: Real,
+}
+
+impl Default for WallSlide {
+    fn default() -> Self {
+        Self { speed: 2.0 }
+    }
+}
+
+impl WallSlide {
+    setters! {
+        with_speed => speed: Real,
+    }
+
+    pub(super) fn scaled(self, factor: Real) -> Self {
+        self.with_speed(self.speed * factor)
+    }
+
+    pub(super) fn check(&self) -> Result<(), Error> {
+        error::not_negative(self.speed, "wall_slide.speed")
+    }
+
+    pub(super) fn steer(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        if now.ground.is_some() || now.heading().is_none() || now.wants_jump && now.can_jump {
+            return Ok(None);
+        }
+        let wall = now.wall(TOUCHING * now.probe.rules.skin)?;
+        // One that clings has no speed along the wall, but for rounding.
+        let falls = |wall: &_| now.rise_past(wall) < 0.5 * now.config.gravity * now.dt;
+        Ok(wall.filter(|wall| now.pushes_at(wall.normal) && falls(wall)).map(|wall| {
+            memory.does(Move::WallSlide);
+            now.intent.max_fall_speed(self.speed).hold(wall.collider)
+        }))
+    }
+}

@@ -1,0 +1,373 @@
+//! The mantle, the hang, the ledge guard and the flat foot.
+
+use super::{Setting, changes, plateau, settings};
+use crate::harness::*;
+use arena::judge::Judge;
+use surefoot::moves::{FlatFoot, Hang, LedgeGuard, Mantle, Move, Moves};
+
+fn mantling() -> Moves {
+    Moves::default().with_mantle(Mantle::default())
+}
+
+fn hanging() -> Moves {
+    Moves::default().with_hang(Hang::default())
+}
+
+/// Plays until it is in a move.
+fn until(game: &mut Game, intent: Intent, kind: Move) {
+    let begins = (0..2000).any(|_| {
+        game.tick(intent);
+        game.hero.is_doing(kind)
+    });
+    assert!(begins, "no {kind:?}, at {}", game.hero.feet());
+}
+
+#[test]
+fn a_mantle_takes_its_way_over_its_speed() {
+    for (setting, height) in settings().flat_map(|it| [1.5, 2.3].map(|height| (it, height))) {
+        let level = setting.level([plateau(height)]);
+        let mut game = setting.hero(&level, mantling(), v(-0.36, 0.01, 0.0));
+        let (intent, judge) =
+            (Intent::velocity(setting.east(2.0)).jump(true), Judge::new(&level, Spec::default()));
+        let (mut from, mut ticks) = (Vector::ZERO, 0);
+        while ticks == 0 || game.hero.is_doing(Move::Mantle) {
+            let before = game.hero.feet();
+            game.tick(if ticks == 0 { intent } else { Intent::idle() });
+            from = if ticks == 0 { before } else { from };
+            ticks += usize::from(game.hero.is_doing(Move::Mantle));
+            assert!(game.stage.time() < 3.0 && judge.gap(game.hero.feet()) > 0.0);
+        }
+        assert_near(
+            ticks as Real / setting.hz,
+            (height + 0.01 - from.y + 0.36 + 0.175) / 4.0,
+            1.01 / setting.hz,
+        );
+        assert_at(setting.back(game.hero.feet()), v(0.175, height + 0.01, 0.0), 0.01);
+        assert!(game.hero.is_grounded());
+    }
+}
+
+#[test]
+fn no_mantle_where_the_jump_will_do_or_it_is_too_high_or_there_is_no_room() {
+    for setting in settings() {
+        let slot = vec![plateau(1.5), plateau(1.0).moved([0.0, 2.5, 0.0])];
+        for (blocks, ends) in
+            [(vec![plateau(1.0)], 1.01), (vec![plateau(2.45)], 0.01), (slot, 0.01)]
+        {
+            let mut game = setting.hero(&setting.level(blocks), mantling(), v(-0.36, 0.01, 0.0));
+            let events =
+                game.events(Intent::velocity(setting.east(2.0)).jump(true), setting.ticks(1.2));
+            assert_eq!(changes(&events), []);
+            assert_near(game.hero.feet().y, ends, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn it_mantles_into_a_vent_crouched_and_onto_a_crate() {
+    for setting in settings() {
+        let vent = setting.level([plateau(1.5), plateau(1.0).moved([0.0, 2.7, 0.0])]);
+        let body = RigidBodyBuilder::dynamic()
+            .pose(Pose::from_parts(setting.turn() * v(0.75, 0.75, 0.0), setting.turn()));
+        let cargo = setting
+            .level([])
+            .with_body(body, ColliderBuilder::cuboid(0.75, 0.75, 0.75).mass(200.0));
+        for (level, crouched) in [(vent, true), (cargo, false)] {
+            let mut game = setting.hero(&level, mantling(), v(-0.4, 0.01, 0.0));
+            until(&mut game, Intent::velocity(setting.east(1.0)).jump(true), Move::Mantle);
+            game.play(Intent::idle(), setting.ticks(1.0));
+            assert_at(setting.back(game.hero.feet()), v(0.175, 1.51, 0.0), 0.03);
+            assert!(game.hero.is_grounded() && game.hero.is_crouched() == crouched);
+        }
+    }
+}
+
+/// Hangs from a ledge that is 2.8 high and 20 long.
+fn hang(setting: &Setting, blocks: &[Block]) -> Game {
+    let mut game =
+        setting.hero(&setting.level(blocks.iter().copied()), hanging(), v(-1.2, 0.01, 0.0));
+    until(&mut game, Intent::velocity(setting.east(2.0)).jump(true), Move::Hang);
+    game.play(Intent::idle(), setting.ticks(0.2));
+    game
+}
+
+#[test]
+fn it_hangs_with_its_hands_at_the_edge_and_falls_asleep() {
+    for setting in settings() {
+        for ledge in [plateau(2.8), Block::between([0.0, 2.7, -10.0], [3.0, 2.8, 10.0])] {
+            let mut game = hang(&setting, &[ledge]);
+            assert_eq!(game.events(Intent::idle(), setting.ticks(3.0)), []);
+            assert_at(setting.back(game.hero.feet()), v(-0.36, 2.8 - 1.8, 0.0), 2e-3);
+            assert_at(game.hero.forward(), setting.east(1.0), 1e-3);
+            assert!(game.stage.world.bodies[game.hero.body()].is_sleeping());
+        }
+    }
+}
+
+#[test]
+fn a_fall_at_any_speed_catches_the_ledge() {
+    for (setting, from) in settings().flat_map(|it| [2.0, 9.0, 60.0].map(|from| (it, from))) {
+        let mut game = setting.hero(&setting.level([plateau(2.8)]), hanging(), v(-0.37, from, 0.0));
+        until(&mut game, Intent::velocity(setting.east(0.002)), Move::Hang);
+        game.play(Intent::idle(), 5);
+        assert_near(game.hero.feet().y, 1.0, 2e-3);
+    }
+}
+
+#[test]
+fn it_shimmies_at_its_speed_and_stops_where_the_ledge_does() {
+    for setting in settings() {
+        let mut game = hang(&setting, &[plateau(2.8), plateau(9.0).moved([0.0, 0.0, 13.0])]);
+        let along = Intent::velocity(setting.turn() * v(1.0, 0.0, 9.0).normalize() * 1.5);
+        let path = game.play(along, setting.ticks(3.0));
+        assert_near(
+            setting.back(path[setting.ticks(1.0) - 1]).z,
+            1.5 * 9.0 / Real::hypot(1.0, 9.0),
+            0.01,
+        );
+        assert_near(setting.back(game.hero.feet()).z, 3.0, 0.15);
+        assert!(game.hero.is_doing(Move::Hang));
+    }
+}
+
+#[test]
+fn it_lets_go_when_told_knocked_or_the_ledge_is_gone() {
+    let setting = settings().nth(4).unwrap();
+    let ways: [fn(&mut Game) -> Intent; 5] = [
+        |_| east(1.0).crouch(true),
+        |_| east(-1.0),
+        |game| game.hero.knock_back(Vector::Z).map(|()| east(1.0)).unwrap(),
+        |game| {
+            game.stage.world.remove_collider(game.stage.colliders[0]).map(|_| east(1.0)).unwrap()
+        },
+        |game| game.hero.set_moves(Moves::default()).map(|()| east(1.0)).unwrap(),
+    ];
+    for way in ways {
+        let mut game = hang(&setting, &[plateau(2.8)]);
+        let intent = way(&mut game);
+        assert_eq!(changes(&game.events(intent, 1)), [(Move::Hang, false)]);
+        assert_eq!(changes(&game.events(east(1.0), 40)), []);
+        assert!(game.hero.is_grounded());
+    }
+}
+
+#[test]
+fn hang_on_moving_ledge() {
+    let motions = [
+        (v(0.0, 0.0, 2.0), 0.0),
+        (v(2.0, 0.0, 0.0), 0.0),
+        (v(-2.0, -2.0, 0.0), 0.0),
+        (v(0.0, 2.0, 0.0), 0.6),
+    ];
+    for (setting, (velocity, spin)) in settings().flat_map(|it| motions.map(|motion| (it, motion)))
+    {
+        let block = Block::between([0.0, -3.0, -4.0], [4.0, 0.0, 4.0]);
+        let (turn, collider) = (setting.turn(), setting.build.colliders(&[block]).remove(0));
+        let path = move |time: Real| {
+            Pose::from_parts(turn * velocity * time, turn * Rotation::from_rotation_y(spin * time))
+        };
+        let mut game = setting.hero(
+            &Level::default().with_machine(collider, path),
+            hanging(),
+            v(-0.5, -1.0, 0.0),
+        );
+        let aboard =
+            |game: &Game| game.stage.body(0).position().inverse_transform_point(game.hero.feet());
+        until(&mut game, Intent::velocity(setting.east(4.0)), Move::Hang);
+        game.play(Intent::idle(), setting.ticks(0.2));
+        let (place, judge) =
+            (aboard(&game), Judge::new(&Level::of(Build::Cuboids, [block]), Spec::default()));
+        assert_at(place.with_z(0.0), v(-0.36, -1.8, 0.0), 5e-3);
+        for tick in 0..setting.ticks(3.0) {
+            let climbs = tick >= setting.ticks(2.0);
+            let movement = game.tick(Intent::idle().jump(climbs)).movement;
+            assert!(
+                climbs || aboard(&game).distance(place) < 5e-3,
+                "it slips to {}",
+                aboard(&game)
+            );
+            assert!(judge.gap(aboard(&game)) > 0.0 && !movement.crushed);
+        }
+        assert_at(aboard(&game), v(0.175, 0.01, place.z), 0.02);
+        assert!(game.hero.is_grounded());
+    }
+}
+
+fn guarded() -> Moves {
+    Moves::default().with_ledge_guard(LedgeGuard::default().with_only_crouched(false))
+}
+
+#[test]
+fn the_guard_stops_a_walk_at_an_edge_and_lets_it_go_along() {
+    for (setting, speed) in settings().flat_map(|it| [0.5, 5.0, 30.0].map(|speed| (it, speed))) {
+        for moves in [guarded(), guarded().with_flat_foot(FlatFoot::default())] {
+            let mut game = setting.hero(&setting.level([plateau(2.0)]), moves, v(0.1, 2.01, 8.0));
+            let intent = Intent::velocity(setting.turn() * toward(150.0) * speed);
+            let events = game.events(intent, setting.ticks(2.0 / speed));
+            // The axis is over the edge by 0.6 of the way at which the foot would slip.
+            let over = 0.6 * 0.36 * Real::to_radians(46.0).sin();
+            let along = 0.5 * speed * setting.ticks(2.0 / speed) as Real / setting.hz;
+            assert_at(level_part(setting.back(game.hero.feet())), v(-over, 0.0, 8.0 + along), 0.02);
+            assert!(changes(&events).contains(&(Move::LedgeGuard, true)));
+            // Into the corner.
+            assert!(
+                !game
+                    .events(intent, setting.ticks(6.0 / speed))
+                    .contains(&CharacterEvent::LeftGround)
+            );
+            let path = game.play(intent, 10);
+            assert!(game.hero.is_grounded() && path[0].distance(path[9]) < 2e-3, "{path:?}");
+        }
+    }
+}
+
+#[test]
+fn the_guard_lets_it_down_stairs_slopes_and_low_drops_and_over_cracks() {
+    for setting in settings() {
+        for (blocks, height) in [
+            (Block::stairs(9, 0.2, 0.22, 9.0).collect(), 1.8),
+            (vec![plateau(0.48)], 0.48),
+            (
+                vec![
+                    plateau(2.0),
+                    Block::between([-9.0, -1.0, -9.0], [0.0, 0.0, 9.0])
+                        .turned(Vector::Z, 40.0)
+                        .moved([0.0, 2.0, 0.0]),
+                ],
+                2.0,
+            ),
+        ] {
+            let mut game =
+                setting.hero(&setting.level(blocks), guarded(), v(3.0, height + 0.01, 0.0));
+            assert_eq!(
+                changes(&game.events(Intent::velocity(setting.east(-4.0)), setting.ticks(2.0))),
+                []
+            );
+            assert_near(game.hero.feet().y, 0.01, 1e-3);
+        }
+        let mut game = setting.hero(
+            &setting.level([plateau(2.0), plateau(2.0).moved([-10.4, 0.0, 0.0])]),
+            guarded(),
+            v(1.0, 2.01, 0.0),
+        );
+        assert_near(
+            setting
+                .back(
+                    *game
+                        .play(Intent::velocity(setting.east(-2.0)), setting.ticks(2.0))
+                        .last()
+                        .unwrap(),
+                )
+                .x,
+            -3.0,
+            0.02,
+        );
+    }
+}
+
+#[test]
+fn the_guard_holds_at_a_steep_slope_and_at_a_drop_within_the_snap() {
+    for setting in settings() {
+        let steep = Block::between([-9.0, -1.0, -9.0], [0.0, 0.0, 9.0])
+            .turned(Vector::Z, 55.0)
+            .moved([0.0, 2.0, 0.0]);
+        for (blocks, height, drop) in [
+            (vec![plateau(2.0), steep], 2.0, 0.5),
+            (vec![plateau(0.3)], 0.3, 0.2),
+            (vec![plateau(0.55)], 0.55, 0.5),
+        ] {
+            let moves = Moves::default().with_ledge_guard(LedgeGuard::default().with_drop(drop));
+            let mut game = setting.hero(&setting.level(blocks), moves, v(1.0, height + 0.01, 0.0));
+            let walk = Intent::velocity(setting.east(-4.0));
+            game.play(walk.crouch(true), setting.ticks(1.0));
+            assert!(
+                game.hero.is_grounded() && game.hero.feet().y > height - 0.05,
+                "{height}: {}",
+                game.hero.feet()
+            );
+            game.play(walk, setting.ticks(1.5));
+            assert_near(game.hero.feet().y, 0.01, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn a_jump_and_a_knock_go_over_the_guard() {
+    let setting = settings().nth(4).unwrap();
+    for knock in [0.0, 5.0] {
+        let mut game = setting.hero(&setting.level([plateau(2.0)]), guarded(), v(0.0, 2.01, 0.0));
+        game.hero.knock_back(Vector::NEG_X * knock).unwrap();
+        assert_near(game.play(east(-2.0).jump(knock == 0.0), 120)[119].y, 0.01, 1e-3);
+    }
+}
+
+#[test]
+fn a_flat_foot_stands_level_to_the_very_edge() {
+    for (setting, height) in settings().flat_map(|it| [0.3, 0.45, 2.0].map(|height| (it, height))) {
+        let moves = Moves::default().with_flat_foot(FlatFoot::default());
+        let mut game =
+            setting.hero(&setting.level([plateau(height)]), moves, v(0.16, height + 0.01, 0.0));
+        let mut events = Vec::new();
+        for (speed, seconds) in [(-0.5, 1.0), (0.0, 3.0), (0.5, 1.0), (-0.5, 1.0)] {
+            for _ in 0..setting.ticks(seconds) {
+                let report = game.tick(Intent::velocity(setting.east(speed)));
+                assert!(
+                    game.hero.is_grounded() && report.movement.stepped.abs() < 1e-3,
+                    "{report:?}"
+                );
+                assert_near(game.hero.feet().y, height + 0.01, 1e-3);
+                events.extend(report.events());
+            }
+            assert!(speed != 0.0 || game.stage.world.bodies[game.hero.body()].is_sleeping());
+        }
+        assert_near(setting.back(game.hero.feet()).x, -0.34, 2e-3);
+        assert_eq!(
+            changes(&events),
+            [(Move::FlatFoot, true), (Move::FlatFoot, false), (Move::FlatFoot, true)]
+        );
+        assert_eq!(events.len(), 3, "{events:?}");
+        // It jumps from there, comes down there, and then walks off.
+        assert_near(
+            top(&game.play(Intent::idle().jump(true), setting.ticks(1.0))),
+            height + 1.21,
+            1e-3,
+        );
+        assert!(game.hero.is_doing(Move::FlatFoot) || setting.hz < 200.0 || height < 1.0);
+        assert_near(
+            game.play(Intent::velocity(setting.east(-1.0)), setting.ticks(1.0)).last().unwrap().y,
+            0.01,
+            1e-3,
+        );
+    }
+}
+
+#[test]
+fn a_flat_foot_walks_stairs_and_hills_at_full_speed() {
+    for setting in settings() {
+        let moves = Moves::default().with_flat_foot(FlatFoot::default());
+        let mut game = setting.hero(
+            &setting.level(Block::stairs(9, 0.2, 0.22, 9.0)),
+            moves,
+            v(-1.0, 0.01, 0.0),
+        );
+        for (speed, end) in [(4.0, v(3.0, 1.81, 0.0)), (-4.0, v(-1.0, 0.01, 0.0))] {
+            let (from, mut stepped) = (game.hero.feet().y, 0.0);
+            for _ in 0..setting.ticks(1.0) {
+                let movement = game.tick(Intent::velocity(setting.east(speed))).movement;
+                stepped += movement.stepped;
+                assert!(movement.is_grounded());
+                assert_near((game.hero.feet().y + 0.09).rem_euclid(0.2), 0.1, 2e-3);
+            }
+            assert_at(setting.back(game.hero.feet()), end, 0.02);
+            assert_near(stepped, end.y - from, 0.01);
+        }
+        let hills = Level::default()
+            .with(arena::level::height_mesh(40.0, 40, |x, z| 0.6 * arena::levels::hills(x, z)));
+        let [round, flat] = [Moves::default(), moves].map(|moves| {
+            setting
+                .hero(&hills, moves, Vector::Y * 4.0)
+                .play(Intent::velocity(setting.east(3.0)), setting.ticks(4.0))
+        });
+        round.into_iter().zip(flat).for_each(|(round, flat)| assert_at(flat, round, 1e-4));
+    }
+}

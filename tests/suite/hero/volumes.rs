@@ -1,0 +1,247 @@
+//! Ladders and water.
+
+use super::{Setting, changes, plateau, settings};
+use crate::harness::*;
+use surefoot::moves::{Ladder, Move, Moves, Swim};
+
+/// A wall 4 high with a ladder of this reach on it, all on a ship that goes at `velocity`.
+fn at_ladder(
+    setting: &Setting,
+    is_sensor: bool,
+    height: Real,
+    velocity: Vector,
+    feet: Vector,
+) -> Game {
+    let ladder =
+        Block::between([if is_sensor { -0.3 } else { -0.05 }, 0.0, -0.5], [0.0, height, 0.5]);
+    let path = move |time: Real| Pose::from_translation(velocity * time);
+    let blocks = [plateau(4.0), Block::floor()].map(|it| it.turned(Vector::Y, setting.yaw));
+    let mut stage = Stage::new(
+        &Level::default()
+            .with_machine(ladder.turned(Vector::Y, setting.yaw).cuboid().sensor(is_sensor), path),
+        1.0 / setting.hz,
+    );
+    for collider in setting.build.colliders(&blocks) {
+        stage.world.insert_collider(collider, Some(stage.body_handle(0)));
+    }
+    let mut game = Game::on(stage, CharacterConfig::default(), setting.turn() * feet)
+        .responding(0, Response::LADDER);
+    game.hero.set_moves(Moves::default().with_ladder(Ladder::default())).unwrap();
+    println!("{setting:?}, sensor: {is_sensor}, ship: {velocity}");
+    game.play(Intent::idle(), 2);
+    game
+}
+
+fn aboard(setting: &Setting, game: &Game) -> Vector {
+    setting.back(game.hero.feet() - game.stage.body(0).translation())
+}
+
+fn ladders() -> impl Iterator<Item = (Setting, bool, Vector)> {
+    settings().flat_map(|it| {
+        [false, true]
+            .into_iter()
+            .flat_map(move |sensor| [Vector::ZERO, v(6.0, 1.0, 2.0)].map(|ship| (it, sensor, ship)))
+    })
+}
+
+#[test]
+fn a_ladder_is_climbed_at_its_speed_and_left_at_both_ends() {
+    for (setting, is_sensor, ship) in ladders() {
+        let mut game = at_ladder(&setting, is_sensor, 4.0, ship, v(-1.0, 0.01, 0.0));
+        let [toward, away] = [3.0, -3.0].map(|speed| Intent::velocity(setting.east(speed)));
+        let mut events = game.events(toward, setting.ticks(0.5));
+        let from = aboard(&setting, &game);
+        events.extend(game.events(toward, setting.ticks(0.5)));
+        events.extend(game.events(Intent::idle(), setting.ticks(0.5)));
+        assert_at(aboard(&setting, &game) - from, Vector::Y * 1.5, 5e-3);
+        events.extend(game.events(toward, setting.ticks(1.2)));
+        assert_eq!(changes(&events), [(Move::Ladder, true), (Move::Ladder, false)]);
+        assert!(game.hero.is_grounded() && aboard(&setting, &game).x > 0.5);
+        assert_near(aboard(&setting, &game).y, 4.01, 2e-3);
+
+        let events = game.events(away, setting.ticks(2.5));
+        assert_eq!(changes(&events), [(Move::Ladder, true), (Move::Ladder, false)]);
+        assert!(
+            events
+                .iter()
+                .all(|it| !matches!(it, CharacterEvent::Landed { speed, .. } if *speed > 3.01))
+        );
+        assert!(game.hero.is_grounded() && aboard(&setting, &game).x < -0.8);
+    }
+}
+
+#[test]
+fn it_stops_at_the_top_of_a_short_ladder_and_leaps_off() {
+    for (setting, is_sensor, ship) in ladders() {
+        let mut game = at_ladder(&setting, is_sensor, 2.0, ship, v(-1.0, 0.01, 0.0));
+        let toward = Intent::velocity(setting.east(3.0));
+        assert_eq!(changes(&game.events(toward, setting.ticks(2.0))), [(Move::Ladder, true)]);
+        let from = aboard(&setting, &game);
+        game.play(toward, 10);
+        assert_at(aboard(&setting, &game), from, 2e-3);
+        assert!((1.5..2.05).contains(&from.y), "{from}");
+        let events = game.events(toward.jump(true), setting.ticks(0.25));
+        assert!(
+            events.contains(&CharacterEvent::Jumped) && changes(&events) == [(Move::Ladder, false)]
+        );
+        let time = setting.ticks(0.25) as Real / setting.hz;
+        assert_at(
+            aboard(&setting, &game) - from,
+            v(-4.0 * time, 6.0 * time - 7.5 * time * time, 0.0),
+            0.01,
+        );
+    }
+}
+
+#[test]
+fn a_walk_past_a_ladder_does_not_climb_it() {
+    for (setting, is_sensor, ship) in ladders() {
+        let mut game = at_ladder(&setting, is_sensor, 4.0, ship, v(-0.45, 0.01, -2.0));
+        assert_eq!(
+            changes(
+                &game
+                    .events(Intent::velocity(setting.turn() * Vector::Z * 4.0), setting.ticks(1.0))
+            ),
+            []
+        );
+    }
+}
+
+#[test]
+fn a_side_scrollers_ladder_goes_through_a_one_way_floor() {
+    for setting in settings() {
+        let rope =
+            Block::between([-0.2, 0.0, -0.2], [0.2, 3.0, 0.2]).cuboid().sensor(true).user_data(1);
+        let deck = Block::new([0.0, 2.9, 0.0], [6.0, 0.2, 6.0]).cuboid().user_data(2);
+        let mut game = setting.hero(
+            &setting.level([]).with(rope).with(deck),
+            Moves::default().with_ladder(Ladder::default()),
+            Vector::Y * 0.01,
+        );
+        game.hooks = Box::new(|_, it: &Collider| {
+            [Response::SOLID, Response::LADDER, Response::ONE_WAY][it.user_data as usize]
+        });
+        for (climb, end) in [(1.0, 3.01), (-1.0, 0.01)] {
+            let events = game.events(Intent::idle().climb(climb), setting.ticks(1.5));
+            assert_eq!(changes(&events), [(Move::Ladder, true), (Move::Ladder, false)]);
+            assert_at(game.hero.feet(), Vector::Y * end, 2e-3);
+            assert!(game.hero.is_grounded());
+        }
+    }
+}
+
+/// Water 10 deep, with a bank 0.5 over it in the east and a beach in the west.
+fn in_pool(setting: &Setting, swim: Swim, feet: Vector) -> Game {
+    let beach = Block::slope(-20.0, 15.0).moved([-16.0, 10.0, 0.0]);
+    let water = Block::between([-30.0, 0.0, -9.0], [0.0, 10.0, 9.0]).turned(Vector::Y, setting.yaw);
+    let level = setting.level([plateau(10.5), beach]).with(water.cuboid().sensor(true));
+    let piece = level.pieces.len() - 1;
+    setting.hero(&level, Moves::default().with_swim(swim), feet).responding(piece, Response::WATER)
+}
+
+#[test]
+fn swim_at_surface() {
+    for setting in settings() {
+        let mut game = in_pool(&setting, Swim::default(), v(-1.0, 10.0 + 17.0 * 17.0 / 30.0, 0.0));
+        while !game.hero.is_doing(Move::Swim) {
+            game.tick(Intent::idle());
+        }
+        let (from, speed) = (game.hero.feet().y, -game.hero.relative_velocity().y);
+        let path = game.play(Intent::idle(), setting.ticks(2.0));
+        // Drag of 4 toward a rise of 1. Above where it floats it is braked less, for under a metre.
+        let depth = from - path.iter().map(|it| it.y).fold(Real::MAX, Real::min);
+        assert_near(depth, (speed - (1.0 + speed).ln()) / 4.0 + 0.08, 0.09);
+        assert!(speed > 14.0 && game.hero.feet().y < 8.0);
+
+        let up = Intent::idle().jump(true);
+        assert!(top(&game.play(up, setting.ticks(4.0))) < 10.0 - 1.26 + 1e-3);
+        assert_eq!(game.events(up, setting.ticks(5.0)), []);
+        assert_near(game.hero.feet().y, 10.0 - 0.7 * 1.8, 2e-3);
+        assert!(game.stage.world.bodies[game.hero.body()].is_sleeping());
+
+        let events = game.events(Intent::velocity(setting.east(3.0)), setting.ticks(1.5));
+        assert_eq!(
+            changes(&events),
+            [(Move::Swim, false), (Move::Mantle, true), (Move::Mantle, false)]
+        );
+        assert!(game.hero.is_grounded() && game.hero.feet().y > 10.5);
+    }
+}
+
+#[test]
+fn drag_brakes_it_by_the_closed_form() {
+    for setting in settings() {
+        let mut game = in_pool(
+            &setting,
+            Swim::default().with_buoyancy(0.0).with_drag(5.0),
+            v(-1.0, 7.0, -3.0),
+        );
+        game.play(Intent::idle(), setting.ticks(3.0));
+        let from = game.hero.feet();
+        game.hero.knock_back(setting.turn() * v(0.0, -2.0, 15.0)).unwrap();
+        game.play(Intent::idle(), setting.ticks(4.0));
+        assert_at(setting.back(game.hero.feet() - from), v(0.0, -2.0, 15.0) / 5.0, 5e-3);
+        assert_eq!(game.hero.relative_velocity(), Vector::ZERO);
+    }
+}
+
+#[test]
+fn it_swims_down_at_its_speed_and_floats_up_at_its_buoyancy() {
+    for setting in settings() {
+        let mut game = in_pool(&setting, Swim::default(), v(-0.5, 8.7, 0.0));
+        for (intent, seconds, rise) in
+            [(Intent::idle().crouch(true), 0.9, -3.0), (Intent::idle(), 1.5, 1.0)]
+        {
+            game.play(intent, setting.ticks(seconds));
+            assert_near(game.hero.relative_velocity().y, rise, 0.1);
+            assert!(!game.hero.is_crouched());
+        }
+    }
+}
+
+#[test]
+fn it_walks_out_up_a_beach_and_back_in() {
+    for setting in settings() {
+        let mut game = in_pool(&setting, Swim::default(), v(-9.0, 8.7, 0.0));
+        game.play(Intent::idle(), 2);
+        let events = game.events(Intent::velocity(setting.east(-2.0)), setting.ticks(5.0));
+        assert!(
+            changes(&events) == [(Move::Swim, false)]
+                && game.hero.is_grounded()
+                && game.hero.feet().y > 10.0
+        );
+        assert_eq!(
+            changes(&game.events(Intent::velocity(setting.east(2.0)), setting.ticks(5.0))),
+            [(Move::Swim, true)]
+        );
+        assert_near(game.hero.feet().y, 10.0 - 1.26, 0.02);
+    }
+}
+
+#[test]
+fn a_current_carries_it_and_so_does_a_pool_on_a_ship() {
+    for (setting, on_ship) in settings().flat_map(|it| [(it, false), (it, true)]) {
+        let (velocity, pool) = (
+            setting.east(6.0),
+            Block::new([0.0, -5.0, 0.0], [99.0, 10.0, 99.0]).cuboid().sensor(true),
+        );
+        let (level, response) = match on_ship {
+            true => (
+                Level::default()
+                    .with_machine(pool, move |time| Pose::from_translation(velocity * time)),
+                Response::WATER,
+            ),
+            false => (Level::default().with(pool), Response::WATER.with_surface_velocity(velocity)),
+        };
+        let mut game = setting
+            .hero(&level, Moves::default().with_swim(Swim::default()), Vector::Y * -1.26)
+            .responding(0, response);
+        let path = game.play(Intent::idle(), setting.ticks(3.0));
+        // From rest, it falls behind by the speed over the drag.
+        assert_at(level_part(path[path.len() - 1]), velocity * (3.0 - 0.25), 0.3);
+        assert!(
+            path.windows(3)
+                .all(|it| (it[2] - 2.0 * it[1] + it[0]).length() * setting.hz.powi(2) < 50.0)
+        );
+    }
+}
