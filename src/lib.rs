@@ -89,7 +89,7 @@ mod store;
 mod tolerances;
 mod yaw;
 
-pub use camera::{CameraConfig, CameraTarget, FollowCamera};
+pub use camera::{CameraConfig, CameraTarget, FollowCamera, SmoothEye};
 pub use character::{
     AsWorldView, Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, CharacterState,
     Intent, MomentumConfig, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldRef,

@@ -58,6 +58,20 @@ pub(super) fn reach(
     })
 }
 
+/// How far the ball gets from `start` along `way`, up to `length`.
+pub(super) fn straight(
+    ball: &Rules,
+    scope: Scope<'_>,
+    start: Vector,
+    way: Vector,
+    length: Real,
+) -> Real {
+    if length <= ball.slop {
+        return length.max(0.0);
+    }
+    reach(ball, scope, Frame::new(start, way), Vector::X, length, 0.0)
+}
+
 /// Whether a thread can start before `point`, pass it `width` to one side and come back behind it.
 /// What it can pass on both sides is thin, be it a collider of its own or a piece of a mesh.
 fn is_detour_clear(

@@ -12,7 +12,11 @@ pub struct CameraConfig {
     pub distance: Real,
     /// The point looked at, as a share of the character's height, from 0 to 1. Default 0.65.
     pub look_fraction: Real,
-    /// The eye in first person, as a share of the height, from 0 to 1. Default 0.9.
+    /// How far to the right of the character it looks, or to the left if negative: about 0.6 for a view
+    /// over the shoulder. A wall on that side pushes it in, and a change is eased. Default 0.
+    pub shoulder: Real,
+    /// The eye in first person, as a share of the height, from 0 to 1. A [`SmoothEye`](crate::SmoothEye) stays as
+    /// far below the top of the head when it crouches. Default 0.9.
     pub eye_fraction: Real,
     /// Sees from the character's eyes, with no lag but in a change of height. Default off.
     pub first_person: bool,
@@ -36,6 +40,7 @@ impl Default for CameraConfig {
         Self {
             distance: 5.0,
             look_fraction: 0.65,
+            shoulder: 0.0,
             eye_fraction: 0.9,
             first_person: false,
             follow_rate: 12.0,
@@ -51,6 +56,7 @@ impl CameraConfig {
     setters! {
         with_distance => distance: Real,
         with_look_fraction => look_fraction: Real,
+        with_shoulder => shoulder: Real,
         with_eye_fraction => eye_fraction: Real,
         with_first_person => first_person: bool,
         with_follow_rate => follow_rate: Real,
@@ -64,6 +70,7 @@ impl CameraConfig {
     #[must_use]
     pub fn scaled(mut self, factor: Real) -> Self {
         self.distance *= factor;
+        self.shoulder *= factor;
         self.radius *= factor;
         self.thin_width *= factor;
         self
@@ -78,6 +85,8 @@ impl CameraConfig {
                 "from 0 to 10,000 times the radius",
             )?;
         }
+        let is_near = self.shoulder.abs() <= 1e4 * self.radius;
+        error::config(is_near, "shoulder", "within 10,000 times the radius")?;
         for (share, field) in
             [(self.look_fraction, "look_fraction"), (self.eye_fraction, "eye_fraction")]
         {

@@ -2,77 +2,28 @@
 
 mod arm;
 mod config;
+mod eye;
 mod ride;
+mod sight;
+mod target;
 
 pub use config::CameraConfig;
+pub use eye::SmoothEye;
+pub use target::CameraTarget;
 
 use crate::error::{self, Error};
 use crate::math::{PI, decay, sin_cos, wrap};
 use crate::mover::{MoverConfig, Rules};
 use crate::nearby::{Frame, Scope};
-use crate::{Character, Response, badge, rigid, yaw};
-use rapier3d::geometry::Collider;
+use crate::{Hooks, yaw};
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::QueryPipeline;
-use ride::Ride;
+use sight::Sight;
 
 const MAX_ELEVATION: Real = 80.0 * PI / 180.0;
 
-/// What a [`FollowCamera`] follows.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct CameraTarget {
-    /// The lowest point of what is followed.
-    pub feet: Vector,
-    /// Its height.
-    pub height: Real,
-    /// The way it faces, for the chase.
-    pub yaw: Real,
-    /// The rotation that turns +Y to its up. See [`Character::frame`].
-    pub frame: Rotation,
-    ride: Ride,
-}
-
-impl CameraTarget {
-    /// Something that stands at `feet`, faces yaw 0 and has +Y up.
-    pub fn new(feet: impl Into<Vector>, height: Real) -> Self {
-        Self {
-            feet: feet.into(),
-            height,
-            yaw: 0.0,
-            frame: Rotation::IDENTITY,
-            ride: Ride::default(),
-        }
-    }
-
-    /// Sets [`feet`](Self::feet): to those of a [`SmoothPose`](crate::SmoothPose), so that the camera
-    /// follows what is drawn.
-    #[must_use]
-    pub fn with_feet(mut self, feet: impl Into<Vector>) -> Self {
-        self.feet = feet.into();
-        self
-    }
-
-    setters! {
-        with_yaw => yaw: Real,
-        with_frame => frame: Rotation,
-    }
-}
-
-impl From<&Character> for CameraTarget {
-    fn from(character: &Character) -> Self {
-        Self {
-            feet: character.feet(),
-            height: character.height(),
-            yaw: character.yaw(),
-            frame: character.frame(),
-            ride: Ride::of(character),
-        }
-    }
-}
-
 /// A camera that orbits a character, chases it, or sees from its eyes. A wall pulls it in at once,
-/// and it eases back out. Sensors and [`Character`]s never block it.
+/// and it eases back out. Sensors and [`Character`](crate::Character)s never block it.
 ///
 /// ```
 /// # use surefoot::{rapier3d::prelude::*, *};
@@ -104,6 +55,7 @@ struct Trail {
     height: Real,
     /// From the pivot to the point looked at.
     lag: Vector,
+    shoulder: Real,
     arm: Real,
 }
 
@@ -172,8 +124,8 @@ impl FollowCamera {
     }
 
     /// Follows the target for a frame of `dt` seconds, and returns the [`pose`](Self::pose). Leave
-    /// out, by the queries' filter, whatever it should pass through: one-way platforms, other collision
-    /// groups, and the target's own collider if that is no [`Character`].
+    /// out, by the queries' filter or by [hooks](Self::update_with), whatever it should pass through: one-way
+    /// platforms, other collision groups, and the target's own collider if that is no [`Character`](crate::Character).
     ///
     /// # Errors
     /// [`Error::InvalidInput`] if `dt` is negative or a value is not finite.
@@ -183,12 +135,28 @@ impl FollowCamera {
         target: impl Into<CameraTarget>,
         dt: Real,
     ) -> Result<Pose, Error> {
-        self.follow(queries, &target.into(), error::time_step(dt)?)
+        self.follow(queries, None, &target.into(), error::time_step(dt)?)
+    }
+
+    /// [`update`](Self::update), with hooks: the character's, or its own. Only what they call
+    /// [solid](crate::Solidity::Solid) blocks it.
+    ///
+    /// # Errors
+    /// As for [`update`](Self::update).
+    pub fn update_with(
+        &mut self,
+        queries: &QueryPipeline<'_>,
+        target: impl Into<CameraTarget>,
+        dt: Real,
+        hooks: &dyn Hooks,
+    ) -> Result<Pose, Error> {
+        self.follow(queries, Some(hooks), &target.into(), error::time_step(dt)?)
     }
 
     fn follow(
         &mut self,
         queries: &QueryPipeline<'_>,
+        hooks: Option<&dyn Hooks>,
         target: &CameraTarget,
         dt: Real,
     ) -> Result<Pose, Error> {
@@ -218,21 +186,19 @@ impl FollowCamera {
         let (sin, cos) = sin_cos(0.5 * self.elevation);
         let rotation =
             target.frame * yaw::rotation(self.yaw) * Rotation::from_xyzw(-sin, 0.0, 0.0, cos);
+        let sight = Sight { queries, hooks };
+        let scope = Scope { hooks: Some(&sight), ..Scope::new(queries, 0.0) };
         if config.first_person {
-            self.trail = Some(Trail { pivot, height, lag: Vector::ZERO, arm: 0.0 });
-            self.pose = Pose::from_parts(pivot, rotation);
+            let (eye, lowered) = target.eye(&ball, scope, pivot, share);
+            // Or it would spring back up past the end of the roof.
+            let height =
+                if lowered > 0.0 { (height - lowered / share).max(target.height) } else { height };
+            self.trail =
+                Some(Trail { pivot: eye, height, lag: Vector::ZERO, shoulder: 0.0, arm: 0.0 });
+            self.pose = Pose::from_parts(eye, rotation);
             return Ok(self.pose);
         }
 
-        let is_character = |collider: &Collider| {
-            rigid::parent(queries.bodies, collider)
-                .and_then(|(_, body)| badge::character_colliders(body, queries.colliders))
-                .is_some()
-        };
-        let hooks = |_, collider: &Collider| {
-            if is_character(collider) { Response::IGNORED } else { Response::SOLID }
-        };
-        let scope = Scope { hooks: Some(&hooks), ..Scope::new(queries, 0.0) };
         let lag = self.trail.map_or(Vector::ZERO, |trail| {
             let moved = pivot - trail.pivot;
             trail.lag_after(moved - target.ride.part_of(moved, dt), config.follow_rate, dt)
@@ -240,6 +206,13 @@ impl FollowCamera {
         let lag = lag.clamp_length_max(config.distance);
         let ahead = target.ride.ahead_of(target.feet);
         let root = arm::root(&ball, scope, pivot + ahead, pivot + ahead + lag);
+        let shoulder = self.trail.map_or(config.shoulder, |trail| {
+            config.shoulder + (trail.shoulder - config.shoulder) * decay(config.follow_rate, dt)
+        });
+        let right = (rotation * Vector::X).normalize();
+        let shoulder = shoulder.signum()
+            * arm::straight(&ball, scope, root, right * shoulder.signum(), shoulder.abs());
+        let root = root + right * shoulder;
         let along_arm = Frame::new(root, (rotation * Vector::Z).normalize());
         let sideways = along_arm.to_frame(rotation * Vector::X);
         let room =
@@ -247,7 +220,7 @@ impl FollowCamera {
         let arm = self.trail.map_or(room, |trail| {
             room - (room - trail.arm).max(0.0) * decay(config.ease_out_rate, dt)
         });
-        self.trail = Some(Trail { pivot, height, lag, arm });
+        self.trail = Some(Trail { pivot, height, lag, shoulder, arm });
         self.pose = Pose::from_parts(root - ahead + rotation * Vector::Z * arm, rotation);
         Ok(self.pose)
     }

@@ -13,7 +13,8 @@ const SAME_TIME: Real = 0.25;
 /// A character's last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Ride {
-    feet: Vector,
+    /// None for what is no character.
+    feet: Option<Vector>,
     velocity: Vector,
     /// With the character's own.
     whole_velocity: Vector,
@@ -22,7 +23,7 @@ pub(super) struct Ride {
 impl Ride {
     pub fn of(character: &Character) -> Self {
         let [velocity, own] = character.last_velocities();
-        Self { feet: character.feet(), velocity, whole_velocity: velocity + own }
+        Self { feet: Some(character.feet()), velocity, whole_velocity: velocity + own }
     }
 
     /// The game's time over which the character makes a move. The frame's own time would be wrong in
@@ -43,6 +44,11 @@ impl Ride {
 
     /// How far the ride's colliders are ahead of where it is drawn, if the feet are drawn at `feet`.
     pub fn ahead_of(&self, feet: Vector) -> Vector {
-        self.velocity * self.time_of(self.feet - feet).min(LONGEST_TICK)
+        self.velocity * self.time_of(self.feet_or(feet) - feet).min(LONGEST_TICK)
+    }
+
+    /// Where the character truly is.
+    pub fn feet_or(&self, drawn: Vector) -> Vector {
+        self.feet.unwrap_or(drawn)
     }
 }

@@ -311,6 +311,11 @@ impl Game {
         self.hero.update_with(&mut self.stage.world, intent, options).unwrap()
     }
 
+    pub fn with_moves(mut self, moves: surefoot::moves::Moves) -> Self {
+        self.hero.set_moves(moves).unwrap();
+        self
+    }
+
     /// Gives the level's piece number `piece` this response.
     pub fn responding(mut self, piece: usize, response: Response) -> Self {
         let chosen = self.stage.colliders[piece];

@@ -1,5 +1,6 @@
 //! What a game's hero needs: its own velocity, probes, surfaces by part, and the built-in moves.
 
+mod cameras;
 mod jumps;
 mod ledges;
 mod momentum;
@@ -47,9 +48,7 @@ impl Setting {
 
     /// The default character, with `moves`.
     fn hero(&self, level: &Level, moves: Moves, feet: Vector) -> Game {
-        let mut game = self.game(level, CharacterConfig::default(), feet);
-        game.hero.set_moves(moves).unwrap();
-        game
+        self.game(level, CharacterConfig::default(), feet).with_moves(moves)
     }
 
     fn ticks(&self, seconds: Real) -> usize {
