@@ -45,7 +45,7 @@ impl AirJump {
     }
 
     pub(super) fn go_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        let rises = memory.activity == Activity::AirJump && now.rise() > 0.0;
+        let rises = memory.activity == Activity::AirJump && !now.is_spent(now.rise());
         Ok(rises.then(|| {
             memory.goes_on(Activity::AirJump);
             now.intent

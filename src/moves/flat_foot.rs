@@ -11,6 +11,9 @@ use crate::tolerances::{AXIS, TRACE};
 use crate::{Surface, TouchKind};
 use rapier3d::math::Real;
 
+/// Radii. A lesser drop is roughness, which the round foot rolls over.
+const LEAST_DROP: Real = 0.15;
+
 /// It stands level on an edge for as long as its foot reaches that, where the round foot would sink and slip
 /// off. On stairs it is always level with a tread, and [`Movement::stepped`](crate::Movement::stepped) has
 /// each rise. On a body that is lighter than the character, the foot stays round.
@@ -86,7 +89,7 @@ impl FlatFoot {
         let tread = probe.ground_below(edge.point + (inward + 2.0 * up) * past, 4.0 * past)?;
         // Over a crest between two slopes there is no drop, and the round foot is right.
         let is_crest = |below: Surface| {
-            is_floor(&below) && (edge.point - below.point).dot(below.normal) <= skin
+            is_floor(&below) && (edge.point - below.point).dot(below.normal) <= LEAST_DROP * radius
         };
         let is_edge = |tread: &Surface| tread.normal.distance(edge.normal) > TRACE;
         let Some(tread) = tread.filter(is_floor).filter(is_edge) else { return Ok(None) };

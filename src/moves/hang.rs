@@ -82,7 +82,7 @@ impl Hang {
         let fall = |rise: Real| (now.config.gravity * now.dt - rise) * now.dt;
         let passes = |it: &Ledge| {
             let rise = now.rise_past(&it.top);
-            rise <= 0.0 && it.height + fall(rise) >= self.hands(now)
+            now.is_spent(rise) && it.height + fall(rise) >= self.hands(now)
         };
         let ledge = self.ledge(now, Vector::ZERO, way, fall(now.rise()).max(0.0))?;
         ledge.filter(passes).map(|ledge| self.hang(memory, now, &ledge, Vector::ZERO)).transpose()

@@ -79,7 +79,8 @@ impl Ladder {
             let solidity = now.probe.scope().response_to(ground.collider, ground.subshape).solidity;
             climb > 0.0 || drops && solidity == Solidity::OneWay
         };
-        let walks_off = face.is_some() && now.can_jump && now.ground.is_none() && now.rise() <= 0.0;
+        let walks_off =
+            face.is_some() && now.can_jump && now.ground.is_none() && now.is_spent(now.rise());
         let takes_hold = now.pushes_at(out) || now.wish_up(self.speed) != 0.0 || walks_off;
         if !(is_on || takes_hold) || !now.ground.as_ref().is_none_or(leaves_ground) {
             return Ok(None);

@@ -36,7 +36,8 @@
 //!
 //! Those from 2 to 6 and 10 take the place of the game's velocity and root motion; the rest act on them.
 //! [`CrouchJump`] and [`FlatFoot`] go with any move that is not on a ledge, on a ladder or in water.
-//! [`LedgeGuard`] holds back only the last. A knock or a teleport ends all from 2 to 5.
+//! [`LedgeGuard`] holds back only the last. A knock or a teleport ends all from 2 to 5, and none
+//! from 2 to 11 applies in a crush.
 
 mod air_jump;
 mod config;
@@ -91,7 +92,8 @@ impl Moves {
     /// Before the move: the intent to use in place of the game's.
     pub(crate) fn steer(&self, memory: &mut Memory, now: &Situation<'_>) -> Result<Intent, Error> {
         memory.begin_tick(now);
-        let intent = if now.intent.free.is_some() { now.intent } else { self.choose(memory, now)? };
+        let is_off = now.intent.free.is_some() || now.is_crushed;
+        let intent = if is_off { now.intent } else { self.choose(memory, now)? };
         memory.end_steering(now, &intent);
         Ok(self.crouch_jump.map_or(intent, |_| CrouchJump::steer(memory, now, intent)))
     }

@@ -2,7 +2,7 @@
 
 use crate::character::is_light;
 use crate::math::cosine;
-use crate::tolerances::FACING;
+use crate::tolerances::{FACING, TRACE};
 use crate::{
     CharacterConfig, Error, Footing, Intent, Ledge, Probe, Support, Surface, TouchKind, rigid, yaw,
 };
@@ -56,6 +56,11 @@ impl Situation<'_> {
         (self.velocity + self.ride_velocity - surface.velocity).dot(self.up)
     }
 
+    /// Whether a speed along up ends in this tick. Half a tick's gravity keeps rounding from deciding that.
+    pub fn is_spent(&self, rise: Real) -> bool {
+        rise <= 0.5 * self.config.gravity * self.dt + TRACE * self.velocity.length()
+    }
+
     /// The level velocity that it asks for, where its best is `speed`.
     pub fn wish(&self, speed: Real) -> Vector {
         match self.intent.is_stick() {
@@ -66,14 +71,19 @@ impl Situation<'_> {
 
     /// The same along up. A driven velocity has the game's gravity in it, and asks for nothing.
     pub fn wish_up(&self, speed: Real) -> Real {
-        let asked = if self.intent.is_driven() { 0.0 } else { self.push.dot(self.up) };
+        let asked = self.push.dot(self.up);
+        let asked = if self.intent.is_driven() || asked.abs() <= TRACE * self.push.length() {
+            0.0
+        } else {
+            asked
+        };
         (asked + self.intent.climb * speed).clamp(-speed, speed)
     }
 
     /// The level way that it asks to go, if any.
     pub fn heading(&self) -> Option<Vector> {
         let level = self.level(self.push);
-        (level.length() > 1e-3 * self.push.length()).then(|| level.try_normalize())?
+        (level.length() > TRACE * self.push.length()).then(|| level.try_normalize())?
     }
 
     /// Whether it asks to go against a surface of this normal.

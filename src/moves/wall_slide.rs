@@ -41,8 +41,7 @@ impl WallSlide {
             return Ok(None);
         }
         let wall = now.wall(TOUCHING * now.probe.rules.skin)?;
-        // One that clings has no speed along the wall, but for rounding.
-        let falls = |wall: &_| now.rise_past(wall) < 0.5 * now.config.gravity * now.dt;
+        let falls = |wall: &_| now.is_spent(now.rise_past(wall));
         Ok(wall.filter(|wall| now.pushes_at(wall.normal) && falls(wall)).map(|wall| {
             memory.does(Move::WallSlide);
             now.intent.max_fall_speed(self.speed).hold(wall.collider)

@@ -15,6 +15,7 @@ fn random_worlds() {
     assert!(3 * grounded.min(at_wall) > ticks, "{all:?}");
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");
     assert!(10 * all.among_others > ticks && all.sensed > 50 && all.rests > 360, "{all:?}");
+    assert!(all.moves > 500, "{all:?}");
 }
 
 /// Each file's name says what once went wrong in it.

@@ -1,7 +1,7 @@
 //! With no friction and nothing asked, momentum is kept and energy does not grow, at any mass.
 
 use super::scene::{between, direction, heading, magnitude};
-use super::seeds;
+use super::{seeds, seeds_and_moves};
 use crate::harness::*;
 use arena::shapes::{point, rotation};
 use fastrand::Rng;
@@ -26,7 +26,7 @@ fn afloat(hz: Real, body: RigidBodyBuilder, collider: ColliderBuilder, own: Vect
 #[test]
 fn in_a_collision_with_any_body() {
     let mut hits = 0;
-    for seed in seeds(1000) {
+    for (seed, moves) in seeds_and_moves(1000) {
         let random = &mut Rng::with_seed(seed);
         let hz = [30.0, 60.0, 144.0][random.usize(..3)];
         let (mass, size) = (magnitude(random, 0.01, 1e5), between(random, 0.1, 1.0));
@@ -41,7 +41,7 @@ fn in_a_collision_with_any_body() {
         let bounce = [0.0, 0.0, 0.5, 1.0][random.usize(..4)];
         let shape = shape.restitution(bounce).restitution_combine_rule(CoefficientCombineRule::Max);
         let body = RigidBodyBuilder::dynamic().pose(Pose::from_parts(start, rotation(random)));
-        let mut game = afloat(hz, body.linvel(velocity), shape.mass(mass), own);
+        let mut game = afloat(hz, body.linvel(velocity), shape.mass(mass), own).with_moves(moves);
 
         // Seen from the centre of mass, where there is only the energy that a collision can change.
         let centre = (own * MASS + velocity * mass) / (MASS + mass);
@@ -68,7 +68,7 @@ fn in_a_collision_with_any_body() {
         assert!(left + spin <= 1.02 * energy, "{note}: energy {left} and {spin}, from {energy}");
         hits += u64::from((body.linvel() - now).distance(way * speed) > 0.1 * speed);
     }
-    assert!(hits > seeds(800).end, "only {hits} met");
+    assert!(hits > seeds(1600).end, "only {hits} met");
 }
 
 /// A step of a fifth in mass changes the share of the momentum by at most 0.046.
@@ -95,14 +95,14 @@ fn with_no_cliff_between_masses() {
 /// The character's grip is friction within the pair, which keeps their momentum.
 #[test]
 fn in_boarding_a_raft() {
-    for seed in seeds(200) {
+    for (seed, moves) in seeds_and_moves(200) {
         let random = &mut Rng::with_seed(seed);
         let (mass, velocity) = (magnitude(random, 1.0, 1e5), heading(random) * 6.0 * random.f32());
         let raft = RigidBodyBuilder::dynamic()
             .locked_axes(LockedAxes::ROTATION_LOCKED | LockedAxes::TRANSLATION_LOCKED_Y);
         let deck = Block::new([0.0, -0.1, 0.0], [40.0, 0.2, 40.0]).cuboid().mass(mass);
         let level = Level::default().with_body(raft.linvel(velocity), deck);
-        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y);
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y).with_moves(moves);
         let own = heading(random) * 6.0 * random.f32();
         game.hero.knock_back(own).unwrap();
         game.play(Intent::idle(), 120);
@@ -120,7 +120,7 @@ fn in_boarding_a_raft() {
 /// What rolls or skids under a foot is pushed by the walk, and so gives no speed beyond it.
 #[test]
 fn over_debris_of_any_mass() {
-    for seed in seeds(100) {
+    for (seed, moves) in seeds_and_moves(100) {
         let random = &mut Rng::with_seed(seed);
         let hz = [30.0, 60.0, 144.0][random.usize(..3)];
         let (size, speed) = (between(random, 0.03, 0.12), between(random, 1.0, 2.0));
@@ -131,7 +131,8 @@ fn over_debris_of_any_mass() {
         let place = v(1.0, size, between(random, -0.05, 0.05));
         let body = RigidBodyBuilder::dynamic().translation(place);
         let level = Level::floor().with_body(body, shape.mass(magnitude(random, 0.01, 5.0)));
-        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01)
+            .with_moves(moves);
         for pair in game.play(east(speed), 4 * hz as usize).windows(2) {
             // The round foot is turned aside by what it rolls over, which adds up to a fifth.
             let made = level_part(pair[1] - pair[0]).length() * hz;

@@ -6,6 +6,7 @@ use crate::harness::*;
 use arena::shapes::{point, rotation};
 use arena::wander::Wanderer;
 use fastrand::Rng;
+use surefoot::moves::Moves;
 use surefoot::rapier3d::parry::query;
 
 const TICKS: usize = 90;
@@ -34,6 +35,16 @@ fn passer(random: &mut Rng) -> (RigidBody, Collider) {
 
 #[test]
 fn for_a_body_that_passes() {
+    assert_holds(Moves::default(), CLEAR);
+}
+
+/// A move takes hold of what is within its reach, of 0.2 beside the capsule or over its head.
+#[test]
+fn with_every_move_on() {
+    assert_holds(Moves::all(), CLEAR + 0.42);
+}
+
+fn assert_holds(moves: Moves, clear: Real) {
     let (mut near, mut far) = (0, 0);
     for seed in seeds(1500) {
         let random = &mut Rng::with_seed(seed);
@@ -44,10 +55,12 @@ fn for_a_body_that_passes() {
         let with_body = level.clone().with_body(body, collider.clone());
         let (piece, pace) = (level.pieces.len(), [0.0, 0.1, 0.4][random.usize(..3)]);
         let play = |level: &Level| {
-            let mut game = Game::at_rate(hz, level, CharacterConfig::default(), Vector::Y * 0.01);
+            let mut game = Game::at_rate(hz, level, CharacterConfig::default(), Vector::Y * 0.01)
+                .with_moves(moves);
             let mut wanderer = Wanderer::new(seed, 1.0 / hz);
-            let tick = |_| {
-                let report = game.tick(Intent::velocity(wanderer.command().velocity * pace));
+            let tick = |tick| {
+                let intent = Intent::velocity(wanderer.command().velocity * pace);
+                let report = game.tick(intent.jump(moves.air_jump.is_some() && tick % 20 > 9));
                 let body =
                     game.stage.colliders.get(piece).map(|_| *game.stage.body(piece).position());
                 (game.hero.feet(), report.events().len(), body)
@@ -76,10 +89,10 @@ fn for_a_body_that_passes() {
                 least = least.min(gap(from.lerp(alone[tick].0, share), &poses[tick + 1]));
             }
         }
-        if least < CLEAR {
+        if least < clear {
             continue;
         }
-        *(if least < 0.3 { &mut near } else { &mut far }) += 1;
+        *(if least < clear + 0.27 { &mut near } else { &mut far }) += 1;
         for (tick, (both, alone)) in play(&with_body).into_iter().zip(alone).enumerate() {
             let note = format!("seed {seed}, tick {tick}, {least} clear");
             // A gather of another size may round a contact otherwise.

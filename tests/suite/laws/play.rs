@@ -3,6 +3,7 @@
 use super::scene::{Cue, Role, Scene};
 use crate::harness::*;
 use surefoot::control::KinematicCharacterController;
+use surefoot::moves::Move;
 use surefoot::{Batch, BatchOptions, UpdateOptions};
 
 /// The ways into the controller.
@@ -72,6 +73,7 @@ pub enum Happening {
     Crushed,
     Entered(u128),
     Left(u128),
+    Began(Move),
 }
 
 /// One character after one tick.
@@ -100,9 +102,16 @@ pub struct Play<'a> {
 }
 
 const ONE_WAY: u128 = u128::MAX;
+const LADDER: u128 = ONE_WAY - 1;
+const WATER: u128 = ONE_WAY - 2;
 
 fn respond(_: ColliderHandle, collider: &Collider) -> Response {
-    if collider.user_data == ONE_WAY { Response::ONE_WAY } else { Response::SOLID }
+    match collider.user_data {
+        ONE_WAY => Response::ONE_WAY,
+        LADDER => Response::LADDER,
+        WATER => Response::WATER,
+        _ => Response::SOLID,
+    }
 }
 
 /// Makes something of each item, in the list's order or backward, and returns them in order.
@@ -124,8 +133,16 @@ impl<'a> Play<'a> {
         world.integration_parameters.length_unit = view.unit;
         let drift = view.velocity * view.unit;
         let fitting = |number: usize, block: Block, role| {
-            let name = if role == Role::OneWay { ONE_WAY } else { number as u128 };
-            view.sized(block).cuboid().sensor(role == Role::Sensor).user_data(name)
+            let name = match role {
+                Role::OneWay => ONE_WAY,
+                Role::Ladder => LADDER,
+                Role::Water => WATER,
+                Role::Solid | Role::Sensor => number as u128,
+            };
+            view.sized(block)
+                .cuboid()
+                .sensor(matches!(role, Role::Sensor | Role::Water))
+                .user_data(name)
         };
 
         let ship = match scene.by_velocity {
@@ -167,7 +184,12 @@ impl<'a> Play<'a> {
                 let mut config = member.config.scaled(view.unit);
                 config.mover.up = view.pose.rotation * Vector::Y;
                 let feet = deck * (member.feet * view.unit);
-                Character::spawn(&mut play.world, config, feet).unwrap()
+                let mut character = Character::spawn(&mut play.world, config, feet).unwrap();
+                // A dash with no stick goes the way that it faces.
+                let bow = character.frame().inverse() * view.vector(Vector::NEG_Z);
+                character.set_yaw(Real::atan2(-bow.x, -bow.z)).unwrap();
+                character.set_moves(member.moves.scaled(view.unit)).unwrap();
+                character
             });
             play.update(&vec![Cue::default(); scene.cast.len()]);
         }
@@ -211,7 +233,11 @@ impl<'a> Play<'a> {
             cue.knock.inspect(|it| member.knock_back(view.vector(*it)).unwrap());
             cue.launch.inspect(|it| member.launch(view.vector(*it)).unwrap());
             let intent = Intent::velocity(view.vector(cue.velocity));
-            intent.jump(cue.jump).crouch(cue.crouch).drop_through(cue.drop)
+            let steered = |thrust| {
+                intent.drive(member.relative_velocity() + view.vector(thrust)).gravity(true)
+            };
+            let intent = cue.thrust.map_or(intent, steered);
+            intent.jump(cue.jump).crouch(cue.crouch).drop_through(cue.drop).dash(cue.dash)
         };
         let mut intents: Vec<Intent> = self.cast.iter_mut().zip(cues).map(tell).collect();
         if view.entry == Entry::Character {
@@ -265,6 +291,7 @@ impl<'a> Play<'a> {
                 CharacterEvent::Jumped => Happening::Jumped,
                 CharacterEvent::HitCeiling { .. } => Happening::HitCeiling,
                 CharacterEvent::Crushed => Happening::Crushed,
+                CharacterEvent::MoveBegan { kind, .. } => Happening::Began(kind),
                 CharacterEvent::SensorEntered { collider, .. } => {
                     Happening::Entered(name(collider))
                 }

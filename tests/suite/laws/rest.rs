@@ -13,9 +13,10 @@ fn is_asleep(play: &Play<'_>) -> bool {
     bodies.map(|body| &play.world.bodies[body]).all(RigidBody::is_sleeping)
 }
 
-fn assert_holds(entry: Entry, aboard: Aboard) {
+fn assert_holds(entry: Entry, aboard: Aboard, has_moves: bool) {
     for seed in seeds(100) {
         let scene = Scene { by_velocity: true, ..Scene::random(seed, aboard, 150) };
+        let scene = if has_moves { scene.with_moves(seed) } else { scene };
         let place = direction(&mut fastrand::Rng::with_seed(seed)) * 50.0;
         let mut play =
             Play::new(&scene, View { may_sleep: true, ..View::plain(entry) }.placed_at(place));
@@ -46,11 +47,17 @@ fn assert_holds(entry: Entry, aboard: Aboard) {
 
 #[test]
 fn among_props() {
-    assert_holds(Entry::Character, Aboard::Props);
+    assert_holds(Entry::Character, Aboard::Props, false);
 }
 
 #[test]
 fn among_characters() {
-    assert_holds(Entry::Character, Aboard::Characters);
-    assert_holds(Entry::Batch, Aboard::Characters);
+    assert_holds(Entry::Character, Aboard::Characters, false);
+    assert_holds(Entry::Batch, Aboard::Characters, false);
+}
+
+#[test]
+fn with_every_move_on() {
+    assert_holds(Entry::Character, Aboard::Props, true);
+    assert_holds(Entry::Batch, Aboard::Characters, true);
 }

@@ -5,6 +5,8 @@ pub use arena::levels::between;
 use arena::shapes::point;
 use fastrand::Rng;
 use std::f32::consts::TAU;
+use surefoot::MomentumConfig;
+use surefoot::moves::{LedgeGuard, Moves};
 
 /// Half of the deck's width.
 const HALF: Real = 5.0;
@@ -23,6 +25,10 @@ pub enum Role {
     Solid,
     OneWay,
     Sensor,
+    /// A solid.
+    Ladder,
+    /// A sensor.
+    Water,
 }
 
 /// A block that sways about its place.
@@ -52,11 +58,15 @@ pub struct Cue {
     pub drop: bool,
     pub knock: Option<Vector>,
     pub launch: Option<Vector>,
+    pub dash: bool,
+    /// It keeps the velocity that it has, as a game that owns that would, and steers it by this much.
+    pub thrust: Option<Vector>,
 }
 
 #[derive(Clone, Debug)]
 pub struct Member {
     pub config: CharacterConfig,
+    pub moves: Moves,
     pub feet: Vector,
     pub script: Vec<Cue>,
 }
@@ -124,6 +134,39 @@ impl Scene {
         }
         (0..10).for_each(|_| scene.furnish(random, place()));
         scene
+    }
+
+    /// The same, for a cast with every move on. The walls get ladders and ledges, and a corner is flooded.
+    pub fn with_moves(mut self, seed: u64) -> Self {
+        let random = &mut Rng::with_seed(seed.rotate_left(17));
+        let roof = self.hull[1].pose.translation.y;
+        for yaw in [0.0, 90.0, 180.0, 270.0] {
+            let ladder =
+                Block::new([HALF, 0.5 * roof, between(random, -4.0, 0.0)], [0.1, roof, 2.0]);
+            self.fittings.push((ladder.turned(Vector::Y, yaw), Role::Ladder));
+            let shelf = Block::new([HALF, between(random, 1.9, 2.9), 3.0], [0.5, 0.1, 3.0]);
+            self.hull.push(shelf.turned(Vector::Y, yaw));
+        }
+        self.fittings.push((
+            Block::between([1.0, 0.0, 1.0], [HALF, between(random, 1.0, 2.2), HALF]),
+            Role::Water,
+        ));
+        for member in &mut self.cast {
+            member.moves = Moves::all()
+                .with_ledge_guard(LedgeGuard::default().with_only_crouched(random.bool()));
+            member.config.momentum = MomentumConfig::default()
+                .with_along_slopes(random.bool())
+                .with_off_lips(random.bool());
+            for leg in member.script.chunks_mut(12) {
+                let (is_driven, is_pressed) = (random.u8(..5) == 0, random.u8(..3) == 0);
+                leg[0].dash = random.u8(..8) == 0;
+                for (i, cue) in leg.iter_mut().enumerate() {
+                    cue.thrust = is_driven.then_some(cue.velocity * self.dt);
+                    cue.jump = if is_pressed { i > 0 } else { cue.jump };
+                }
+            }
+        }
+        self
     }
 
     fn furnish(&mut self, random: &mut Rng, place: Vector) {
@@ -197,5 +240,5 @@ fn member(random: &mut Rng, place: Vector, ticks: usize) -> Member {
         script.extend(std::iter::repeat_n(leg, random.usize(..30)));
     }
     script.truncate(ticks);
-    Member { config, feet: place + Vector::Y * config.mover.skin, script }
+    Member { config, moves: Moves::default(), feet: place + Vector::Y * config.mover.skin, script }
 }

@@ -2,7 +2,7 @@
 //! only while it reports a crush.
 
 use super::scene::{between, direction, heading, magnitude};
-use super::seeds;
+use super::{seeds, seeds_and_moves};
 use crate::harness::*;
 use fastrand::Rng;
 
@@ -28,7 +28,7 @@ fn slab(random: &mut Rng) -> ColliderBuilder {
 
 fn script(random: &mut Rng) -> impl Fn(usize) -> Intent + use<> {
     let (velocity, jumps) = (heading(random) * between(random, -4.0, 8.0).max(0.0), random.bool());
-    move |tick| Intent::velocity(velocity).jump(jumps && tick % 20 > 3)
+    move |tick| Intent::velocity(velocity).jump(jumps && tick % 20 > 3).dash(tick % 30 == 9)
 }
 
 /// Up to a height and a half in a tick: a body that goes two was teleported.
@@ -38,7 +38,7 @@ fn speed(random: &mut Rng, hz: Real) -> Real {
 
 #[test]
 fn against_a_slab_that_flies_at_it() {
-    for seed in seeds(600) {
+    for (seed, moves) in seeds_and_moves(600) {
         let random = &mut Rng::with_seed(seed);
         let (hz, on_floor) = ([30.0, 60.0, 144.0][random.usize(..3)], random.bool());
         let normal = if on_floor { heading(random) } else { direction(random) };
@@ -54,7 +54,8 @@ fn against_a_slab_that_flies_at_it() {
         if on_floor {
             level = level.with(ColliderBuilder::new(SharedShape::halfspace(Vector::Y)));
         }
-        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01)
+            .with_moves(moves);
         for tick in 0..40 {
             let crushed = game.tick(intent(tick)).movement.crushed;
             let gap = gap(&game.hero, game.stage.body(0).translation(), normal);
@@ -65,7 +66,7 @@ fn against_a_slab_that_flies_at_it() {
 
 #[test]
 fn against_a_wall_that_its_ride_carries_it_into() {
-    for seed in seeds(200) {
+    for (seed, moves) in seeds_and_moves(200) {
         let random = &mut Rng::with_seed(seed);
         let (hz, normal) = ([30.0, 60.0, 144.0][random.usize(..3)], heading(random));
         let (speed, intent) = (speed(random, hz).min(1.7 * hz), script(random));
@@ -76,7 +77,8 @@ fn against_a_wall_that_its_ride_carries_it_into() {
         let level = Level::default()
             .with_body(deck, Block::new([0.0, -0.5, 0.0], [400.0, 1.0, 400.0]).cuboid())
             .with(wall.clone().position(pose * wall.position));
-        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01)
+            .with_moves(moves);
         for tick in 0..60 {
             let crushed = game.tick(intent(tick)).movement.crushed;
             let gap = gap(&game.hero, place, normal);
@@ -88,7 +90,7 @@ fn against_a_wall_that_its_ride_carries_it_into() {
 /// The press closes on a floor or a wall, perhaps all the way, and opens again.
 #[test]
 fn in_a_press_it_keeps_its_side_and_reports_a_crush() {
-    for seed in seeds(400) {
+    for (seed, moves) in seeds_and_moves(400) {
         let random = &mut Rng::with_seed(seed);
         let hz = [30.0, 60.0, 144.0][random.usize(..3)];
         let normal = if random.bool() { heading(random) } else { Vector::NEG_Y };
@@ -105,7 +107,8 @@ fn in_a_press_it_keeps_its_side_and_reports_a_crush() {
             let wall = Block::new([0.0, 0.0, 0.05], [300.0, 300.0, 0.1]);
             level = level.with(wall.posed(Pose::from_parts(anvil, turn)).cuboid());
         }
-        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01)
+            .with_moves(moves);
         let mut was_crushed = false;
         for tick in 0..3 * ticks + 5 {
             let crushed = game.tick(intent(tick)).movement.crushed;
@@ -116,7 +119,12 @@ fn in_a_press_it_keeps_its_side_and_reports_a_crush() {
             assert!(!crushed || press < OVERLAP, "{note}");
             was_crushed |= crushed;
         }
-        assert!(was_crushed && gap(&game.hero, game.stage.body(0).translation(), normal) > 0.0);
+        let gap = gap(&game.hero, game.stage.body(0).translation(), normal);
+        assert!(
+            was_crushed && gap > 0.0,
+            "seed {seed}: {was_crushed}, {gap}, {}",
+            game.hero.feet()
+        );
     }
 }
 

@@ -16,6 +16,9 @@ const WORLDS: [(Entry, Aboard); 5] = [
     (Entry::Control, Aboard::Machines),
 ];
 
+/// Those that are played again with every move on.
+const WITH_MOVES: [(Entry, Aboard); 2] = [WORLDS[0], WORLDS[3]];
+
 /// rapier's solver goes through its contacts in the order of their handles. If the props end up apart
 /// by a tenth of the tolerance with no character aboard, the play says nothing about characters.
 fn rapier_minds_the_order(scene: &Scene) -> bool {
@@ -31,18 +34,21 @@ fn rapier_minds_the_order(scene: &Scene) -> bool {
 
 /// The control is the same ship 100 m away, which changes only the rounding.
 fn assert_holds(what: &str, worlds: &[(Entry, Aboard)], change: impl Fn(View, &mut Rng) -> View) {
-    for (entry, aboard) in worlds {
+    let with_moves = worlds.iter().filter(|world| WITH_MOVES.contains(world)).map(|it| (it, true));
+    for ((entry, aboard), has_moves) in worlds.iter().map(|it| (it, false)).chain(with_moves) {
         let mut tally = Tally::default();
         // Among props, 4% of plays differ by rounding. With 200, chance alone often makes 2 points.
         for seed in seeds(if *aboard == Aboard::Props { 600 } else { 200 }) {
             let (plain, random) = (View::plain(*entry), &mut Rng::with_seed(!seed));
             let views = [plain, plain.placed_at(direction(random) * 100.0), change(plain, random)];
             let scene = Scene::random(seed, *aboard, 100);
+            let scene = if has_moves { scene.with_moves(seed) } else { scene };
             if !(views[2].inserts_backward && rapier_minds_the_order(&scene)) {
                 tally.add(seed, &scene, views);
             }
         }
-        tally.assert_like_control(&format!("{what}, {entry:?} with {aboard:?}"));
+        tally
+            .assert_like_control(&format!("{what}, {entry:?} with {aboard:?}, moves: {has_moves}"));
     }
 }
 

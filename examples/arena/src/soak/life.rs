@@ -26,9 +26,11 @@ impl Hooks for Materials {
 }
 
 impl Materials {
-    const ONE_WAY: u128 = 4;
-    const SOFT: u128 = 5;
-    const IGNORED: u128 = 6;
+    const LADDER: u128 = 4;
+    const ONE_WAY: u128 = 5;
+    const SOFT: u128 = 6;
+    const IGNORED: u128 = 7;
+    const WATER: u128 = 8;
 
     /// Those below `ONE_WAY` are solid.
     fn new(random: &mut Rng, scale: Real) -> Self {
@@ -37,9 +39,11 @@ impl Materials {
             Response::SOLID.with_traction(Some(between(random, 0.0, 5.0) * scale)),
             Response::SOLID.with_surface_velocity(point(random, 3.0 * scale)),
             Response::SOLID.with_walkable(false),
+            Response::LADDER,
             Response::ONE_WAY,
             Response::soft(between(random, 0.5, 4.0) * scale),
             Response::IGNORED,
+            Response::WATER,
         ])
     }
 
@@ -169,7 +173,9 @@ impl<'a> Life<'a> {
             Nature::Sensor | Nature::Soft => self.random.u8(..HALF_SPACE),
             _ => Some(self.random.u8(..KINDS)).filter(|kind| *kind != HALF_SPACE).unwrap_or(0),
         };
-        let size = between(&mut self.random, 0.2, 1.0) * self.site.scale;
+        // A sensor may be a pool.
+        let largest = if nature == Nature::Sensor { 3.0 } else { 1.0 };
+        let size = between(&mut self.random, 0.2, largest) * self.site.scale;
         shape(&mut self.random, kind, size)
     }
 
@@ -178,7 +184,9 @@ impl<'a> Life<'a> {
             0 | 1 => (Nature::Fixed, self.material()),
             2 | 3 => (Nature::Machine, self.material()),
             4..=6 => (Nature::Loose, self.material()),
-            7 | 8 => (Nature::Sensor, 0),
+            7 | 8 => {
+                (Nature::Sensor, [0, Materials::LADDER, Materials::WATER][self.random.usize(..3)])
+            }
             9 => (Nature::OneWay, Materials::ONE_WAY),
             10 => (Nature::Soft, Materials::SOFT),
             _ => (Nature::Absent, Materials::IGNORED),

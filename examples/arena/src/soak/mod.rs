@@ -6,6 +6,7 @@
 mod afloat;
 mod checks;
 mod life;
+mod moves;
 mod play;
 mod rest;
 mod scene;
@@ -124,6 +125,8 @@ pub struct Coverage {
     pub among_others: u64,
     /// Sensors entered.
     pub sensed: u64,
+    /// Built-in moves begun.
+    pub moves: u64,
     /// Trials that ended with everything at rest.
     pub rests: u64,
     /// Trials that a panic of rapier's own cut short. They count for nothing else.
@@ -141,6 +144,7 @@ impl std::ops::AddAssign for Coverage {
         self.dead_ends += other.dead_ends;
         self.among_others += other.among_others;
         self.sensed += other.sensed;
+        self.moves += other.moves;
         self.rests += other.rests;
         self.abandoned += other.abandoned;
     }

@@ -6,7 +6,8 @@ use crate::shapes::point;
 use fastrand::Rng;
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
-use surefoot::{CharacterConfig, MoverConfig, VelocityMode};
+use surefoot::moves::Moves;
+use surefoot::{CharacterConfig, MomentumConfig, MoverConfig, VelocityMode};
 
 /// What the subject is told in one tick.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -23,6 +24,27 @@ pub struct Cue {
     pub up: Option<Vector>,
     /// Make the move twice, and compare.
     pub repeat: bool,
+    /// Only a lively trial has these, so no scene does.
+    pub heroics: Heroics,
+}
+
+/// What a `Character` is told beyond its walk.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Heroics {
+    pub dash: bool,
+    pub climb: Real,
+    pub leaves_ground: bool,
+    pub velocity_as: Use,
+}
+
+/// What a cue's velocity is for.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Use {
+    #[default]
+    Wish,
+    /// The game owns the velocity, and brings it halfway to this.
+    Goal,
+    RootMotion,
 }
 
 /// A cue in a scene, without what it does not ask.
@@ -67,6 +89,7 @@ impl From<WrittenCue> for Cue {
             teleport,
             up,
             repeat: true,
+            heroics: Heroics::default(),
         }
     }
 }
@@ -75,6 +98,9 @@ pub struct Script<'a> {
     pub site: &'a Site,
     pub random: Rng,
     pub config: CharacterConfig,
+    pub moves: Moves,
+    /// It has moves, momentum and [`Heroics`].
+    is_hero: bool,
     pub dt: Real,
     /// By how many times `dt` may be longer or shorter from tick to tick.
     jitter: Real,
@@ -102,6 +128,8 @@ impl<'a> Script<'a> {
         Self {
             site,
             config,
+            moves: Moves::default(),
+            is_hero: false,
             dt: 1.0 / [20.0, 30.0, 60.0, 60.0, 144.0, 240.0][random.usize(..6)],
             jitter: if random.u8(..3) == 0 { 3.0 } else { 1.0 },
             sway: if random.u8(..12) == 0 { 0.4 } else { 0.0 },
@@ -115,12 +143,19 @@ impl<'a> Script<'a> {
         }
     }
 
-    /// Adds masses, shoving, and turns of up to any direction.
+    /// Adds masses, shoving, turns of up to any direction and, for one in two, built-in moves.
     pub fn enliven(&mut self) {
         let random = &mut self.random;
         self.is_lively = true;
         self.config.shoving = random.bool();
         self.config.mass = Real::powf(10.0, between(random, 0.0, 3.0));
+        self.is_hero = random.bool();
+        if self.is_hero {
+            self.moves = super::moves::random(random).scaled(self.site.scale);
+            self.config.momentum = MomentumConfig::default()
+                .with_along_slopes(random.bool())
+                .with_off_lips(random.bool());
+        }
         match random.u8(..8) {
             _ if self.config.mover.plane_lock.is_some() => {}
             0 => self.sway = 3.0,
@@ -187,6 +222,18 @@ impl<'a> Script<'a> {
             free,
             ..Cue::default()
         };
+        if self.is_hero {
+            self.leg.jump |= random.u8(..4) == 0;
+            self.leg.heroics = Heroics {
+                dash: random.u8(..6) == 0,
+                climb: if random.u8(..4) == 0 { between(random, -1.5, 1.5) } else { 0.0 },
+                leaves_ground: random.u8(..10) == 0,
+                velocity_as: [Use::Goal, Use::RootMotion]
+                    .get(random.usize(..8))
+                    .copied()
+                    .unwrap_or_default(),
+            };
+        }
         self.turn_rate = if random.bool() { 0.0 } else { between(random, -2.0, 2.0) };
         self.ticks_left = random.u32(1..=ticks);
     }

@@ -1,7 +1,7 @@
 //! The three ways into the controller, behind one call.
 
 use super::life::Materials;
-use super::script::{Cue, Script};
+use super::script::{Cue, Heroics, Script, Use};
 use crate::Spec;
 use oracle::{Capsule, wide};
 use rapier3d::prelude::*;
@@ -119,12 +119,21 @@ impl Subject {
             config,
             Start { through, feet: feet.into(), flight: [0.0; 3], grounded: false },
         )
+        .with_moves(script)
     }
 
     /// One of the hero's company.
     pub fn companion(world: &mut PhysicsWorld, script: &mut Script<'_>) -> Self {
         let (through, feet) = (Entry::Character, script.spawn().into());
         Self::new(world, script.config, Start { through, feet, flight: [0.0; 3], grounded: false })
+            .with_moves(script)
+    }
+
+    fn with_moves(mut self, script: &Script<'_>) -> Self {
+        if let Self::Character(hero, _) = &mut self {
+            hero.set_moves(script.moves).expect("valid moves");
+        }
+        self
     }
 
     pub fn new(world: &mut PhysicsWorld, config: CharacterConfig, start: Start) -> Self {
@@ -219,7 +228,18 @@ impl Subject {
             cue.knock.map(|velocity| hero.knock_back(velocity)).transpose()
         };
         tell().expect("valid input");
-        let intent = Intent::velocity(cue.velocity).jump(cue.jump).crouch(cue.crouch);
+        let Heroics { dash, climb, leaves_ground, velocity_as } = cue.heroics;
+        let intent = match velocity_as {
+            Use::Wish => Intent::velocity(cue.velocity),
+            Use::Goal => {
+                let now = hero.relative_velocity();
+                let change = 0.5 * (cue.velocity - now).reject_from_normalized(hero.up());
+                Intent::velocity(cue.velocity).drive(now + change).gravity(true)
+            }
+            Use::RootMotion => Intent::idle().root_motion(cue.velocity * cue.dt),
+        };
+        let intent = intent.jump(cue.jump).crouch(cue.crouch).dash(dash).climb(climb);
+        let intent = if leaves_ground { intent.leave_ground(true) } else { intent };
         let (intent, config) = (if cue.free { intent.free(0.0) } else { intent }, hero.config());
 
         // What it is asked, the velocity that it has beside its last walk, and a jump or a fall. Bodies
@@ -237,10 +257,10 @@ impl Subject {
     }
 }
 
-/// The speed that a jump or a fall can add in one tick.
+/// The speed that a jump, a fall or a move can add in one tick.
 fn launch(hero: &Character, cue: &Cue) -> Real {
     let CharacterConfig { gravity, jump_height, .. } = hero.config();
-    (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt
+    (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt + super::moves::speed(hero)
 }
 
 fn speed_in_world(hero: &Character) -> Real {

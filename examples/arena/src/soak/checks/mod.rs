@@ -15,7 +15,7 @@ use crate::judge::ALLOWED_OVERLAP;
 use oracle::{Capsule, Nearest, V, wide};
 use rapier3d::prelude::*;
 use std::collections::HashSet;
-use surefoot::Support;
+use surefoot::{CharacterEvent, Support};
 
 /// A promise that was broken.
 #[derive(Clone, Debug)]
@@ -206,6 +206,12 @@ impl<'a> Examiner<'a> {
             overlapped: (!sample.began_clear()).into(),
             crushed: movement.is_some_and(|movement| movement.crushed).into(),
             carried: movement.is_some_and(|movement| movement.carried != Vector::ZERO).into(),
+            moves: deed
+                .bodily
+                .iter()
+                .flat_map(|it| &it.events)
+                .filter(|it| matches!(it, CharacterEvent::MoveBegan { .. }))
+                .count() as u64,
             ..Coverage::default()
         };
         Ok(())
