@@ -32,9 +32,9 @@ impl Slope {
 
 impl CharacterState {
     /// On ground of this normal: the share of its level velocity that it makes, and how fast it climbs.
-    fn along(&self, config: &CharacterConfig, normal: Vector) -> (Real, Real) {
+    fn along(&self, config: &CharacterConfig, rules: &Rules, normal: Vector) -> (Real, Real) {
         let (velocity, upward) = (self.level_velocity(), normal.dot(self.up));
-        if velocity == Vector::ZERO || upward <= TRACE {
+        if velocity == Vector::ZERO || upward < rules.walkable {
             return (1.0, 0.0);
         }
         let climb = -velocity.dot(normal) / upward;
@@ -64,8 +64,11 @@ impl CharacterState {
         let Some(ground) = self.support.ground().copied() else { return Ok(None) };
         let is_ramp = config.momentum.off_lips && self.ascent.abs() >= BUMP * probe.rules.radius;
         // At the lip the round foot is on the edge, where only the contact still lies as the ramp did.
-        let (pace, climb) =
-            self.along(config, if is_ramp { ground.normal } else { ground.surface_normal });
+        let (pace, climb) = self.along(
+            config,
+            &probe.rules,
+            if is_ramp { ground.normal } else { ground.surface_normal },
+        );
         if self.is_rising() {
             // On the way down, the slope would only take from a jump.
             if is_ramp && climb > 0.0 {
@@ -103,11 +106,14 @@ impl CharacterState {
     /// have left of that flight's level part.
     pub(super) fn land_with_momentum(&mut self, given: Vector) {
         let Some(ground) = self.support.ground() else { return };
-        let flight = self.walk + given.reject_from_normalized(self.up) + self.up * self.rise;
-        let along = flight.reject_from_normalized(ground.surface_normal);
-        let level = along.reject_from_normalized(self.up).normalize_or_zero() * along.length();
-        let is_noise = level.distance(self.walk) <= TRACE * flight.length();
-        self.skid = if is_noise { Vector::ZERO } else { level - self.walk };
+        // Each apart: as one, what the slope took from its walk would be left as a skid backward.
+        let along = |flight: Vector| {
+            let along = flight.reject_from_normalized(ground.surface_normal);
+            let speed = Some(along.length()).filter(|it| *it > TRACE * flight.length());
+            along.reject_from_normalized(self.up).normalize_or_zero() * speed.unwrap_or(0.0)
+        };
+        let flight = given.reject_from_normalized(self.up) + self.up * self.rise;
+        (self.walk, self.skid) = (along(self.walk), along(flight));
         self.slide = Vector::ZERO;
     }
 }
