@@ -119,6 +119,12 @@ impl App {
             Order::FirstPerson => {
                 self.change_cameras(|config| config.with_first_person(!config.first_person))
             }
+            Order::Shoulder => self.change_cameras(|config| match config.shoulder {
+                0.0 => config.with_shoulder(0.7).with_distance(2.5),
+                0.0.. => config.with_shoulder(-0.7),
+                _ => config.with_shoulder(0.0).with_distance(7.0),
+            }),
+            Order::Moves => self.sides[0].switch_moves(),
             Order::Colliders => {
                 self.show_colliders ^= true;
                 Ok(())
@@ -198,5 +204,9 @@ impl App {
 fn sides(level: &Level, in_playground: bool, station: usize) -> Result<[Side; 2], Error> {
     let crowd: Vec<Vector> = playground::crowd().filter(|_| in_playground).collect();
     let side = |driver| Side::new(level, driver, level.spawns[station], &crowd);
-    Ok([side(Driver::Character)?, side(Driver::RapierLight)?])
+    let mut sides = [side(Driver::Character)?, side(Driver::RapierLight)?];
+    if in_playground && station == playground::MOVES {
+        sides[0].switch_moves()?;
+    }
+    Ok(sides)
 }

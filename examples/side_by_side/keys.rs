@@ -8,6 +8,8 @@ use surefoot::Action;
 pub enum Order {
     Scheme,
     FirstPerson,
+    Shoulder,
+    Moves,
     Colliders,
     Reset,
     Next,
@@ -48,11 +50,14 @@ const TABLE: &[(&str, &[(Key, Effect)])] = &[
     ("crouch", &[(Key::C, Hold(Action::Crouch))]),
     ("sprint", &[(Key::LShift, Hold(Action::Sprint)), (Key::RShift, Hold(Action::Sprint))]),
     ("drop", &[(Key::Q, Hold(Action::Drop))]),
-    ("next/previous station", &[(Key::N, Press(Order::Next)), (Key::B, Press(Order::Previous))]),
+    ("dash", &[(Key::E, Hold(Action::Dash))]),
+    ("next/previous", &[(Key::N, Press(Order::Next)), (Key::B, Press(Order::Previous))]),
     ("reset", &[(Key::R, Press(Order::Reset))]),
     ("tour", &[(Key::T, Press(Order::Tour))]),
     ("scheme", &[(Key::M, Press(Order::Scheme))]),
     ("first person", &[(Key::F, Press(Order::FirstPerson))]),
+    ("shoulder", &[(Key::H, Press(Order::Shoulder))]),
+    ("moves", &[(Key::G, Press(Order::Moves))]),
     ("colliders", &[(Key::V, Press(Order::Colliders))]),
 ];
 

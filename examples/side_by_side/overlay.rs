@@ -125,10 +125,12 @@ fn outline(shape: &dyn Shape, region: &Aabb) -> Vec<[Vector; 2]> {
 
 fn contacts(window: &mut Window, side: &Side) {
     match &side.hero {
-        Hero::Ours { character, last: Some(movement) } => character.debug_lines(movement, |line| {
-            let [red, green, blue] = line.color.map(|part| (f32::from(part) / 255.0).powf(2.2));
-            window.draw_line(line.from, line.to, Color::new(red, green, blue, 1.0), 2.0, false);
-        }),
+        Hero::Ours { character, last: Some(movement), .. } => {
+            character.debug_lines(movement, |line| {
+                let [red, green, blue] = line.color.map(|part| (f32::from(part) / 255.0).powf(2.2));
+                window.draw_line(line.from, line.to, Color::new(red, green, blue, 1.0), 2.0, false);
+            })
+        }
         Hero::Ours { last: None, .. } => {}
         Hero::Rapier { walker, .. } => {
             for hit in walker.collisions().iter().map(|collision| collision.hit) {

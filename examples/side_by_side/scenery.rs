@@ -69,6 +69,8 @@ impl Mesh {
             Tag::Prop => [0.42, 0.22, 0.08],
             Tag::OneWay => [0.15, 0.55, 0.2],
             Tag::Coin => [1.0, 0.75, 0.05],
+            Tag::Ladder => [0.55, 0.2, 0.55],
+            Tag::Water => [0.03, 0.35, 0.8],
         };
         scene
             .add_trimesh(self.vertices, self.triangles, Vec3::ONE, true)

@@ -6,10 +6,12 @@ use arena::{Command, Driver, Level, Spec, Stage, Walker};
 use std::collections::VecDeque;
 use std::f32::consts::{PI, TAU};
 use std::time::{Duration, Instant};
+use surefoot::moves::{Move, Moves};
 use surefoot::rapier3d::prelude::*;
 use surefoot::{
     Action, CameraConfig, CameraTarget, Character, CharacterConfig, CharacterEvent, Error,
-    FollowCamera, Input, Movement, Response, SmoothPose, Steering, Support, UpdateOptions,
+    FollowCamera, Input, Movement, Response, SmoothEye, SmoothPose, Steering, Support,
+    UpdateOptions,
 };
 
 const TRAIL_TICKS: usize = 420;
@@ -18,6 +20,7 @@ pub enum Hero {
     Ours {
         character: Box<Character>,
         last: Option<Box<Movement>>,
+        eye: Box<SmoothEye>,
     },
     /// rapier's controller only moves a shape, so the viewer turns and crouches it.
     Rapier {
@@ -56,8 +59,28 @@ pub struct Side {
 }
 
 fn respond(_: ColliderHandle, collider: &Collider) -> Response {
-    if Tag::of(collider) == Tag::OneWay { Response::ONE_WAY } else { Response::SOLID }
+    match Tag::of(collider) {
+        Tag::OneWay => Response::ONE_WAY,
+        Tag::Ladder => Response::LADDER,
+        Tag::Water => Response::WATER,
+        _ => Response::SOLID,
+    }
 }
+
+/// What the readout calls each move. The first that it is in is shown.
+const MOVES: [(Move, &str); 11] = [
+    (Move::Mantle, "mantle"),
+    (Move::Hang, "hanging"),
+    (Move::Dash, "dash"),
+    (Move::Ladder, "ladder"),
+    (Move::Swim, "swimming"),
+    (Move::WallJump, "wall jump"),
+    (Move::AirJump, "air jump"),
+    (Move::WallSlide, "wall slide"),
+    (Move::CrouchJump, "tucked"),
+    (Move::LedgeGuard, "held back"),
+    (Move::FlatFoot, "on an edge"),
+];
 
 impl Side {
     pub fn new(
@@ -71,10 +94,11 @@ impl Side {
         let feet = feet + Vector::Y * 0.1;
         let world = &mut stage.world;
         let hero = match driver {
-            Driver::Character => Hero::Ours {
-                character: Box::new(Character::spawn(world, CharacterConfig::default(), feet)?),
-                last: None,
-            },
+            Driver::Character => {
+                let character =
+                    Box::new(Character::spawn(world, CharacterConfig::default(), feet)?);
+                Hero::Ours { eye: Box::new(SmoothEye::new(&character)), character, last: None }
+            }
             _ => Hero::Rapier {
                 walker: Walker::spawn(world, driver, spec, feet),
                 yaw: 0.0,
@@ -129,6 +153,13 @@ impl Side {
         }
     }
 
+    /// Turns every built-in move on, or off. rapier's controller has none.
+    pub fn switch_moves(&mut self) -> Result<(), Error> {
+        let Hero::Ours { character, .. } = &mut self.hero else { return Ok(()) };
+        let are_on = *character.moves() != Moves::default();
+        character.set_moves(if are_on { Moves::default() } else { Moves::all() })
+    }
+
     pub fn tick(&mut self, steering: &Steering, input: &Input) -> Result<(), Error> {
         self.stage.step();
         let (from, time) = (self.feet(), self.stage.time());
@@ -137,7 +168,9 @@ impl Side {
             walker.tick(world, Command::go(playground::crowd_velocity(number, time)));
         }
         let outcome = match &mut self.hero {
-            Hero::Ours { character, last } => tick_ours(world, character, last, steering)?,
+            Hero::Ours { character, last, eye } => {
+                tick_ours(world, character, last, eye, steering)?
+            }
             Hero::Rapier { walker, yaw, jump_held } => {
                 let pressed = !std::mem::replace(jump_held, input.is_held(Action::Jump));
                 tick_rapier(
@@ -179,6 +212,9 @@ impl Side {
             self.smooth.at(alpha) * Pose::from_rotation(Rotation::from_rotation_z(self.bank));
         self.drawn_pieces = self.smooth_pieces.iter().map(|smooth| smooth.at(alpha)).collect();
         let target = match &self.hero {
+            Hero::Ours { character, eye, .. } if self.camera.config().first_person => {
+                eye.target(character, alpha)
+            }
             Hero::Ours { character, .. } => {
                 CameraTarget::from(&**character).with_feet(self.drawn.translation)
             }
@@ -186,12 +222,8 @@ impl Side {
                 CameraTarget::new(self.drawn.translation, self.height()).with_yaw(*yaw)
             }
         };
-        let blocks = |_, collider: &Collider| Tag::of(collider) != Tag::OneWay;
-        let queries = self
-            .stage
-            .world
-            .query_pipeline_with_filter(QueryFilter::only_fixed().predicate(&blocks));
-        self.camera.update(&queries, target, seconds).map(drop)
+        let queries = self.stage.world.query_pipeline_with_filter(QueryFilter::only_fixed());
+        self.camera.update_with(&queries, target, seconds, &respond).map(drop)
     }
 }
 
@@ -207,6 +239,7 @@ fn tick_ours(
     world: &mut PhysicsWorld,
     character: &mut Character,
     last: &mut Option<Box<Movement>>,
+    eye: &mut SmoothEye,
     steering: &Steering,
 ) -> Result<Outcome, Error> {
     let started = Instant::now();
@@ -216,6 +249,7 @@ fn tick_ours(
         UpdateOptions::default().with_hooks(&respond),
     )?;
     let time = started.elapsed();
+    eye.push(character, &report, DT)?;
     let entered = |event: &CharacterEvent| {
         if let CharacterEvent::SensorEntered { collider, .. } = event {
             Some(*collider)
@@ -231,8 +265,9 @@ fn tick_ours(
         Support::Steep(_) => "sliding",
         Support::Air => "in the air",
     };
+    let doing = MOVES.into_iter().find(|(kind, _)| character.is_doing(*kind));
     Ok(Outcome {
-        state,
+        state: doing.map_or(state, |(_, name)| name),
         grounded: movement.is_grounded(),
         stepped: movement.stepped,
         time,

@@ -4,7 +4,7 @@ use crate::app::{App, DT};
 use crate::lens::Lens;
 use crate::view::View;
 use arena::Level;
-use arena::playground::STATIONS;
+use arena::playground::{MOVES, STATIONS};
 use kiss3d::camera::Camera3d;
 use kiss3d::event::{Action, Key, Modifiers, MouseButton, WindowEvent};
 use kiss3d::glamx::{Vec2, Vec3};
@@ -227,7 +227,7 @@ fn the_tour_visits_every_station_and_keys_go_to_each() {
     }
     assert_eq!(visited, (0..STATIONS.len()).chain([0]).collect::<Vec<_>>());
     for (pressed, station) in
-        [(Key::Key0, 9), (Key::N, 10), (Key::Key1, 0), (Key::B, 12), (Key::R, 12)]
+        [(Key::Key0, 9), (Key::N, 10), (Key::Key1, 0), (Key::B, 13), (Key::R, 13)]
     {
         hold(&mut app, &[Key::W], 0.3);
         tap(&mut app, pressed);
@@ -263,6 +263,46 @@ fn on_the_train_a_jump_lands_where_it_began_and_the_cargo_can_be_pushed() {
     assert!(app.sides[0].camera.pose().translation.distance(app.sides[0].feet()) < 8.5);
     hold(&mut app, &[Key::W], 1.0);
     assert!((1.0..5.0).contains(&(cargo.z - aboard(&app)[1].z)), "{cargo} {}", aboard(&app)[1]);
+}
+
+#[test]
+fn the_tour_of_the_moves_makes_them_and_a_key_turns_them_on_anywhere() {
+    let (mut app, mut seen) = (App::in_playground(MOVES).unwrap(), Vec::new());
+    while app.station == MOVES {
+        seen.push(app.sides[0].readout.state);
+        app.frame(DT).unwrap();
+    }
+    let mut rest = seen.iter();
+    for name in [
+        "mantle",
+        "hanging",
+        "mantle",
+        "ladder",
+        "held back",
+        "air jump",
+        "dash",
+        "swimming",
+        "mantle",
+    ] {
+        assert!(
+            rest.any(|it| *it == name),
+            "no {name} in {:?}",
+            seen.chunk_by(PartialEq::eq).map(|it| (it[0], it.len())).collect::<Vec<_>>()
+        );
+    }
+
+    let mut app = start(0, (0.0, 0.0));
+    for distance in [0.0, 4.0] {
+        let from = app.sides[0].feet();
+        hold(&mut app, &[Key::E], 0.5);
+        assert!((app.sides[0].feet().distance(from) - distance).abs() < 0.01);
+        tap(&mut app, Key::G);
+    }
+    for side in [1.0, -1.0] {
+        tap(&mut app, Key::H);
+        wait(&mut app, 1.0);
+        assert!((500.0 - screens(&app)[0](app.sides[0].feet()).x) * side > 50.0);
+    }
 }
 
 #[test]

@@ -5,7 +5,7 @@
 use crate::level::{Block, Level, Motion, heightfield};
 use rapier3d::prelude::*;
 use std::sync::Arc;
-use surefoot::Action::{self, Back, Crouch, Drop, Forward, Jump, Left, Right, Sprint};
+use surefoot::Action::{self, Back, Crouch, Dash, Drop, Forward, Jump, Left, Right, Sprint};
 
 /// What a collider is, kept in its `user_data`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,6 +26,10 @@ pub enum Tag {
     OneWay,
     /// A sensor to pick up.
     Coin,
+    /// A ladder.
+    Ladder,
+    /// A sensor to swim in.
+    Water,
 }
 
 impl Tag {
@@ -39,6 +43,8 @@ impl Tag {
             Self::Prop,
             Self::OneWay,
             Self::Coin,
+            Self::Ladder,
+            Self::Water,
         ];
         all.into_iter().find(|tag| *tag as u128 == collider.user_data).unwrap_or(Self::Plain)
     }
@@ -67,7 +73,7 @@ pub struct Station {
 const SPACING: Real = 18.0;
 
 /// Every station, from west to east.
-pub const STATIONS: [Station; 13] = [
+pub const STATIONS: [Station; 14] = [
     Station {
         name: "stairs",
         hint: "Steps of 0.1, 0.2 and 0.38 m, and a red 0.5 m ledge that is above the step height.",
@@ -176,6 +182,28 @@ pub const STATIONS: [Station; 13] = [
         build: Level::default,
     },
     Station {
+        name: "moves",
+        hint: "Mantle, hang and climb ahead; wall jumps on the left, a pool on the right. Crouch to keep to a ledge.",
+        tour: &[
+            (0.6, &[Forward]),
+            (1.1, JUMPING),
+            (0.4, &[Forward]),
+            (1.2, JUMPING),
+            (0.3, &[]),
+            (0.7, &[Jump]),
+            (1.9, &[Forward]),
+            (1.2, &[Right, Crouch]),
+            (0.3, &[Right, Jump]),
+            (0.1, &[]),
+            (0.3, &[Jump]),
+            (0.2, &[Back, Dash]),
+            (3.0, &[]),
+            (1.4, &[Back]),
+            (0.5, &[]),
+        ],
+        build: moves,
+    },
+    Station {
         name: "train",
         hint: "Step aboard. At up to 30 m/s, jump, and push the loose cargo: it should play as at rest.",
         tour: &[
@@ -195,6 +223,9 @@ pub const STATIONS: [Station; 13] = [
 
 /// The number of the station that has other characters.
 const CROWD: usize = 11;
+
+/// The number of the station at which the built-in moves are on.
+pub const MOVES: usize = 12;
 
 const JUMPING: &[Action] = &[Forward, Jump];
 
@@ -375,6 +406,27 @@ fn one_way() -> Level {
     let shelves =
         [1.0, 2.0, 3.0].map(|top| Tag::OneWay.block([-1.5, top - 0.06, -0.8], [1.5, top, 0.8]));
     shelves.into_iter().fold(Level::default().with(coin(0.0, 4.3, 0.0)), Level::with)
+}
+
+fn moves() -> Level {
+    let pieces = [
+        Tag::Walkable.block([-1.5, 0.0, -2.0], [1.5, 2.0, 1.0]),
+        Tag::Plain.block([-1.5, 0.0, -4.5], [1.5, 4.8, -2.0]),
+        Tag::Walkable.block([-1.5, 0.0, -8.0], [1.5, 7.0, -4.5]),
+        Tag::Ladder.block([-0.5, 4.8, -4.5], [0.5, 7.0, -4.45]),
+        // A chimney.
+        Tag::Plain.block([-4.4, 0.0, -8.0], [-4.0, 7.0, -2.0]),
+        Tag::Plain.block([-6.8, 0.0, -8.0], [-6.4, 7.0, -2.0]),
+        // A tank, with a ladder up its front.
+        Tag::Plain.block([2.0, 0.0, -0.5], [7.5, 3.0, 1.0]),
+        Tag::Plain.block([2.0, 0.0, -8.0], [7.5, 3.0, -7.5]),
+        Tag::Plain.block([2.0, 0.0, -7.5], [2.4, 3.0, -0.5]),
+        Tag::Plain.block([7.1, 0.0, -7.5], [7.5, 3.0, -0.5]),
+        Tag::Water.block([2.4, 0.0, -7.5], [7.1, 2.6, -0.5]).sensor(true),
+        Tag::Ladder.block([4.2, 0.0, 1.0], [5.2, 3.0, 1.05]),
+        coin(-5.4, 7.5, -5.0),
+    ];
+    pieces.into_iter().fold(Level::default(), Level::with)
 }
 
 /// A wagon that goes north and back, and speeds up by less than would slide its cargo.
