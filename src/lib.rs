@@ -24,7 +24,10 @@
 //! | [`Mover`] | Geometry alone, for games with their own locomotion. It needs only a `QueryPipeline`. |
 //! | [`control`] | Games that use rapier's controller, which change one `use` line. |
 //!
-//! Beside them, and with no renderer: [`FollowCamera`], [`FixedStep`] and [`SmoothPose`],
+//! A character can take the game's [own velocity](Intent::driven), lend itself out as a [`Probe`], and
+//! make the built-in [`moves`].
+//!
+//! Beside them, and with no renderer: [`FollowCamera`], [`FixedStep`], [`SmoothPose`] and [`SmoothEye`],
 //! [`Controls`] and [`Pilot`], and [`DebugLine`]s.
 //!
 //! # Conventions
