@@ -87,3 +87,8 @@ pub(crate) fn approach(v: Vector, goal: Vector, step: Real) -> Vector {
 pub(crate) fn decay(rate: Real, dt: Real) -> Real {
     ComplexField::exp(-rate * dt)
 }
+
+/// The mean of that share over `dt`.
+pub(crate) fn mean_decay(rate: Real, dt: Real) -> Real {
+    if rate * dt > 1e-3 { (1.0 - decay(rate, dt)) / (rate * dt) } else { 1.0 }
+}

@@ -4,6 +4,7 @@ use arena::burials::{Burial, burials};
 use arena::levels::{self, USUAL_SIZE};
 use arena::wander::{Keeper, Wanderer};
 use arena::{Driver, Level, Spec, Stage, Tick};
+use surefoot::moves::{LedgeGuard, Moves};
 use surefoot::rapier3d::prelude::*;
 use surefoot::{Character, Intent};
 
@@ -54,10 +55,18 @@ fn control_on_level_files() {
 
 #[test]
 fn character_updates() {
+    assert_character_allocates_nothing(Moves::default());
+    assert_character_allocates_nothing(
+        Moves::all().with_ledge_guard(LedgeGuard::default().with_only_crouched(false)),
+    );
+}
+
+fn assert_character_allocates_nothing(moves: Moves) {
     let (spec, level) = (Spec::default(), levels::building(USUAL_SIZE));
     let mut stage = Stage::new(&level, spec.dt);
     let start: Vector = Keeper::new(&level).spawn(&spec);
     let mut hero = Character::spawn(&mut stage.world, spec.character(), start).unwrap();
+    hero.set_moves(moves).unwrap();
     let mut lap = || {
         hero.teleport(&mut stage.world, start).unwrap();
         let mut wanderer = Wanderer::new(1, spec.dt);

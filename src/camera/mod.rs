@@ -12,7 +12,7 @@ pub use eye::SmoothEye;
 pub use target::CameraTarget;
 
 use crate::error::{self, Error};
-use crate::math::{PI, decay, sin_cos, wrap};
+use crate::math::{PI, decay, mean_decay, sin_cos, wrap};
 use crate::mover::{MoverConfig, Rules};
 use crate::nearby::{Frame, Scope};
 use crate::{Hooks, yaw};
@@ -230,8 +230,6 @@ impl Trail {
     /// Exact for a pivot that moved at a constant speed during the frame, so that the lag behind a
     /// running character does not depend on the frame rate.
     fn lag_after(&self, moved: Vector, rate: Real, dt: Real) -> Vector {
-        let (left, span) = (decay(rate, dt), rate * dt);
-        let unmet = if span > 1e-3 { (1.0 - left) / span } else { 1.0 };
-        self.lag * left - moved * unmet
+        self.lag * decay(rate, dt) - moved * mean_decay(rate, dt)
     }
 }

@@ -98,7 +98,11 @@ impl Character {
             && !state.is_rising()
             && !state.free
             && outset.snaps;
-        outset.sink = if walks && state.pivot.is_none() { state.moves.perch } else { 0.0 };
+        outset.sink = if walks && state.pivot.is_none() {
+            state.moves.perch.min(self.rules.radius)
+        } else {
+            0.0
+        };
         let own = if walks { (state.walk + outset.stride) * scope.dt } else { Vector::ZERO };
         let probe = self.probe_at(state, scope, feet - state.up * outset.sink);
         let back = moves.restrain(&mut state.moves, &probe, own, state.crouched)?;

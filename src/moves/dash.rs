@@ -49,25 +49,21 @@ impl Dash {
     }
 
     pub(super) fn steer(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        let jumps = now.wants_jump && now.ground.is_some() && now.config.jump_height > 0.0;
         let (way, left) = match memory.activity {
+            Activity::Dash { left, .. } if left > 0.0 && jumps => return Ok(None),
             Activity::Dash { way, left } if left > 0.0 => (way, left),
             _ if self.can_start(memory, now) => {
-                (now.heading().unwrap_or(now.forward()), self.duration)
+                let (way, left) = (now.heading().unwrap_or(now.forward()), self.duration);
+                memory.air_dashes += u8::from(!now.can_jump);
+                memory.begins(Activity::Dash { way, left });
+                (way, left)
             }
             _ => return Ok(None),
         };
         let way = now.probe.rules.in_plane(now.level(way)).normalize_or_zero();
-        let jumps = now.wants_jump && now.ground.is_some() && now.config.jump_height > 0.0;
-        if jumps && left < self.duration {
-            return Ok(None);
-        }
         let is_last = left <= LAST_TICK * now.dt;
-        let next = Activity::Dash { way, left: if is_last { 0.0 } else { left - now.dt } };
-        if left == self.duration {
-            memory.air_dashes += u8::from(!now.can_jump);
-            memory.begins(next);
-        }
-        memory.goes_on(next);
+        memory.goes_on(Activity::Dash { way, left: if is_last { 0.0 } else { left - now.dt } });
         memory.dash_wait = self.cooldown + now.dt;
 
         let (speed, intent) =

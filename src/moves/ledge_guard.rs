@@ -57,11 +57,13 @@ impl LedgeGuard {
             let (mut piece, mut end) = (wanted / pieces as Real, None);
             for _ in 0..ROUNDS {
                 let there = probe.moved(probe.try_move(piece)?.translation);
-                let Some(back) = self.way_back(&probe, &there, piece)? else {
-                    end = Some(there);
+                let moved = (there.feet() - probe.feet()).reject_from_normalized(probe.rules.up);
+                let Some(back) = self.way_back(&probe, &there, moved)? else {
+                    // Between an edge and a wall, it stays rather than go backward and shake.
+                    end = Some(there).filter(|_| !is_held || moved.dot(wanted) >= 0.0);
                     break;
                 };
-                (piece, is_held) = ((piece + back).clamp_length_max(piece.length()), true);
+                (piece, is_held) = ((moved + back).clamp_length_max(piece.length()), true);
             }
             let Some(end) = end else { break };
             (probe, made) = (end, made + piece);
@@ -94,7 +96,7 @@ impl LedgeGuard {
         let (out, lean) = under.normal.reject_from_normalized(up).normalize_and_length();
         let excess = (lean - OVERHANG * (1.0 - walkable * walkable).sqrt()) * (radius + skin);
         let excess = excess.min(piece.dot(out));
-        if lean <= TRACE || excess <= reach.min(TRACE * piece.length()) {
+        if lean <= TRACE || excess <= 0.0 {
             return Ok(None);
         }
         // Where would it come down, if it went on until it was clear of the edge?
@@ -111,6 +113,6 @@ impl LedgeGuard {
             }
             None => false,
         };
-        Ok((!is_safe).then_some(-out * excess))
+        Ok((!is_safe).then_some(-out * (excess + to.rules.slop)))
     }
 }

@@ -15,7 +15,7 @@
 //!
 //! Each sends [`MoveBegan`](crate::CharacterEvent::MoveBegan) and
 //! [`MoveEnded`](crate::CharacterEvent::MoveEnded), and rolls back with the character's state. A move asks a
-//! [`Probe`](crate::Probe) and rewrites the [`Intent`], as a game's own would.
+//! [`Probe`] and rewrites the [`Intent`], as a game's own would.
 //!
 //! # Which move wins
 //!

@@ -119,9 +119,11 @@ impl Situation<'_> {
     pub fn lands_soon(&self) -> Result<bool, Error> {
         let time = (self.config.jump_buffer - self.dt).max(0.0);
         let fall = (-self.rise() * time).clamp(0.0, self.probe.furthest());
+        if fall == 0.0 || self.config.jump_height == 0.0 {
+            return Ok(false);
+        }
         let way = self.level(self.velocity * time).clamp_length_max(self.probe.furthest());
-        let landing = self.probe.try_move(way - self.up * fall)?;
-        Ok(fall > 0.0 && self.config.jump_height > 0.0 && landing.is_grounded())
+        Ok(self.probe.try_move(way - self.up * fall)?.is_grounded())
     }
 
     pub fn pose_of(&self, collider: ColliderHandle) -> Option<Pose> {

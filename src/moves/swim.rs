@@ -2,7 +2,7 @@
 
 use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
-use crate::math::decay;
+use crate::math::{decay, mean_decay};
 use crate::{Surface, TouchKind};
 use rapier3d::math::{Real, Vector};
 
@@ -82,6 +82,32 @@ impl Swim {
         };
         now.wish(self.speed) + now.up * rise
     }
+
+    /// Its velocity after this tick, and the way that it goes in it.
+    fn stroke(
+        &self,
+        now: &Situation<'_>,
+        before: Vector,
+        current: Vector,
+        under: Real,
+    ) -> (Vector, Vector) {
+        let goal = self.goal(now, under) + current;
+        // Drag alone would never quite bring it to rest.
+        let lag = [now.level(before - goal), (before - goal).project_onto_normalized(now.up)];
+        let lag: Vector = lag.map(|it| now.unless_rounding(it / CALMING) * CALMING).iter().sum();
+        // Exact for a steady goal, so that a dive is as deep at any tick rate.
+        let (velocity, way) = (
+            goal + lag * decay(self.drag, now.dt),
+            (goal + lag * mean_decay(self.drag, now.dt)) * now.dt,
+        );
+        // Only what is thrown faster than it swims breaks the surface.
+        let fastest = self.speed.max(self.buoyancy) + current.dot(now.up).max(0.0);
+        let calm = now.up * (under.max(0.0) * (1.0 - decay(CALMING, now.dt)));
+        match (way - calm).dot(now.up) > 0.0 && velocity.dot(now.up) <= fastest {
+            true => (now.level(velocity) + calm / now.dt, now.level(way) + calm),
+            false => (velocity, way),
+        }
+    }
 }
 
 impl Swimming {
@@ -93,7 +119,7 @@ impl Swimming {
             // It keeps the speed at which it came out.
             return Ok(was_swimming.then(|| now.intent.drive(now.velocity).gravity(true)));
         };
-        let under = depth - draft;
+        let under = now.unless_rounding(now.up * (depth - draft)).dot(now.up);
         // A skin either way, so that it does not flicker where it can only just stand.
         let spare = if was_swimming { -rules.skin } else { rules.skin } - under;
         if spare > 0.0
@@ -117,33 +143,7 @@ impl Swimming {
         } else {
             now.ride_velocity - (water.velocity - current)
         };
-        let (before, goal) = (now.velocity + slip, swim.goal(now, under) + current);
-        // Exact for a steady goal, so that a dive is as deep at any tick rate.
-        let left = decay(swim.drag, now.dt);
-        let unmet = if swim.drag * now.dt > 1e-3 { (1.0 - left) / swim.drag } else { now.dt };
-        let (mut velocity, mut way) =
-            (goal + (before - goal) * left, goal * now.dt + (before - goal) * unmet);
-        // Only what is thrown faster than it swims breaks the surface.
-        let (calm, rise) = (under.max(0.0) * (1.0 - decay(CALMING, now.dt)), way.dot(now.up));
-        if rise > calm
-            && velocity.dot(now.up) <= swim.speed.max(swim.buoyancy) + current.dot(now.up).max(0.0)
-        {
-            way += now.up * (calm - rise);
-            velocity = now.level(velocity) + now.up * (calm / now.dt);
-        }
-        // At rest but for rounding, it keeps still, and so can sleep.
-        let is_calm = under.abs() <= rules.touch_reach(now.probe.feet())
-            || swim.buoyancy == 0.0 && under > 0.0;
-        let is_asked = now.level(goal) != Vector::ZERO
-            || goal.dot(now.up) < under.min(0.0) * CALMING
-            || under > 0.0 && !is_calm;
-        if is_calm
-            && !is_asked
-            && velocity.length() <= CALMING * rules.touch_reach(now.probe.feet())
-            && (swim.buoyancy > 0.0 || goal == Vector::ZERO)
-        {
-            (velocity, way) = (Vector::ZERO, Vector::ZERO);
-        }
+        let (velocity, way) = swim.stroke(now, now.velocity + slip, current, under);
         memory.goes_on(Activity::Swim);
         let intent =
             now.floating(velocity).root_motion(way - (velocity + slip) * now.dt).crouch(false);

@@ -8,6 +8,7 @@ mod probes;
 mod seam;
 mod surfaces;
 mod volumes;
+mod whole;
 
 use crate::harness::*;
 use surefoot::moves::{Move, Moves};
