@@ -62,7 +62,8 @@ fn is_squeeze(claims: &Claims, rules: &Rules) -> bool {
 #[inline]
 pub(super) fn crushes(contact: &Contact, rules: &Rules, touch_reach: Real) -> bool {
     match contact.source.mobility {
-        Mobility::Fixed | Mobility::InFrame | Mobility::Driven => contact.gap < -touch_reach,
+        _ if !contact.overlaps(touch_reach) => false,
+        Mobility::Fixed | Mobility::InFrame | Mobility::Driven => true,
         Mobility::Dynamic => contact.gap < -DEEP * rules.radius,
         Mobility::Character => false,
     }
@@ -92,7 +93,7 @@ impl Motion<'_> {
     /// Whether it is in an overlap that is no crush.
     pub fn is_parting(&self, stance: Stance) -> bool {
         self.nearby.scope.own.is_some_and(|own| own.is_thronged)
-            || self.touched(stance).iter().any(|contact| contact.gap < -self.touch_reach)
+            || self.touched(stance).iter().any(|contact| contact.overlaps(self.touch_reach))
     }
 
     pub fn is_crushing(&self, contact: &Contact) -> bool {

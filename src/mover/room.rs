@@ -44,7 +44,7 @@ pub(crate) fn nearest(
 
 impl Motion<'_> {
     fn is_clear(&self, stance: Stance) -> bool {
-        !self.nearby.partial && self.touched(stance).iter().all(|it| it.gap >= -self.touch_reach)
+        !self.nearby.partial && self.touched(stance).iter().all(|it| !it.overlaps(self.touch_reach))
     }
 
     /// The push along the contacts' normals that gives the capsule its skin, or failing that only room.

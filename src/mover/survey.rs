@@ -125,7 +125,7 @@ pub(crate) fn own_up(movement: &mut Movement, rules: &Rules, scope: Scope<'_>, f
     look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
         nearby.each_contact(&capsule, 0.0, |contact| match crushes(&contact, rules, reach) {
             true => movement.crush(),
-            false => movement.stuck |= !movement.crushed && contact.gap < -reach,
+            false => movement.stuck |= !movement.crushed && contact.overlaps(reach),
         });
     });
 }

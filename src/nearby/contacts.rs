@@ -40,6 +40,12 @@ impl Contact {
         self.source.mobility == Mobility::Character
     }
 
+    /// Whether it is in the capsule by over `tolerance`. A one-way collider is only being passed through.
+    #[inline]
+    pub fn overlaps(&self, tolerance: Real) -> bool {
+        self.gap < -tolerance && !self.source.one_way
+    }
+
     /// Whether it is on a face that lies the same way as `other`.
     #[inline]
     pub fn is_twin_of(&self, other: &Self) -> bool {

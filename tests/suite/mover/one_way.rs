@@ -126,3 +126,18 @@ fn a_walk_into_a_one_way_step_does_not_drop_through_the_deck() {
         }
     }
 }
+
+/// At some of these heights, a tick ends with the feet just under the top.
+#[test]
+fn a_jump_through_a_one_way_platform_is_no_crush() {
+    for top in (50..130u8).map(|i| 0.01 * Real::from(i)) {
+        let level =
+            Level::floor().with(Block::new([0.0, top - 0.1, 0.0], [4.0, 0.2, 4.0]).cuboid());
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.01)
+            .responding(1, Response::ONE_WAY);
+        for tick in 0..60 {
+            let movement = game.tick(Intent::idle().jump(tick > 0)).movement;
+            assert!(!movement.crushed && !movement.stuck, "{top}");
+        }
+    }
+}
