@@ -6,6 +6,7 @@
 mod burials;
 mod chart;
 mod crowds;
+mod heroes;
 mod replay;
 mod tables;
 mod throngs;
@@ -61,9 +62,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let (crowds, crowding) = crowds::run(&mut criterion, scale);
     let passes = if scale == 1 { 5 } else { 1 };
     let (throngs, escapes) = (throngs::run(scale, passes), burials::run(passes));
+    let (heroes, rapier) = heroes::run(WANDER_TICKS / scale, passes);
     criterion.final_summary();
 
     tables::print(&wandering, &work, &growth, &crowds, crowding);
+    tables::heroes(&heroes, rapier);
     tables::throngs(&throngs);
     tables::escapes(&escapes);
     if let Some(path) = std::env::var_os("SUREFOOT_CHART") {

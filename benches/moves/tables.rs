@@ -2,6 +2,7 @@
 
 use crate::burials::Escape;
 use crate::crowds::Crowd;
+use crate::heroes::Hero;
 use crate::replay::Contest;
 use crate::throngs::Throng;
 use arena::score::geometric_mean;
@@ -73,6 +74,14 @@ pub fn print(
         size_of::<surefoot::Character>(),
         size_of::<surefoot::CharacterState>()
     );
+}
+
+pub fn heroes(heroes: &[Hero], rapier: f64) {
+    println!("\n| With | an update | times the first | ratio |");
+    println!("|---|--:|--:|--:|");
+    for Hero { name, time } in heroes {
+        println!("| {name} | {time:.2} | {:.2} | {:.1}× |", time / heroes[0].time, rapier / time);
+    }
 }
 
 pub fn throngs(throngs: &[Throng]) {

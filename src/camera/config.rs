@@ -1,6 +1,7 @@
 //! How the camera follows.
 
 use crate::error::{self, Error};
+use crate::math::PI;
 use rapier3d::math::Real;
 
 /// How a [`FollowCamera`](crate::FollowCamera) follows. A rate is per second: at 10, about two
@@ -20,6 +21,8 @@ pub struct CameraConfig {
     pub eye_fraction: Real,
     /// Sees from the character's eyes, with no lag but in a change of height. Default off.
     pub first_person: bool,
+    /// How far it can look up or down, in radians, up to π/2. Default 80°.
+    pub max_elevation: Real,
     /// How fast the point looked at follows the character. Too slow, and the character runs out of
     /// the picture; too fast, and every hop shakes it. Default 12.
     pub follow_rate: Real,
@@ -43,6 +46,7 @@ impl Default for CameraConfig {
             shoulder: 0.0,
             eye_fraction: 0.9,
             first_person: false,
+            max_elevation: 80.0 * PI / 180.0,
             follow_rate: 12.0,
             chase_rate: 0.0,
             ease_out_rate: 4.0,
@@ -59,6 +63,7 @@ impl CameraConfig {
         with_shoulder => shoulder: Real,
         with_eye_fraction => eye_fraction: Real,
         with_first_person => first_person: bool,
+        with_max_elevation => max_elevation: Real,
         with_follow_rate => follow_rate: Real,
         with_chase_rate => chase_rate: Real,
         with_ease_out_rate => ease_out_rate: Real,
@@ -92,6 +97,8 @@ impl CameraConfig {
         {
             error::config((0.0..=1.0).contains(&share), field, "from 0 to 1")?;
         }
+        let is_sound = (0.0..=0.5 * PI).contains(&self.max_elevation);
+        error::config(is_sound, "max_elevation", "from 0 to π/2 radians")?;
         error::positive(self.follow_rate, "follow_rate")?;
         error::positive(self.ease_out_rate, "ease_out_rate")?;
         error::not_negative(self.chase_rate, "chase_rate")

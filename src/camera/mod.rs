@@ -12,15 +12,13 @@ pub use eye::SmoothEye;
 pub use target::CameraTarget;
 
 use crate::error::{self, Error};
-use crate::math::{PI, decay, mean_decay, sin_cos, wrap};
+use crate::math::{decay, mean_decay, sin_cos, wrap};
 use crate::mover::{MoverConfig, Rules};
 use crate::nearby::{Frame, Scope};
 use crate::{Hooks, yaw};
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::QueryPipeline;
 use sight::Sight;
-
-const MAX_ELEVATION: Real = 80.0 * PI / 180.0;
 
 /// A camera that orbits a character, chases it, or sees from its eyes. A wall pulls it in at once,
 /// and it eases back out. Sensors and [`Character`](crate::Character)s never block it.
@@ -66,7 +64,13 @@ impl FollowCamera {
     /// [`Error::InvalidConfig`] names a field that is out of range.
     pub fn new(config: CameraConfig) -> Result<Self, Error> {
         config.check()?;
-        Ok(Self { config, yaw: 0.0, elevation: 0.3, trail: None, pose: Pose::IDENTITY })
+        Ok(Self {
+            config,
+            yaw: 0.0,
+            elevation: config.max_elevation.min(0.3),
+            trail: None,
+            pose: Pose::IDENTITY,
+        })
     }
 
     /// Its present config.
@@ -79,7 +83,9 @@ impl FollowCamera {
     /// # Errors
     /// [`Error::InvalidConfig`] names a field that is out of range.
     pub fn set_config(&mut self, config: CameraConfig) -> Result<(), Error> {
-        config.check().map(|()| self.config = config)
+        config.check()?;
+        self.config = config;
+        self.set_angles(self.yaw, self.elevation)
     }
 
     /// Turns the view to the right and upward, by these many radians.
@@ -97,7 +103,8 @@ impl FollowCamera {
     pub fn set_angles(&mut self, yaw: Real, elevation: Real) -> Result<(), Error> {
         error::input(yaw.is_finite(), "yaw", "finite")?;
         error::input(elevation.is_finite(), "elevation", "finite")?;
-        (self.yaw, self.elevation) = (wrap(yaw), elevation.clamp(-MAX_ELEVATION, MAX_ELEVATION));
+        let most = self.config.max_elevation;
+        (self.yaw, self.elevation) = (wrap(yaw), elevation.clamp(-most, most));
         Ok(())
     }
 
@@ -108,7 +115,7 @@ impl FollowCamera {
         self.yaw
     }
 
-    /// How far it looks down, in radians, within ±80°.
+    /// How far it looks down, in radians, within the config's limit.
     pub fn elevation(&self) -> Real {
         self.elevation
     }

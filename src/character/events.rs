@@ -35,7 +35,8 @@ pub struct Report {
 }
 
 impl Report {
-    /// What began or ended in this update.
+    /// What began or ended in this update, in this order: a jump; a landing, a leaving or a step; a ceiling;
+    /// built-in moves that ended, and then those that began; a crush; touches; sensors.
     pub fn events(&self) -> &[CharacterEvent] {
         &self.events
     }
@@ -79,6 +80,8 @@ pub enum CharacterEvent {
     MoveBegan {
         /// Which.
         kind: Move,
+        /// How fast it was falling until then, within its frame: for a splash, or the hurt of a catch.
+        fall_speed: Real,
     },
     /// It ended one.
     #[non_exhaustive]

@@ -25,7 +25,7 @@ pub struct Intent {
     pub(crate) crouch: bool,
     pub(crate) dash: bool,
     pub(crate) climb: Real,
-    pub(super) drop_through: bool,
+    pub(crate) drop_through: bool,
     /// In free movement, the share of the speed that goes up.
     pub(crate) free: Option<Real>,
     /// None if the running and the falling are all ours, as they mostly are.
@@ -124,7 +124,11 @@ impl Intent {
     ///
     /// What the move leaves of it is the next [`relative_velocity`](crate::Character::relative_velocity).
     /// An upward part leaves the ground. On the ground a downward part is lost, and the level part is walked
-    /// over slopes and steps. In the air it keeps its speed along any face that it meets, so it can surf.
+    /// over slopes and steps. In the air it keeps its speed along any steep face that it meets, so it can surf.
+    /// When it boards something that moves, it keeps its velocity in the world, and it is for the game's
+    /// friction to bring it to rest there.
+    ///
+    /// Read the velocity after any [knock](crate::Character::knock_back), or the intent undoes that.
     ///
     /// ```
     /// # use surefoot::{rapier3d::prelude::*, *};
@@ -142,7 +146,7 @@ impl Intent {
     }
 
     /// As [`driven`](Self::driven), on top of a stick. That still says which way it faces, and what the
-    /// [built-in moves](crate::moves) make for.
+    /// [built-in moves](crate::moves) make for. With no stick they have only the velocity's level part to go by.
     pub fn drive(mut self, velocity: impl Into<Vector>) -> Self {
         self.seam().velocity = Some(velocity.into());
         self
@@ -168,7 +172,7 @@ impl Intent {
         self
     }
 
-    /// Jumps at this upward speed in this tick, wherever it is. If [`jump`](Self::jump) is held with it,
+    /// Jumps at this upward speed in this tick, wherever it is, but for [free](Self::free) movement. If [`jump`](Self::jump) is held with it,
     /// the press is spent, and an early release cuts the jump short.
     pub fn jump_at(mut self, speed: Real) -> Self {
         self.seam().jump_speed = Some(speed);
@@ -260,6 +264,10 @@ impl Intent {
                 || seam.velocity.is_some_and(|it| it.dot(up) > TRACE * it.length())
         };
         self.seam.is_some_and(rises)
+    }
+
+    pub(crate) fn has_own_jump(&self) -> bool {
+        self.seam.is_some_and(|seam| seam.jump_speed.is_some())
     }
 
     pub(crate) fn is_driven(&self) -> bool {

@@ -189,7 +189,12 @@ impl CharacterState {
             let floor = movement.touches().iter().find(|touch| touch.collider == ground.collider);
             floor.map_or(0.0, |floor| floor.speed.max(0.0) * floor.normal.dot(self.up))
         });
-        if self.is_grounded() && self.rise <= floor_rise {
+        // So has a slope that rises faster, for a game that reads its velocity or keeps its speed.
+        let is_exact = outset.is_driven || config.momentum.along_slopes;
+        let slope = self.support.ground().filter(|it| is_exact && it.normal == it.surface_normal);
+        let climb =
+            slope.map_or(0.0, |it| -self.level_velocity().dot(it.normal) / it.normal.dot(self.up));
+        if self.is_grounded() && self.rise <= floor_rise + climb.max(0.0) {
             if config.momentum.along_slopes && !outset.was_grounded {
                 self.land_with_momentum(given);
             }

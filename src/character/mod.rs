@@ -299,7 +299,7 @@ impl Character {
     /// [`Error::InvalidInput`] if `yaw` is not finite.
     pub fn set_yaw(&mut self, yaw: Real) -> Result<(), Error> {
         error::input(yaw.is_finite(), "yaw", "finite")?;
-        self.state.yaw = wrap(yaw);
+        (self.state.yaw, self.state.moves.turn_left) = (wrap(yaw), 0.0);
         Ok(())
     }
 

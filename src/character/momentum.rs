@@ -15,19 +15,13 @@ use rapier3d::math::{Real, Vector};
 /// What a slope does to one tick's move.
 pub(super) struct Slope {
     /// The share of its level velocity that it makes.
-    pace: Real,
-    /// Its speed along up, if that is not its fall's.
-    rise: Option<Real>,
+    pub pace: Real,
+    /// Its speed along up, if it takes off.
+    pub rise: Option<Real>,
 }
 
 impl Slope {
-    pub fn is_left(&self) -> bool {
-        self.rise.is_some()
-    }
-
-    pub fn bend(&self, level: Vector, rise: Real) -> (Vector, Real) {
-        (level * self.pace, self.rise.unwrap_or(rise))
-    }
+    pub const NONE: Self = Self { pace: 1.0, rise: None };
 }
 
 impl CharacterState {
@@ -60,8 +54,8 @@ impl CharacterState {
         probe: &Probe<'_>,
         leaves: bool,
         dt: Real,
-    ) -> Result<Option<Slope>, Error> {
-        let Some(ground) = self.support.ground().copied() else { return Ok(None) };
+    ) -> Result<Slope, Error> {
+        let Some(ground) = self.support.ground().copied() else { return Ok(Slope::NONE) };
         let is_ramp = config.momentum.off_lips && self.ascent.abs() >= BUMP * probe.rules.radius;
         // At the lip the round foot is on the edge, where only the contact still lies as the ramp did.
         let (pace, climb) = self.along(
@@ -74,7 +68,7 @@ impl CharacterState {
             if is_ramp && climb > 0.0 {
                 self.tilt(pace, climb);
             }
-            return Ok(None);
+            return Ok(Slope::NONE);
         } else if is_ramp && climb * self.ascent > 0.0 {
             // A trace over the ramp's line, so that rounding never lands it.
             let rise = climb + TRACE * climb.abs();
@@ -83,10 +77,10 @@ impl CharacterState {
                 self.rise = 0.0;
                 // Gravity is about to act for the whole tick.
                 self.tilt(pace, climb + config.gravity * (dt - aloft));
-                return Ok(Some(Slope { pace: 1.0, rise: Some(rise) }));
+                return Ok(Slope { pace: 1.0, rise: Some(rise) });
             }
         }
-        Ok(Some(Slope { pace, rise: None }))
+        Ok(Slope { pace, rise: None })
     }
 
     /// Adds a move to its ascent. A step, a flat or a flight starts that anew.

@@ -36,6 +36,32 @@ impl Character {
         self.state.moves.is_doing(kind)
     }
 
+    /// The move that [had the character](crate::moves#which-move-wins) in the last update, for an animation.
+    /// The crouch jump, the ledge guard and the flat foot only go with another, and are never that.
+    pub fn current_move(&self) -> Option<Move> {
+        use Move::*;
+        [Mantle, Hang, Dash, Ladder, Swim, WallJump, AirJump, WallSlide]
+            .into_iter()
+            .find(|it| self.is_doing(*it))
+    }
+
+    /// How many [air jumps](crate::moves::AirJump) it has before it must stand or hold on.
+    pub fn air_jumps_left(&self) -> u8 {
+        self.moves().air_jump.map_or(0, |it| it.count.saturating_sub(self.state.moves.air_jumps))
+    }
+
+    /// The same for [dashes](crate::moves::Dash) in the air.
+    pub fn air_dashes_left(&self) -> u8 {
+        self.moves().dash.map_or(0, |it| it.in_air.saturating_sub(self.state.moves.air_dashes))
+    }
+
+    /// Gives back its air jumps and dashes, as the ground does, and ends the dash's cooldown: for a pick-up, or
+    /// a bounce off an enemy.
+    pub fn refill_moves(&mut self) {
+        self.state.moves.refill();
+        self.state.moves.dash_wait = 0.0;
+    }
+
     /// None if there is nothing for them to do.
     #[inline]
     pub(super) fn moves_in_play(&self) -> Option<&Moves> {
@@ -77,9 +103,15 @@ impl Character {
             is_jump_new: intent.jump && !state.jump.held,
             wants_jump: press.is_some(),
             can_jump: ground.is_some(),
+            has_walked_off: !state.is_grounded()
+                && !state.free
+                && state.jump.since_ground.is_some(),
         };
         let intent = moves.steer(&mut memory, &situation)?;
         state.moves = memory;
+        if moves.guard(intent.crouch || state.crouched).is_some() {
+            state.ascent = 0.0;
+        }
         Ok(intent)
     }
 
@@ -103,7 +135,11 @@ impl Character {
         } else {
             0.0
         };
-        let own = if walks { (state.walk + outset.stride) * scope.dt } else { Vector::ZERO };
+        let own = if walks {
+            (state.walk * outset.pace + outset.stride) * scope.dt
+        } else {
+            Vector::ZERO
+        };
         let probe = self.probe_at(state, scope, feet - state.up * outset.sink);
         let back = moves.restrain(&mut state.moves, &probe, own, state.crouched)?;
         if let Some(way) = back.try_normalize() {

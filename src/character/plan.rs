@@ -190,7 +190,8 @@ impl Character {
         }
         state.note_move(events, movement, ground, rises, rules.skin);
         if moves.is_some() {
-            state.moves.note_changes(&self.state.moves, |event| events.push(event));
+            let fall_speed = (-self.state.velocity().dot(state.up)).max(0.0);
+            state.moves.note_changes(&self.state.moves, fall_speed, |event| events.push(event));
         }
         let met = links.iter().filter(|link| link.meets).map(|link| link.collider);
         state.note_touches(events, movement.touches().iter().map(|it| it.collider).chain(met));
@@ -294,7 +295,7 @@ impl Character {
             rules,
             scope,
             carriage,
-            outset.hold,
+            outset,
             movement.translation - carriage.carry,
         );
         if state.is_grounded() {

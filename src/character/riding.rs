@@ -1,6 +1,7 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
 use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, STRAINING, SUDDEN, THROW, UNDER_DEBRIS};
+use super::seam::Outset;
 use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
@@ -158,7 +159,7 @@ impl CharacterState {
         }
     }
 
-    /// Takes on the frame of what the move ended on, or else of what it has `held` on to. `shift` is the
+    /// Takes on the frame of what the move ended on, or else of what it has held on to. `shift` is the
     /// move, less the platform's.
     #[inline]
     pub(super) fn end_ride(
@@ -167,14 +168,14 @@ impl CharacterState {
         rules: &Rules,
         scope: &Scope<'_>,
         carriage: &Carriage,
-        held: Option<ColliderHandle>,
+        outset: &Outset,
         shift: Vector,
     ) {
         let (old, centre) = (self.ride.anchor.map(|it| it.collider), self.centre(rules));
         let hold = match self.support.ground() {
             Some(ground) => Some(self.floor_under(ground, config, rules, scope)),
-            None if self.free => held.or_else(|| self.handhold(scope)),
-            None => held,
+            None if self.free => outset.hold.or_else(|| self.handhold(scope)),
+            None => outset.hold,
         };
         let Some(hold) = hold else {
             if carriage.is_aboard {
@@ -205,6 +206,15 @@ impl CharacterState {
         let velocity = body.map(|_| rules.in_plane(scope.velocity_at(hold, centre)));
         let is_sound = |it: &Vector| it.length() * scope.dt <= FASTEST_BOARDING * rules.height;
         self.ride.velocity = velocity.filter(is_sound).unwrap_or_default();
+        let boards =
+            !stays && (self.is_grounded() || old != self.ride.anchor.map(|it| it.collider));
+        if boards && outset.is_driven {
+            // A velocity that the game owns is all momentum, and no walk that takes up anew on the new ground.
+            let slip = before - self.ride.velocity;
+            let stands = self.is_grounded() && !self.free;
+            self.add_velocity(if stands { slip.reject_from_normalized(self.up) } else { slip });
+            return self.set_velocity(self.velocity());
+        }
         // A knock that brought it up to the new ground's speed is spent on that.
         if !stays && self.skid != Vector::ZERO {
             let gain = (self.ride.velocity - before).reject_from_normalized(self.up);

@@ -27,6 +27,8 @@ pub(super) struct Outset {
     pub stride: Vector,
     /// See [`Request::sliding`](crate::mover::Request::sliding).
     pub sliding: Vector,
+    /// The share of its level velocity that a slope lets it make.
+    pub pace: Real,
     pub climbs: Climbs,
     pub snaps: bool,
     /// It flies off a lip, however near to that the move ends.
@@ -84,10 +86,10 @@ impl Character {
                 outset.is_plain = false;
                 state.use_slope(config, &Probe::new(scope, *rules, feet), seam.leaves_ground, dt)?
             }
-            _ => None,
+            _ => Slope::NONE,
         };
 
-        outset.takes_off = slope.as_ref().is_some_and(Slope::is_left);
+        (outset.pace, outset.takes_off) = (slope.pace, slope.rise.is_some());
         outset.snaps &= !outset.takes_off;
 
         let falls = !state.free && outset.climbs != Climbs::Characters;
@@ -98,9 +100,8 @@ impl Character {
             (false, Some(most)) if falls => state.fall(0.0, most, dt),
             _ => state.rise,
         };
-        let level = state.level_velocity();
-        let (level, rise) = slope.map_or((level, rise), |slope| slope.bend(level, rise));
-        let velocity = level + outset.belt + state.up * rise;
+        let rise = slope.rise.unwrap_or(rise);
+        let velocity = state.level_velocity() * slope.pace + outset.belt + state.up * rise;
         let translation = velocity * dt + rules.in_plane(seam.root_motion);
         outset.translation = rules.check_move(translation, "velocity × dt")?;
         if matches!(state.support, Support::Steep(_)) && !state.free && !outset.is_driven {
@@ -153,6 +154,7 @@ impl Outset {
             belt: Vector::ZERO,
             stride: Vector::ZERO,
             sliding: Vector::ZERO,
+            pace: 1.0,
             climbs: Climbs::None,
             snaps: true,
             takes_off: false,

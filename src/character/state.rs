@@ -27,7 +27,7 @@ use rapier3d::math::{Pose, Real, Rotation, Vector};
 /// assert_eq!(hero.feet(), Vector::ZERO);
 /// # Ok::<(), Error>(())
 /// ```
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct CharacterState {
     pub(super) feet: Vector,
     pub(super) up: Vector,
@@ -72,6 +72,16 @@ pub struct CharacterState {
     pub(super) moves: Memory,
     pub(super) touching: Colliders,
     pub(super) sensors: Colliders,
+}
+
+impl Clone for CharacterState {
+    /// Each tick makes one, and a derived clone would copy the lists an item at a time.
+    #[inline]
+    fn clone(&self) -> Self {
+        let [touching, sensors] =
+            [&self.touching, &self.sensors].map(|it| Colliders::from_slice(it));
+        Self { touching, sensors, ..*self }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

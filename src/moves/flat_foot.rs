@@ -63,7 +63,12 @@ impl FlatFoot {
                 let lift = lifted(level)?;
                 let rolls = is_grounded || edge.kind == TouchKind::Floor;
                 memory.perch = if rolls { (lift + edge.distance).max(0.0) } else { 0.0 };
-                memory.does(Move::FlatFoot);
+                if probe
+                    .ground_below(probe.feet(), (rules.step + rules.skin - lift).max(0.0))?
+                    .is_none()
+                {
+                    memory.does(Move::FlatFoot);
+                }
                 let floor = Some(Surface { point: edge.point, ..tread });
                 return Ok(Some(Stance { lift, is_crouched: end.is_crouched, floor }));
             }
@@ -78,21 +83,20 @@ impl FlatFoot {
         let (probe, feet, Rules { up, radius, skin, .. }) =
             (&end.probe, end.probe.feet(), end.probe.rules);
         let Some(edge) = probe.sweep(-up * radius)? else { return Ok(None) };
-        let (inward, overhang) =
-            (edge.point - feet).reject_from_normalized(up).normalize_and_length();
+        let overhang = (edge.point - feet).reject_from_normalized(up).length();
         if !(TRACE * radius..=self.size * radius).contains(&overhang)
             || is_light_collider(probe, end.config, edge.collider)
         {
             return Ok(None);
         }
-        let (past, is_floor) = (2.0 * AXIS * radius, |it: &Surface| it.kind == TouchKind::Floor);
-        let tread = probe.ground_below(edge.point + (inward + 2.0 * up) * past, 4.0 * past)?;
+        let is_floor = |it: &Surface| it.kind == TouchKind::Floor;
+        let tread = probe.tread_behind(&edge, 2.0 * AXIS * radius)?;
         // Over a crest between two slopes there is no drop, and the round foot is right.
         let is_crest = |below: Surface| {
             is_floor(&below) && (edge.point - below.point).dot(below.normal) <= LEAST_DROP * radius
         };
         let is_edge = |tread: &Surface| tread.normal.distance(edge.normal) > TRACE;
-        let Some(tread) = tread.filter(is_floor).filter(is_edge) else { return Ok(None) };
+        let Some(tread) = tread.filter(is_edge) else { return Ok(None) };
         if probe.ground_below(feet, radius)?.is_some_and(is_crest) {
             return Ok(None);
         }

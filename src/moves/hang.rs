@@ -10,14 +10,16 @@ use rapier3d::math::{Real, Vector};
 const GRIP: Real = 0.5;
 /// Cosine. It lets go when the stick is within 40° of straight back, so that a shimmy may stray.
 const AWAY: Real = 0.77;
+/// Cosine. A stick within 25° of the wall is not a shimmy.
+const SQUARE: Real = 0.9;
 /// Heights a second. It pulls itself into place at this speed.
 const PULL: Real = 2.0;
 
 /// On its way down, it catches a ledge that it pushes at as that passes its hands. It then goes with the
 /// ledge, and the stick shimmies along it.
 ///
-/// Jump [climbs](super::Mantle) it, or jumps straight up if there is no room. Crouch, or the stick away from
-/// the wall, lets go; a jump within the coyote time then leaps off.
+/// Jump [climbs](super::Mantle) it, or jumps straight up if there is no room. Crouch, drop, or the stick away
+/// from the wall lets go; a jump within the coyote time then leaps off.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Hang {
@@ -59,7 +61,7 @@ impl Hang {
         Hanging(self, climb)
     }
 
-    fn hands(&self, now: &Situation<'_>) -> Real {
+    fn hand_height(&self, now: &Situation<'_>) -> Real {
         self.hands * now.config.mover.height
     }
 
@@ -71,18 +73,18 @@ impl Hang {
         way: Vector,
         fall: Real,
     ) -> Result<Option<Ledge>, Error> {
-        let (hands, grip) = (self.hands(now), GRIP * now.probe.rules.radius);
+        let (hands, grip) = (self.hand_height(now), GRIP * now.probe.rules.radius);
         now.ledge(shift, way, self.reach + now.probe.rules.skin, hands - grip - fall..=hands + grip)
     }
 
     pub(super) fn start(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        let lets_go = now.intent.crouch || now.is_crouched || now.intent.climb < 0.0;
+        let lets_go = now.lets_go() || now.is_crouched || now.intent.climb < 0.0;
         let is_ready = now.ground.is_none() && memory.grab_wait == 0.0 && !lets_go;
         let Some(way) = now.heading().filter(|_| is_ready) else { return Ok(None) };
         let fall = |rise: Real| (now.config.gravity * now.dt - rise) * now.dt;
         let passes = |it: &Ledge| {
             let rise = now.rise_past(&it.top);
-            now.is_spent(rise) && it.height + fall(rise) >= self.hands(now)
+            now.is_spent(rise) && it.height + fall(rise) >= self.hand_height(now)
         };
         let ledge = self.ledge(now, Vector::ZERO, way, fall(now.rise()).max(0.0))?;
         ledge.filter(passes).map(|ledge| self.hang(memory, now, &ledge, Vector::ZERO)).transpose()
@@ -97,7 +99,7 @@ impl Hang {
         shimmy: Vector,
     ) -> Result<Intent, Error> {
         let (rules, pull) = (now.probe.rules, PULL * now.config.mover.height * now.dt);
-        let rise = now.up * (ledge.height - self.hands(now)).min(pull);
+        let rise = now.up * (ledge.height - self.hand_height(now)).min(pull);
         let inward = rules.in_plane(-ledge.normal) * (ledge.top.distance - rules.skin).min(pull);
         let mut shift = shimmy;
         for part in [inward, rise] {
@@ -116,7 +118,7 @@ impl Hanging {
         };
         let pulls_away = now.heading().is_some_and(|way| cosine(way, normal) > AWAY);
         let lets_go =
-            pulls_away || now.intent.crouch || now.intent.climb < -0.5 || now.ground.is_some();
+            pulls_away || now.lets_go() || now.intent.climb < -0.5 || now.ground.is_some();
         let ledge = if lets_go { None } else { hang.ledge(now, Vector::ZERO, -normal, 0.0)? };
         let Some(ledge) = ledge else {
             memory.let_go();
@@ -134,7 +136,8 @@ impl Hanging {
         let shimmy = now.wish(hang.shimmy_speed).reject_from_normalized(ledge.normal) * now.dt;
         let shimmy =
             now.probe.rules.in_plane(shimmy).clamp_length_max(GRIP * now.probe.rules.radius);
-        let is_asked = shimmy.length() > now.probe.rules.slop;
+        let is_asked = now.heading().is_some_and(|way| cosine(way, ledge.normal) > -SQUARE)
+            && shimmy.length() > now.probe.rules.slop;
         let goes_on = is_asked && hang.ledge(now, shimmy, -ledge.normal, 0.0)?.is_some();
         hang.hang(memory, now, &ledge, if goes_on { shimmy } else { Vector::ZERO }).map(Some)
     }

@@ -9,9 +9,11 @@ use rapier3d::math::{Real, Vector};
 
 /// Share of the way past an edge at which the round foot slips off. The guard stops the axis there.
 const OVERHANG: Real = 0.6;
+/// Radii. The ground behind an edge is looked for this far in: clear of that edge, even where it slopes.
+const TREAD: Real = 0.15;
 
 /// Its walk stops at the edge of a drop, and goes along that as it would along a wall. A jump, a dash, a knock
-/// or a push still takes it over.
+/// or a push still takes it over, but [momentum](crate::MomentumConfig::off_lips) does not.
 ///
 /// It tries each move before it makes it, and so doubles the cost of a walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -93,15 +95,21 @@ impl LedgeGuard {
         else {
             return Ok((piece.length() > to.rules.slop).then_some(-0.5 * piece));
         };
-        let (out, lean) = under.normal.reject_from_normalized(up).normalize_and_length();
-        let excess = (lean - OVERHANG * (1.0 - walkable * walkable).sqrt()) * (radius + skin);
-        let excess = excess.min(piece.dot(out));
+        // On an edge, the contact leans away from the ground behind that edge.
+        let is_floor = under.kind == TouchKind::Floor;
+        let tread = if is_floor { to.tread_behind(&under, TREAD * radius)? } else { None };
+        let tread = tread.map_or(up, |it| it.normal);
+        let (along, lean) = tread.cross(under.normal).normalize_and_length();
+        let out = along.cross(up).normalize_or_zero();
+        let sine = |cosine: Real| (1.0 - cosine * cosine).max(0.0).sqrt();
+        let slips_at = sine(walkable) * tread.dot(up) - walkable * sine(tread.dot(up));
+        let excess = ((lean - OVERHANG * slips_at) * (radius + skin)).min(piece.dot(out));
         if lean <= TRACE || excess <= 0.0 {
             return Ok(None);
         }
         // Where would it come down, if it went on until it was clear of the edge?
-        let past =
-            to.moved(to.try_move(out * ((1.0 - lean) * (radius + skin) + skin))?.translation);
+        let overhang = (to.feet() - under.point).dot(out);
+        let past = to.moved(to.try_move(out * (radius + 2.0 * skin - overhang))?.translation);
         let landing = past.sweep(-up * (self.drop + radius).min(to.furthest()))?;
         let is_safe = match landing {
             Some(landing) => {

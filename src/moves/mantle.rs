@@ -3,7 +3,7 @@
 use super::{Activity, Answer, Memory, Situation};
 use crate::error::{self, Error};
 use crate::{CharacterConfig, Ledge};
-use rapier3d::math::Real;
+use rapier3d::math::{Real, Vector};
 
 /// Times as long as a climb should take. One that is held up for this long lets go.
 const PATIENCE: Real = 1.5;
@@ -63,12 +63,8 @@ impl Mantle {
         let is_ready = (jumps || now.ground.is_none()) && memory.grab_wait == 0.0;
         let Some(way) = now.heading().filter(|_| is_ready) else { return Ok(None) };
         let lowest = if now.ground.is_some() { now.probe.rules.step } else { 0.0 };
-        let ledge = now.ledge(
-            Default::default(),
-            way,
-            self.reach + now.probe.rules.skin,
-            lowest..=self.height,
-        )?;
+        let ledge =
+            now.ledge(Vector::ZERO, way, self.reach + now.probe.rules.skin, lowest..=self.height)?;
         let is_needed = |ledge: &Ledge| {
             let rise =
                 now.rise_past(&ledge.top).max(if jumps { now.config.jump_speed() } else { 0.0 });
@@ -117,9 +113,13 @@ impl Mantle {
         let standing = now.probe.with_height(now.config.mover.height)?;
         let must_crouch =
             !standing.moved(way).fits() || !standing.moved(way - now.level(way)).fits();
-        let intent =
-            now.floating(Default::default()).root_motion(rise + across).crouch(must_crouch);
-        let faces = now.level(way).try_normalize().unwrap_or(now.forward());
+        let intent = match is_last {
+            // It must come out at rest, or it would skid off a narrow top.
+            true => now.floating(Vector::ZERO).root_motion(rise + across),
+            false => now.floating((rise + across) / now.dt),
+        };
+        let intent = intent.crouch(must_crouch);
+        let faces = now.level(way).try_normalize().unwrap_or(now.forward(0.0));
         Ok(Some(now.holding(now.facing(intent, faces), collider)))
     }
 }

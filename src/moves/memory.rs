@@ -7,6 +7,8 @@ use rapier3d::math::{Real, Vector};
 
 /// Seconds. After it lets go of a ledge or a ladder, it takes hold of none for this long: time to get clear.
 const REGRAB: Real = 0.3;
+/// The bit which says that a move has kept its activity going in this tick.
+const GOES_ON: u16 = 1 << 15;
 
 /// A built-in move, in an event or for [`Character::is_doing`](crate::Character::is_doing).
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,7 +34,7 @@ pub enum Move {
     Swim,
     /// It is being held back from a drop.
     LedgeGuard,
-    /// It stands on an edge, with its axis over the drop.
+    /// It stands on an edge, with its axis over a drop of more than a step.
     FlatFoot,
 }
 
@@ -73,12 +75,16 @@ pub(crate) enum Activity {
     Hang {
         normal: Vector,
     },
-    Ladder,
+    Ladder {
+        out: Vector,
+    },
     /// Off a ladder. Until it may take hold again, the stick does not steer it back.
     Leap {
         velocity: Vector,
     },
     Swim,
+    /// It rises out of the water in a jump.
+    Breach,
     AirJump,
 }
 
@@ -86,7 +92,7 @@ pub(crate) enum Activity {
 pub(crate) struct Memory {
     /// A bit for each [`Move`] that it is in.
     pub doing: u16,
-    /// A bit for each that began anew in this tick, though it may have been in it before.
+    /// Within a tick: a bit for each that began anew, though it may have been in it before, and [`GOES_ON`].
     pub begun: u16,
     pub activity: Activity,
     /// How many it has made since it last stood or held on.
@@ -97,6 +103,8 @@ pub(crate) struct Memory {
     /// The times until it can dash, and take hold, again.
     pub dash_wait: Real,
     pub grab_wait: Real,
+    /// How much further it would have turned, had the stick been held.
+    pub turn_left: Real,
     /// How far it has pulled its feet up.
     pub tuck: Real,
     /// How far its flat foot is above the place where the round one would stand.
@@ -110,7 +118,7 @@ impl Memory {
 
     #[inline]
     pub fn is_busy(&self) -> bool {
-        self.doing != 0 || self.activity != Activity::None
+        self.doing != 0 || self.activity != Activity::None || self.perch != 0.0
     }
 
     /// Says that it is in a move in this tick. Each must be said again in the next.
@@ -120,7 +128,7 @@ impl Memory {
 
     /// The same, for the move that has the character.
     pub(super) fn goes_on(&mut self, activity: Activity) {
-        self.activity = activity;
+        (self.activity, self.begun) = (activity, self.begun | GOES_ON);
         self.doing |= activity.kind().map_or(0, Move::bit);
     }
 
@@ -134,20 +142,26 @@ impl Memory {
         (self.doing, self.begun) = (0, 0);
         self.dash_wait = (self.dash_wait - now.dt).max(0.0);
         self.grab_wait = (self.grab_wait - now.dt).max(0.0);
-        if now.is_crushed {
+        if now.is_crushed || now.intent.has_own_jump() {
             self.let_go();
         }
-        let holds_on =
-            matches!(self.activity, Activity::Hang { .. } | Activity::Ladder | Activity::Swim);
+        let holds_on = matches!(
+            self.activity,
+            Activity::Hang { .. } | Activity::Ladder { .. } | Activity::Swim
+        );
         if holds_on || now.ground.is_some() {
-            (self.air_jumps, self.air_dashes) = (0, 0);
+            self.refill();
         }
     }
 
+    pub fn refill(&mut self) {
+        (self.air_jumps, self.air_dashes) = (0, 0);
+    }
+
     /// `intent` is the one that won.
-    pub(super) fn end_steering(&mut self, now: &Situation<'_>, intent: &Intent) {
-        (self.dash_held, self.crouch_held) = (now.intent.dash, intent.crouch);
-        if self.activity.kind().map_or(self.grab_wait == 0.0, |kind| !self.is_doing(kind)) {
+    pub(super) fn end_steering(&mut self, intent: &Intent) {
+        self.crouch_held = intent.crouch;
+        if self.begun & GOES_ON == 0 {
             self.activity = Activity::None;
         }
     }
@@ -155,11 +169,11 @@ impl Memory {
     /// Ends a dash, or its hold on a ledge or a ladder.
     pub fn let_go(&mut self) {
         match self.activity {
-            Activity::Mantle { .. } | Activity::Hang { .. } | Activity::Ladder => {
+            Activity::Mantle { .. } | Activity::Hang { .. } | Activity::Ladder { .. } => {
                 self.grab_wait = REGRAB
             }
             Activity::Dash { .. } | Activity::WallJump { .. } | Activity::Leap { .. } => {}
-            Activity::None | Activity::Swim | Activity::AirJump => return,
+            Activity::None | Activity::Swim | Activity::Breach | Activity::AirJump => return,
         }
         self.activity = Activity::None;
     }
@@ -177,13 +191,19 @@ impl Memory {
     }
 
     /// Sends the events of the tick that began with `before`.
-    pub fn note_changes(&mut self, before: &Self, mut send: impl FnMut(CharacterEvent)) {
+    pub fn note_changes(
+        &mut self,
+        before: &Self,
+        fall_speed: Real,
+        mut send: impl FnMut(CharacterEvent),
+    ) {
         let kept = before.doing & self.doing & !std::mem::take(&mut self.begun);
         let changed =
             |doing: u16| Move::ALL.into_iter().filter(move |it| doing & !kept & it.bit() != 0);
         if before.doing | self.doing != kept {
             changed(before.doing).for_each(|kind| send(CharacterEvent::MoveEnded { kind }));
-            changed(self.doing).for_each(|kind| send(CharacterEvent::MoveBegan { kind }));
+            changed(self.doing)
+                .for_each(|kind| send(CharacterEvent::MoveBegan { kind, fall_speed }));
         }
     }
 }
@@ -191,12 +211,12 @@ impl Memory {
 impl Activity {
     fn kind(&self) -> Option<Move> {
         Some(match self {
-            Self::None | Self::Leap { .. } => return None,
+            Self::None | Self::Leap { .. } | Self::Breach => return None,
             Self::Dash { .. } => Move::Dash,
             Self::WallJump { .. } => Move::WallJump,
             Self::Mantle { .. } => Move::Mantle,
             Self::Hang { .. } => Move::Hang,
-            Self::Ladder => Move::Ladder,
+            Self::Ladder { .. } => Move::Ladder,
             Self::Swim => Move::Swim,
             Self::AirJump => Move::AirJump,
         })

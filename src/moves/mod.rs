@@ -24,7 +24,7 @@
 //! 1. the game's [free](Intent::free) movement;
 //! 2. a [`Mantle`] that is under way;
 //! 3. a [`Hang`] that is under way;
-//! 4. the [`Dash`];
+//! 4. the [`Dash`], unless it jumps;
 //! 5. a [`Ladder`];
 //! 6. [`Swim`];
 //! 7. a jump from the ground, within the coyote time, or kept for a landing that comes within the buffer;
@@ -36,8 +36,8 @@
 //!
 //! Those from 2 to 6 and 10 take the place of the game's velocity and root motion; the rest act on them.
 //! [`CrouchJump`] and [`FlatFoot`] go with any move that is not on a ledge, on a ladder or in water.
-//! [`LedgeGuard`] holds back only the last. A knock or a teleport ends all from 2 to 5, and none
-//! from 2 to 11 applies in a crush.
+//! [`LedgeGuard`] holds back only the last. A knock, a teleport or the game's [own jump](Intent::jump_at)
+//! ends all from 2 to 5, and none from 2 to 11 applies in a crush.
 
 mod air_jump;
 mod config;
@@ -94,7 +94,8 @@ impl Moves {
         memory.begin_tick(now);
         let is_off = now.intent.free.is_some() || now.is_crushed;
         let intent = if is_off { now.intent } else { self.choose(memory, now)? };
-        memory.end_steering(now, &intent);
+        memory.end_steering(&intent);
+        self.dash.inspect(|_| Dash::note_input(memory, now, &intent));
         Ok(self.crouch_jump.map_or(intent, |_| CrouchJump::steer(memory, now, intent)))
     }
 
@@ -104,23 +105,36 @@ impl Moves {
         let climbs = self.mantle.is_some() || self.hang.is_some() || self.swim.is_some();
         first!(climbs.then_some(climb), go_on, memory, now);
         first!(self.hang.map(|hang| hang.with(climb)), go_on, memory, now);
+        // A jump cuts a dash short, so it is asked first then.
+        let is_dashing = matches!(memory.activity, Activity::Dash { .. });
+        first!(is_dashing.then_some(self), jump_in_air, memory, now);
         first!(self.dash, steer, memory, now);
-        first!(self.ladder, steer, memory, now);
+        first!(self.ladder.map(|ladder| ladder.with(self.swim)), steer, memory, now);
         first!(self.swim.map(|swim| swim.with(climb)), steer, memory, now);
-        if now.wants_jump
-            && !now.can_jump
-            && (self.wall_jump.is_some() || self.air_jump.is_some())
-            && !now.lands_soon()?
-        {
-            first!(self.wall_jump, start, memory, now);
-            first!(self.air_jump, start, memory, now);
-        }
+        first!((!is_dashing).then_some(self), jump_in_air, memory, now);
         first!(self.mantle, start, memory, now);
         first!(self.hang, start, memory, now);
+        first!(self.ladder, leap_on, memory, now);
         first!(self.wall_jump, go_on, memory, now);
         first!(self.wall_slide, steer, memory, now);
         first!(self.air_jump, go_on, memory, now);
         Ok(now.intent)
+    }
+
+    fn jump_in_air(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
+        let has_jumps = self.wall_jump.is_some() || self.air_jump.is_some();
+        if !has_jumps || !now.wants_jump || now.can_jump || now.lands_soon()? {
+            return Ok(None);
+        }
+        match self.wall_jump.map(|it| it.start(memory, now)).transpose()?.flatten() {
+            None => self.air_jump.map_or(Ok(None), |it| it.start(memory, now)),
+            jump => Ok(jump),
+        }
+    }
+
+    /// The ledge guard, if it is at work.
+    pub(crate) fn guard(&self, is_crouched: bool) -> Option<LedgeGuard> {
+        self.ledge_guard.filter(|it| is_crouched || !it.only_crouched)
     }
 
     /// What to add to a walk by `own`, to keep it from a drop.
@@ -131,8 +145,10 @@ impl Moves {
         own: Vector,
         is_crouched: bool,
     ) -> Result<Vector, Error> {
-        let guard = self.ledge_guard.filter(|it| is_crouched || !it.only_crouched);
-        match guard.filter(|_| own != Vector::ZERO && !memory.is_doing(Move::Dash)) {
+        match self
+            .guard(is_crouched)
+            .filter(|_| own != Vector::ZERO && !memory.is_doing(Move::Dash))
+        {
             Some(guard) => guard.restrain(memory, probe, own),
             None => Ok(Vector::ZERO),
         }

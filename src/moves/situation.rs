@@ -12,6 +12,8 @@ use std::ops::RangeInclusive;
 
 /// Radii a second. A light body that goes slower is at rest.
 const AT_REST: Real = 0.5;
+/// Skins. A wall this near is touched.
+const TOUCHING: Real = 3.0;
 
 /// The character at the start of a tick, once its ride has carried it. In world space.
 pub(crate) struct Situation<'a> {
@@ -39,6 +41,8 @@ pub(crate) struct Situation<'a> {
     /// There is a press within the jump buffer, and ground within the coyote time.
     pub wants_jump: bool,
     pub can_jump: bool,
+    /// It has just left the ground, and not by a jump.
+    pub has_walked_off: bool,
 }
 
 impl Situation<'_> {
@@ -91,14 +95,23 @@ impl Situation<'_> {
         self.heading().is_some_and(|way| cosine(way, self.level(normal)) <= -FACING)
     }
 
-    /// The way that it faces.
-    pub fn forward(&self) -> Vector {
-        self.frame * yaw::forward(self.yaw)
+    /// The way that it faces, and then turned left by `turn`.
+    pub fn forward(&self, turn: Real) -> Vector {
+        self.frame * yaw::forward(self.yaw + turn)
+    }
+
+    pub fn yaw_of(&self, way: Vector) -> Real {
+        yaw::of(self.frame.inverse() * way)
+    }
+
+    /// Whether the game asks it to leave a ledge or a ladder, other than by the jump button.
+    pub fn lets_go(&self) -> bool {
+        self.intent.crouch || self.intent.drop_through || self.intent.has_own_jump()
     }
 
     /// Turns `intent` toward `way`, unless the game says where it faces.
     pub fn facing(&self, intent: Intent, way: Vector) -> Intent {
-        intent.face(self.intent.face.unwrap_or_else(|| yaw::of(self.frame.inverse() * way)))
+        intent.face(self.intent.face.unwrap_or_else(|| self.yaw_of(way)))
     }
 
     /// One that is in place but for rounding keeps still, and so can sleep.
@@ -149,14 +162,24 @@ impl Situation<'_> {
         is_at_rest || !self.is_light(surface.collider)
     }
 
-    /// The nearest wall within `reach` that it can push off.
-    pub fn wall(&self, reach: Real) -> Result<Option<Surface>, Error> {
-        self.probe.nearest(reach.min(self.probe.furthest()), |it| {
-            self.probe.is_upright(it)
-                && it.kind == TouchKind::Wall
-                && it.response.walkable
-                && !self.is_light(it.collider)
+    /// A wall that it touches and that `way` goes against. That may have moved a little since the last tick.
+    pub fn wall_against(&self, way: Vector) -> Result<Option<Surface>, Error> {
+        self.wall(TOUCHING * self.probe.rules.skin, |it| {
+            cosine(way, self.level(it.normal)) <= -FACING
         })
+    }
+
+    /// The nearest wall within `reach` that it can push off, and that `counts`.
+    pub fn wall(
+        &self,
+        reach: Real,
+        counts: impl Fn(&Surface) -> bool,
+    ) -> Result<Option<Surface>, Error> {
+        let is_wall = |it: &Surface| {
+            self.probe.is_upright(it) && it.kind == TouchKind::Wall && it.response.walkable
+        };
+        let reach = reach.min(self.probe.furthest());
+        self.probe.nearest(reach, |it| is_wall(it) && counts(it) && !self.is_light(it.collider))
     }
 
     /// [`Probe::ledge_ahead`] from `shift` away, for a ledge that is firm. A span that is too long loses its low end.

@@ -4,6 +4,7 @@ use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
 use crate::math::{decay, mean_decay};
 use crate::{Surface, TouchKind};
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
 /// Per second. It closes on the depth at which it floats at this rate, and so never bobs.
@@ -17,7 +18,9 @@ const NEAR: Real = 0.5;
 /// in. Drag brings it to the speed that it asks for, and it floats up to a calm surface. It goes with the water's
 /// body and its current.
 ///
-/// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. It walks out up a beach, and
+/// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. Crouch makes it short
+/// too, for a tunnel. At the surface, [`Intent::jump_at`](crate::Intent::jump_at)
+/// jumps out. It walks out up a beach, and
 /// [climbs](super::Mantle) a bank that it pushes at.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -33,11 +36,20 @@ pub struct Swim {
     pub draft: Real,
     /// The highest bank that it climbs, above the water. Default 0.6.
     pub bank_height: Real,
+    /// How high the feet rise when jump is pressed at the surface. Default 0: it does not jump.
+    pub jump_height: Real,
 }
 
 impl Default for Swim {
     fn default() -> Self {
-        Self { speed: 3.0, drag: 4.0, buoyancy: 1.0, draft: 0.7, bank_height: 0.6 }
+        Self {
+            speed: 3.0,
+            drag: 4.0,
+            buoyancy: 1.0,
+            draft: 0.7,
+            bank_height: 0.6,
+            jump_height: 0.0,
+        }
     }
 }
 
@@ -51,12 +63,13 @@ impl Swim {
         with_buoyancy => buoyancy: Real,
         with_draft => draft: Real,
         with_bank_height => bank_height: Real,
+        with_jump_height => jump_height: Real,
     }
 
     pub(super) fn scaled(self, factor: Real) -> Self {
         let [speed, buoyancy, bank_height] =
             [self.speed, self.buoyancy, self.bank_height].map(|it| it * factor);
-        Self { speed, buoyancy, bank_height, ..self }
+        Self { speed, buoyancy, bank_height, jump_height: self.jump_height * factor, ..self }
     }
 
     pub(super) fn check(&self) -> Result<(), Error> {
@@ -64,11 +77,17 @@ impl Swim {
         error::positive(self.drag, "swim.drag")?;
         error::not_negative(self.buoyancy, "swim.buoyancy")?;
         error::config((0.1..=1.0).contains(&self.draft), "swim.draft", "from 0.1 to 1")?;
-        error::not_negative(self.bank_height, "swim.bank_height")
+        error::not_negative(self.bank_height, "swim.bank_height")?;
+        error::not_negative(self.jump_height, "swim.jump_height")
     }
 
     pub(super) fn with(self, climb: Mantle) -> Swimming {
         Swimming(self, climb)
+    }
+
+    /// Whether it is deep enough in water to float.
+    pub(super) fn floats(&self, now: &Situation<'_>) -> Result<bool, Error> {
+        Ok(deepest(now)?.is_some_and(|(_, depth)| depth >= self.draft * now.config.mover.height))
     }
 
     /// The velocity that drag brings it to. It is `under` that far below where it floats.
@@ -84,14 +103,8 @@ impl Swim {
     }
 
     /// Its velocity after this tick, and the way that it goes in it.
-    fn stroke(
-        &self,
-        now: &Situation<'_>,
-        before: Vector,
-        current: Vector,
-        under: Real,
-    ) -> (Vector, Vector) {
-        let goal = self.goal(now, under) + current;
+    fn stroke(&self, now: &Situation<'_>, current: Vector, under: Real) -> (Vector, Vector) {
+        let (before, goal) = (now.velocity, self.goal(now, under) + current);
         // Drag alone would never quite bring it to rest.
         let lag = [now.level(before - goal), (before - goal).project_onto_normalized(now.up)];
         let lag: Vector = lag.map(|it| now.unless_rounding(it / CALMING) * CALMING).iter().sum();
@@ -127,8 +140,15 @@ impl Swimming {
         {
             return Ok(None);
         }
-        if let Some(way) =
-            now.heading().filter(|_| under.abs() <= NEAR * rules.radius && memory.grab_wait == 0.0)
+        let is_afloat = under.abs() <= NEAR * rules.radius;
+        let jumps = was_swimming && is_afloat && now.is_jump_new && swim.jump_height > 0.0;
+        let rises = memory.activity == Activity::Breach && !now.is_spent(now.rise());
+        if jumps || rises || is_afloat && now.intent.has_own_jump() {
+            memory.goes_on(Activity::Breach);
+            let speed = now.config.speed_to_rise(swim.jump_height);
+            return Ok(Some(if jumps { now.intent.jump_at(speed) } else { now.intent }));
+        }
+        if let Some(way) = now.heading().filter(|_| is_afloat && memory.grab_wait == 0.0)
             && let Some(bank) =
                 now.ledge(Vector::ZERO, way, NEAR * rules.radius, 0.0..=depth + swim.bank_height)?
             && let Some(climbing) = climb.climb(memory, now, &bank)?
@@ -136,17 +156,9 @@ impl Swimming {
             return Ok(Some(climbing));
         }
 
-        // On its way in, it takes on the frame of the water and keeps its velocity in the world.
-        let current = water.response.surface_velocity;
-        let slip = if was_swimming {
-            Vector::ZERO
-        } else {
-            now.ride_velocity - (water.velocity - current)
-        };
-        let (velocity, way) = swim.stroke(now, now.velocity + slip, current, under);
+        let (velocity, way) = swim.stroke(now, water.response.surface_velocity, under);
         memory.goes_on(Activity::Swim);
-        let intent =
-            now.floating(velocity).root_motion(way - (velocity + slip) * now.dt).crouch(false);
+        let intent = now.floating(velocity).root_motion(way - velocity * now.dt);
         Ok(Some(intent.hold(water.collider)))
     }
 }
@@ -157,11 +169,24 @@ fn deepest(now: &Situation<'_>) -> Result<Option<(Surface, Real)>, Error> {
     for sensor in now.sensors {
         if let Some(depth) =
             now.probe.depth_in(*sensor).filter(|it| deepest.is_none_or(|(_, most)| *it > most))
-            && let Some(water) =
-                now.probe.nearest_sensor(0.0, |it| it.collider == *sensor && it.response.water)?
+            && let Some(water) = water_of(now, *sensor)?
         {
             deepest = Some((water, depth));
         }
     }
-    Ok(deepest)
+    // Water that is stacked on that has the true surface.
+    let Some((water, depth)) = deepest else { return Ok(None) };
+    let (above, mut more) = (now.probe.moved(now.up * depth), 0.0);
+    for sensor in now.sensors.iter().filter(|it| **it != water.collider) {
+        if let Some(depth) = above.depth_in(*sensor).filter(|it| *it > more)
+            && water_of(now, *sensor)?.is_some()
+        {
+            more = depth;
+        }
+    }
+    Ok(Some((water, depth + more)))
+}
+
+fn water_of(now: &Situation<'_>, sensor: ColliderHandle) -> Result<Option<Surface>, Error> {
+    now.probe.nearest_sensor(0.0, |it| it.collider == sensor && it.response.water)
 }

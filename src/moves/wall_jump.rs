@@ -1,11 +1,12 @@
 //! The jump off a wall.
 
 use super::{Activity, Answer, Memory, Situation};
+use crate::Surface;
 use crate::error::{self, Error};
 use rapier3d::math::Real;
 
 /// A press of the jump button in the air, beside a [wall](super::WallSlide), jumps up and away from it. It
-/// keeps its speed along the wall, and takes on the wall's own velocity.
+/// keeps its speed along the wall, and goes on in the frame of a wall that moves.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct WallJump {
@@ -16,7 +17,7 @@ pub struct WallJump {
     /// For how many seconds the stick is then ignored. From the time of the rise on, one wall alone
     /// cannot be climbed by a character that runs no faster than `speed`. Default 0.2.
     pub lock_time: Real,
-    /// How far off the wall may be, which forgives a press that is early or late. Default 0.2.
+    /// How far off the wall may be. One that falls away from it has the coyote time as well. Default 0.2.
     pub reach: Real,
 }
 
@@ -51,12 +52,24 @@ impl WallJump {
     }
 
     pub(super) fn start(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        let Some(wall) = now.wall(self.reach + now.probe.rules.skin)? else { return Ok(None) };
+        let (level, reach) = (now.level(now.velocity), self.reach + now.probe.rules.skin);
+        let late = if now.is_spent(now.rise()) { now.config.coyote_time } else { 0.0 };
+        let has_just_jumped = matches!(memory.activity, Activity::WallJump { .. });
+        let counts = |wall: &Surface| {
+            let away = level.dot(wall.normal).max(0.0);
+            wall.distance <= reach + away * late && !(has_just_jumped && away > 0.5 * self.speed)
+        };
+        let Some(wall) = now.wall(reach + level.length() * late, counts)? else {
+            return Ok(None);
+        };
         let out = now.probe.rules.in_plane(now.level(wall.normal)).normalize_or_zero();
-        let velocity = now.level(now.velocity).reject_from_normalized(out) + out * self.speed;
+        // Its frame becomes the wall's only at the end of this tick.
+        let slip = wall.velocity - wall.response.surface_velocity - now.ride_velocity;
+        let velocity = now.level(level - slip).reject_from_normalized(out) + out * self.speed;
         memory.begins(Activity::WallJump { velocity, left: self.lock_time - now.dt });
-        let intent = now.intent.going(velocity).drive(velocity).gravity(true).hold(wall.collider);
-        Ok(Some(intent.jump_at(now.config.speed_to_rise(self.height))))
+        let rise = (now.config.speed_to_rise(self.height) + slip.dot(now.up)).max(0.0);
+        let intent = now.intent.going(velocity).drive(velocity + now.level(slip)).gravity(true);
+        Ok(Some(intent.hold(wall.collider).jump_at(rise)))
     }
 
     pub(super) fn go_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {

@@ -4,9 +4,6 @@ use super::{Answer, Memory, Move, Situation};
 use crate::error::{self, Error};
 use rapier3d::math::Real;
 
-/// Skins. A wall this near is touched, though it may have moved a little since the last tick.
-const TOUCHING: Real = 3.0;
-
 /// While it falls along a wall and pushes at it, it falls slowly, and goes with that wall.
 ///
 /// Other characters, bodies lighter than it, and what is not [walkable](crate::Response::walkable) are no walls.
@@ -37,12 +34,9 @@ impl WallSlide {
     }
 
     pub(super) fn steer(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        if now.ground.is_some() || now.heading().is_none() || now.wants_jump && now.can_jump {
-            return Ok(None);
-        }
-        let wall = now.wall(TOUCHING * now.probe.rules.skin)?;
-        let falls = |wall: &_| now.is_spent(now.rise_past(wall));
-        Ok(wall.filter(|wall| now.pushes_at(wall.normal) && falls(wall)).map(|wall| {
+        let is_aloft = now.ground.is_none() && !(now.wants_jump && now.can_jump);
+        let Some(way) = now.heading().filter(|_| is_aloft) else { return Ok(None) };
+        Ok(now.wall_against(way)?.filter(|wall| now.is_spent(now.rise_past(wall))).map(|wall| {
             memory.does(Move::WallSlide);
             now.intent.max_fall_speed(self.speed).hold(wall.collider)
         }))

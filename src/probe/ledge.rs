@@ -183,7 +183,17 @@ impl Feeler<'_, '_> {
         }
         let top = top?;
         let rise = (top.point - met.point).dot(top.normal) / top.normal.y;
-        let edge = met.point + Vector::Y * rise.max(0.0);
+        let mut edge = met.point + Vector::Y * rise.max(0.0);
+        // The ball meets an edge that slopes uphill of its centre, and its normal leans downhill.
+        let along = top.normal.cross(met.normal);
+        let out = along
+            .cross(Vector::Y)
+            .try_normalize()
+            .filter(|_| along.length() > TRACE)
+            .unwrap_or(out);
+        if along.y.abs() > TRACE {
+            edge += along * (level(centre - edge).dot(along) / level(along).length_squared());
+        }
         let front = (edge + out * (LEDGE_PACE * radius)).with_y(centre.y.max(edge.y + size));
         let deep = edge.y - step.max(LEDGE_INSET * radius) - self.rules.resting() + 0.5 * size;
         let below = self.push(front, Vector::Y * (deep - front.y), size).1;

@@ -259,6 +259,28 @@ impl<'a> Probe<'a> {
         Self { feet: self.feet + by, ..*self }
     }
 
+    /// The walkable ground `inset` behind an edge that is under the capsule.
+    pub(crate) fn tread_behind(
+        &self,
+        edge: &Surface,
+        inset: Real,
+    ) -> Result<Option<Surface>, Error> {
+        let (up, rise) = (self.rules.up, self.rules.steepness.max(1.0) * 2.0 * inset);
+        let inward = -edge.normal.reject_from_normalized(up).normalize_or_zero();
+        // At the upper end of a ramp, the contact leans toward the ground and not away from it.
+        let mut first = None;
+        for way in [inward, inward.cross(up), up.cross(inward), -inward] {
+            let tread = self.ground_below(edge.point + way * inset + up * rise, 2.0 * rise)?;
+            let tread = tread.filter(|it| it.kind == TouchKind::Floor);
+            let off_plane = |it: Surface| (edge.point - it.point).dot(it.normal).abs();
+            if tread.is_some_and(|it| off_plane(it) <= self.rules.touch_reach(self.feet)) {
+                return Ok(tread);
+            }
+            first = first.or(tread.filter(|_| way == inward));
+        }
+        Ok(first)
+    }
+
     /// As much of a straight move as is free.
     pub(crate) fn free_part(&self, translation: Vector) -> Result<Vector, Error> {
         let hit = self.sweep(translation)?;

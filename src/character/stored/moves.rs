@@ -16,6 +16,7 @@ pub(super) struct StoredMoves {
     crouch_held: bool,
     dash_wait: Real,
     grab_wait: Real,
+    turn_left: Real,
     tuck: Real,
     perch: Real,
 }
@@ -28,9 +29,10 @@ enum StoredActivity {
     WallJump(Triple, Real),
     Mantle(Handle, Triple, Real),
     Hang(Triple),
-    Ladder,
+    Ladder(Triple),
     Leap(Triple),
     Swim,
+    Breach,
     AirJump,
 }
 
@@ -44,6 +46,7 @@ impl StoredMoves {
             crouch_held,
             dash_wait,
             grab_wait,
+            turn_left,
             tuck,
             perch,
             ..
@@ -58,9 +61,10 @@ impl StoredMoves {
                 StoredActivity::Mantle(collider.into_raw_parts(), goal.into(), left)
             }
             Activity::Hang { normal } => StoredActivity::Hang(normal.into()),
-            Activity::Ladder => StoredActivity::Ladder,
+            Activity::Ladder { out } => StoredActivity::Ladder(out.into()),
             Activity::Leap { velocity } => StoredActivity::Leap(velocity.into()),
             Activity::Swim => StoredActivity::Swim,
+            Activity::Breach => StoredActivity::Breach,
             Activity::AirJump => StoredActivity::AirJump,
         };
         Self {
@@ -72,6 +76,7 @@ impl StoredMoves {
             crouch_held,
             dash_wait,
             grab_wait,
+            turn_left,
             tuck,
             perch,
         }
@@ -93,9 +98,10 @@ impl StoredMoves {
                 Activity::Mantle { collider: handle(it), goal: triple(goal)?, left: time(left)? }
             }
             StoredActivity::Hang(normal) => Activity::Hang { normal: triple(normal)? },
-            StoredActivity::Ladder => Activity::Ladder,
+            StoredActivity::Ladder(out) => Activity::Ladder { out: triple(out)? },
             StoredActivity::Leap(velocity) => Activity::Leap { velocity: triple(velocity)? },
             StoredActivity::Swim => Activity::Swim,
+            StoredActivity::Breach => Activity::Breach,
             StoredActivity::AirJump => Activity::AirJump,
         };
         Ok(Memory {
@@ -108,6 +114,7 @@ impl StoredMoves {
             crouch_held,
             dash_wait: within(self.dash_wait, 0.0, Real::MAX, "dash_wait")?,
             grab_wait: within(self.grab_wait, 0.0, Real::MAX, "grab_wait")?,
+            turn_left: within(self.turn_left, -LARGEST, LARGEST, "turn_left")?,
             tuck: within(self.tuck, 0.0, LARGEST, "tuck")?,
             perch: within(self.perch, 0.0, LARGEST, "perch")?,
         })

@@ -166,3 +166,17 @@ fn only_what_the_hooks_call_solid_blocks_the_camera() {
         }
     }
 }
+
+#[test]
+fn it_can_be_let_look_straight_down() {
+    let game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let config = CameraConfig::default().with_first_person(true);
+    let mut camera = level_camera(config.with_max_elevation(std::f32::consts::FRAC_PI_2));
+    camera.look(0.0, -9.0).unwrap();
+    settle(&game, &mut camera, &|_, _: &Collider| Response::SOLID, 1);
+    assert_at(camera.pose().rotation * Vector::NEG_Z, Vector::NEG_Y, 1e-6);
+    camera.set_config(config).unwrap();
+    assert_near(camera.elevation().to_degrees(), 80.0, 1e-3);
+    let error = camera.set_config(config.with_max_elevation(2.0));
+    assert!(matches!(error, Err(Error::InvalidConfig { field: "max_elevation", .. })));
+}

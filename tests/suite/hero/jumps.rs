@@ -217,3 +217,83 @@ fn crouching_in_the_air_moves_the_feet_and_never_the_head() {
         heads(true).into_iter().zip(heads(false)).for_each(|(a, b)| assert_at(a, b, 1e-3));
     }
 }
+
+#[test]
+fn a_dash_with_no_stick_goes_the_way_last_asked_and_never_into_a_wall() {
+    for setting in settings() {
+        let mut game = setting.hero(&setting.level([]), Moves::all(), Vector::Y * 0.01);
+        game.play(Intent::velocity(Vector::Z), 2);
+        let from = game.play(Intent::idle(), 9)[8];
+        game.play(Intent::idle().dash(true), setting.ticks(0.3));
+        assert_at(game.hero.feet() - from, Vector::Z * 4.0, 1e-3);
+
+        let mut game =
+            setting.hero(&setting.level([plateau(60.0)]), Moves::all(), v(-0.4, 30.0, 0.0));
+        game.play(Intent::velocity(setting.east(3.0)), setting.ticks(0.3));
+        game.play(Intent::idle().dash(true), setting.ticks(0.3));
+        assert_near(setting.back(game.hero.feet()).x, -4.36, 2e-3);
+    }
+}
+
+#[test]
+fn presses_that_are_a_little_early_or_late_are_not_lost() {
+    for setting in settings() {
+        let began = |game: &mut Game, intent, seconds| {
+            let changes = changes(&game.events(intent, setting.ticks(seconds)));
+            changes.into_iter().filter(|it| it.1).map(|it| it.0).collect::<Vec<_>>()
+        };
+        let mut game =
+            setting.hero(&setting.level([plateau(60.0)]), Moves::all(), v(-0.4, 50.0, 0.0));
+        assert_eq!(began(&mut game, Intent::velocity(setting.east(5.0)), 0.3), [Move::WallSlide]);
+        let away = Intent::velocity(setting.east(-5.0));
+        game.play(away, setting.ticks(0.1));
+        assert_eq!(began(&mut game, away.jump(true), 0.1), [Move::WallJump]);
+        assert_eq!(began(&mut game, away.dash(true), 0.04), [Move::Dash]);
+        assert_eq!(began(&mut game, away.jump(true), 0.1), [Move::AirJump]);
+
+        let mut game = setting.hero(&setting.level([]), Moves::all(), Vector::Y * 0.01);
+        assert_eq!(began(&mut game, Intent::idle().dash(true), 0.1), [Move::Dash]);
+        game.play(Intent::idle(), setting.ticks(0.33));
+        assert_eq!(began(&mut game, Intent::idle().dash(true), 1.0), [Move::Dash]);
+    }
+}
+
+#[test]
+fn the_game_can_read_and_refill_what_is_left_in_the_air() {
+    let mut game = Game::new(&Level::floor(), CharacterConfig::default(), Vector::Y * 99.0)
+        .with_moves(Moves::all());
+    let left = |game: &Game| {
+        (game.hero.air_jumps_left(), game.hero.air_dashes_left(), game.hero.current_move())
+    };
+    for _ in 0..2 {
+        game.play(Intent::idle(), 40);
+        game.hero.refill_moves();
+        assert_eq!(left(&game), (1, 1, None));
+        game.tick(Intent::idle().jump(true));
+        assert_eq!(left(&game), (0, 1, Some(Move::AirJump)));
+        game.tick(Intent::idle().dash(true));
+        assert_eq!(left(&game), (0, 0, Some(Move::Dash)));
+    }
+}
+
+#[test]
+fn a_jump_out_of_a_dash_keeps_only_the_speed_asked_for() {
+    for (setting, delay) in settings().flat_map(|it| [(it, 0.0), (it, 0.1)]) {
+        let config = CharacterConfig::default().with_air_acceleration(Some(0.0));
+        let mut game =
+            setting.game(&setting.level([]), config, Vector::Y * 0.01).with_moves(Moves::all());
+        let run = Intent::velocity(setting.east(5.0));
+        game.tick(run);
+        game.play(run.dash(true), setting.ticks(delay));
+        assert_near(top(&game.play(run.dash(true).jump(true), setting.ticks(0.5))), 1.21, 1e-3);
+        assert_at(level_part(game.hero.relative_velocity()), setting.east(5.0), 1e-3);
+    }
+}
+
+#[test]
+fn under_a_plane_lock_a_first_dash_goes_to_the_right() {
+    let config =
+        CharacterConfig::default().with_mover(MoverConfig::default().with_plane_lock(Vector::Z));
+    let mut game = Game::standing(&Level::floor(), config).with_moves(Moves::all());
+    assert_near(game.play(Intent::idle().dash(true), 20)[19].x, 4.0, 1e-3);
+}

@@ -321,11 +321,9 @@ fn a_flat_foot_stands_level_to_the_very_edge() {
             assert!(speed != 0.0 || game.stage.world.bodies[game.hero.body()].is_sleeping());
         }
         assert_near(setting.back(game.hero.feet()).x, -0.34, 2e-3);
-        assert_eq!(
-            changes(&events),
-            [(Move::FlatFoot, true), (Move::FlatFoot, false), (Move::FlatFoot, true)]
-        );
-        assert_eq!(events.len(), 3, "{events:?}");
+        let teeters = [true, false, true].map(|began| (Move::FlatFoot, began));
+        assert_eq!(changes(&events), if height > 0.4 { &teeters[..] } else { &[] });
+        assert_eq!(events.len(), changes(&events).len(), "{events:?}");
         // It jumps from there, comes down there, and then walks off.
         assert_near(
             top(&game.play(Intent::idle().jump(true), setting.ticks(1.0))),
@@ -370,4 +368,56 @@ fn a_flat_foot_walks_stairs_and_hills_at_full_speed() {
         });
         round.into_iter().zip(flat).for_each(|(round, flat)| assert_at(flat, round, 1e-4));
     }
+}
+
+#[test]
+fn the_guard_holds_on_every_side_of_a_tilted_slab_and_on_a_boulder() {
+    for (setting, degrees) in
+        settings().flat_map(|it| [2.0, 10.0, 25.0, 40.0, 90.0].map(|degrees| (it, degrees)))
+    {
+        let slab = Block::new([0.0, -0.1, 0.0], [3.0, 0.2, 3.0])
+            .turned(Vector::Z, degrees)
+            .moved([0.0, 9.0, 0.0]);
+        let boulder = ColliderBuilder::ball(1.5).translation(Vector::Y * 7.5);
+        let level =
+            if degrees < 90.0 { setting.level([slab]) } else { Level::floor().with(boulder) };
+        for heading in (0..12u8).map(|i| 30.0 * Real::from(i) + 4.0) {
+            let config = CharacterConfig::default().with_momentum(surefoot::MomentumConfig::KEPT);
+            let mut game = setting.game(&level, config, Vector::Y * 9.15).with_moves(guarded());
+            game.play(Intent::idle(), setting.ticks(0.3));
+            let path = game
+                .play(Intent::velocity(setting.turn() * toward(heading) * 5.0), setting.ticks(2.5));
+            assert!(
+                game.hero.is_grounded() && path.iter().all(|it| it.y > 7.5),
+                "{degrees}°, toward {heading}°"
+            );
+        }
+    }
+}
+
+#[test]
+fn it_hangs_still_from_an_edge_that_slopes() {
+    for (setting, degrees) in settings().flat_map(|it| [10.0, 25.0].map(|degrees| (it, degrees))) {
+        let roof = Block::between([0.0, -4.0, -4.0], [4.0, 0.0, 4.0])
+            .turned(Vector::X, degrees)
+            .moved([0.0, 2.7, 0.0]);
+        let mut game = hang(&setting, &[roof]);
+        game.play(Intent::velocity(setting.turn() * toward(15.0) * 5.0), setting.ticks(2.0));
+        assert_at(setting.back(game.hero.feet()), v(-0.36, 0.9, 0.0), 0.01);
+    }
+}
+
+#[test]
+fn a_catch_says_how_fast_it_fell() {
+    let mut game = Game::new(
+        &Level::floor().with(plateau(2.8).cuboid()),
+        CharacterConfig::default(),
+        v(-0.36, 31.0, 0.0),
+    )
+    .with_moves(hanging());
+    let speeds = game.events(east(0.002), 150).into_iter().filter_map(|it| match it {
+        CharacterEvent::MoveBegan { fall_speed, .. } => Some(fall_speed),
+        _ => None,
+    });
+    assert_near(speeds.sum(), 30.0, 0.3);
 }

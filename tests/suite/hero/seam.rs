@@ -259,3 +259,42 @@ fn bad_values_are_refused_by_name_and_change_nothing() {
         refuses(far, "velocity × dt");
     }
 }
+
+#[test]
+fn a_driven_velocity_is_kept_in_the_world_when_it_boards() {
+    for (speed, holds) in [0.0, 7.0, 10.0].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let level = Level::default().with_machine(Block::floor().cuboid(), |time| {
+            Pose::from_translation(Vector::X * 7.0 * time)
+        });
+        let mut game = Game::new(
+            &level,
+            CharacterConfig::default(),
+            Vector::Y * if holds { 50.0 } else { 1.0 },
+        );
+        game.tick(Intent::driven(Vector::X * speed));
+        for _ in 0..60 {
+            let intent = fed_back(&game).gravity(true);
+            let moved = game
+                .tick(if holds { intent.hold(game.stage.colliders[0]) } else { intent })
+                .movement
+                .translation;
+            assert_near(moved.x / DT, speed, 1e-2);
+        }
+        assert_near(game.hero.relative_velocity().x, speed - 7.0, 1e-2);
+    }
+}
+
+#[test]
+fn a_ramp_that_rises_faster_than_its_flight_is_landed_on() {
+    for setting in settings() {
+        let mut game = setting.game(
+            &setting.level([Block::slope(30.0, 30.0)]),
+            CharacterConfig::default(),
+            v(-1.0, 0.3, 0.0),
+        );
+        game.tick(Intent::driven(setting.turn() * v(20.0, 3.0, 0.0)));
+        (0..setting.ticks(0.15)).for_each(|_| drop(game.tick(fed_back(&game))));
+        assert!(game.hero.is_grounded());
+        assert_at(game.hero.relative_velocity(), setting.east(20.0), 1e-3);
+    }
+}

@@ -194,7 +194,7 @@ fn it_swims_down_at_its_speed_and_floats_up_at_its_buoyancy() {
         {
             game.play(intent, setting.ticks(seconds));
             assert_near(game.hero.relative_velocity().y, rise, 0.1);
-            assert!(!game.hero.is_crouched());
+            assert_eq!(game.hero.is_crouched(), rise < 0.0);
         }
     }
 }
@@ -243,5 +243,163 @@ fn a_current_carries_it_and_so_does_a_pool_on_a_ship() {
             path.windows(3)
                 .all(|it| (it[2] - 2.0 * it[1] + it[0]).length() * setting.hz.powi(2) < 50.0)
         );
+    }
+}
+
+#[test]
+fn a_walk_off_the_top_takes_hold_at_any_speed_and_with_any_foot() {
+    for (setting, is_sensor) in settings().flat_map(|it| [(it, false), (it, true)]) {
+        for (speed, start) in [1.0, 5.0, 8.0, 12.0]
+            .into_iter()
+            .flat_map(|it| [0.2, 0.27, 0.33, 0.41].map(|x| (it, x)))
+        {
+            for moves in [Moves::default().with_ladder(Ladder::default()), Moves::all()] {
+                let mut game =
+                    at_ladder(&setting, is_sensor, 4.0, Vector::ZERO, v(start, 4.01, 0.0))
+                        .with_moves(moves);
+                let events =
+                    game.events(Intent::velocity(setting.east(-speed)), setting.ticks(1.2));
+                assert_eq!(
+                    changes(&events).iter().filter(|it| it.0 == Move::Ladder).count(),
+                    1,
+                    "{speed} {start}"
+                );
+                assert_near(aboard(&setting, &game).x, if is_sensor { -0.36 } else { -0.41 }, 0.03);
+            }
+        }
+    }
+}
+
+/// Two metres up a solid ladder.
+fn on_ladder(setting: &Setting) -> Game {
+    let mut game = at_ladder(setting, false, 4.0, Vector::ZERO, v(-0.42, 0.01, 0.0));
+    game.play(Intent::velocity(setting.east(3.0)), setting.ticks(0.7));
+    game
+}
+
+#[test]
+fn on_a_ladder_climb_overrides_the_stick_and_a_slant_does_not_stray() {
+    for setting in settings() {
+        let (mut game, slant) =
+            (on_ladder(&setting), Intent::velocity(setting.turn() * toward(30.0) * 3.0));
+        let from = game.hero.feet();
+        game.play(slant.climb(-1.0), setting.ticks(0.5));
+        assert_at(game.hero.feet() - from, Vector::Y * -1.5, 1e-3);
+        game.play(slant, setting.ticks(0.5));
+        assert_at(game.hero.feet() - from, Vector::Y * 1.5 * (toward(30.0).x - 1.0), 1e-3);
+    }
+}
+
+#[test]
+fn crouch_drop_and_the_games_own_jump_leave_a_ladder() {
+    for setting in settings() {
+        for (intent, rise) in [
+            (Intent::idle().crouch(true), 0.0),
+            (Intent::idle().drop_through(true), 0.0),
+            (Intent::idle().jump_at(3.0), 0.3),
+        ] {
+            let mut game = on_ladder(&setting);
+            let from = game.hero.feet().y;
+            assert_eq!(changes(&game.events(intent, 1)), [(Move::Ladder, false)]);
+            assert_near(
+                top(&game.play(Intent::idle(), setting.ticks(1.0))).max(from) - from,
+                rise,
+                1e-3,
+            );
+            assert!(game.hero.is_grounded());
+        }
+    }
+}
+
+#[test]
+fn a_swimmer_jumps_out_by_its_height_or_by_the_games_own_jump() {
+    for setting in settings() {
+        for (height, intent, rise) in [
+            (0.0, Intent::idle().jump(true), 0.0),
+            (1.0, Intent::idle().jump(true), 1.0),
+            (0.0, Intent::idle().jump_at(9.0), 2.7),
+        ] {
+            let mut game =
+                in_pool(&setting, Swim::default().with_jump_height(height), v(-3.0, 8.74, 0.0));
+            game.play(Intent::idle(), setting.ticks(2.0));
+            game.tick(intent);
+            assert_near(
+                top(&game.play(Intent::idle().jump(true), setting.ticks(1.0))),
+                8.74 + rise,
+                3e-3,
+            );
+        }
+    }
+}
+
+fn with_tags(mut game: Game) -> Game {
+    game.hooks = Box::new(|_, it: &Collider| {
+        [Response::SOLID, Response::LADDER, Response::WATER][it.user_data as usize]
+    });
+    game
+}
+
+fn tower(height: Real) -> Level {
+    let ladder = Block::between([-0.06, 0.0, -0.4], [0.0, height, 0.4]).cuboid().user_data(1);
+    Level::floor().with(plateau(height).cuboid()).with(ladder)
+}
+
+fn water(bottom: Real, top: Real) -> ColliderBuilder {
+    Block::between([-20.0, bottom, -9.0], [20.0, top, 9.0]).cuboid().sensor(true).user_data(2)
+}
+
+#[test]
+fn a_ladder_of_any_height_is_left_at_its_top_and_into_a_vent() {
+    for (hz, speed) in [(30.0, 1.5), (60.0, 1.5), (60.0, 3.0), (144.0, 3.0), (240.0, 3.0)] {
+        for (i, height) in (0..60u8).map(|i| (i, 2.0 + 0.0137 * Real::from(i))) {
+            let roof = plateau(1.0).moved([-1.0, height + if i % 4 == 0 { 1.3 } else { 9.0 }, 0.0]);
+            let game = Game::at_rate(
+                hz,
+                &tower(height).with(roof.cuboid()),
+                CharacterConfig::default(),
+                v(-0.5, 0.01, 0.0),
+            );
+            let mut game =
+                with_tags(game.with_moves(Moves::default().with_ladder(Ladder::default())));
+            let events = game.events(east(speed), 3 * hz as usize);
+            assert!(
+                changes(&events).len() == 2 && game.hero.feet().x > 0.3,
+                "{hz} Hz, {speed} m/s, {height} m"
+            );
+        }
+    }
+}
+
+#[test]
+fn it_swims_off_from_the_foot_of_a_pool_ladder() {
+    for setting in
+        settings().filter(|it| it.build == Build::Cuboids).map(|it| Setting { yaw: 0.0, ..it })
+    {
+        let mut game = with_tags(setting.hero(
+            &tower(5.0).with(water(0.0, 3.0)),
+            Moves::all(),
+            v(-0.45, 1.74, 0.0),
+        ));
+        game.play(east(3.0), setting.ticks(0.3));
+        assert_eq!(
+            changes(&game.events(east(-3.0), setting.ticks(3.0))),
+            [(Move::Ladder, false), (Move::Swim, true)]
+        );
+        assert_near(game.hero.feet().y, 1.74, 0.05);
+    }
+}
+
+#[test]
+fn it_swims_crouched_through_a_tunnel_and_up_through_stacked_water() {
+    for setting in
+        settings().filter(|it| it.build == Build::Cuboids).map(|it| Setting { yaw: 0.0, ..it })
+    {
+        let gate = Block::between([0.0, 1.3, -9.0], [1.0, 20.0, 9.0]).cuboid();
+        let level = Level::floor().with(gate).with(water(0.0, 4.0)).with(water(4.0, 8.0));
+        let mut game = with_tags(setting.hero(&level, Moves::all(), v(-2.0, 0.01, 0.0)));
+        game.play(east(3.0).crouch(true), setting.ticks(2.0));
+        game.play(Intent::idle().jump(true), setting.ticks(5.0));
+        assert!(game.hero.feet().x > 2.0 && !game.hero.is_crouched());
+        assert_near(game.hero.feet().y, 8.0 - 1.26, 5e-3);
     }
 }

@@ -32,8 +32,8 @@ fn a_bad_config_is_refused_by_name_and_changes_nothing() {
         crouch_jump: share,
         mantle: height reach speed,
         hang: hands reach shimmy_speed,
-        ladder: speed leap_speed,
-        swim: speed drag buoyancy draft bank_height,
+        ladder: speed leap_speed leap_height,
+        swim: speed drag buoyancy draft bank_height jump_height,
         ledge_guard: drop,
         flat_foot: size,
     }

@@ -42,7 +42,7 @@ pub fn speed(hero: &Character) -> Real {
         moves.wall_jump.map(|it| rise(it.height) + it.speed),
         moves.mantle.map(|it| it.speed),
         moves.hang.map(|it| it.shimmy_speed + pull),
-        moves.ladder.map(|it| 2.0 * it.speed + it.leap_speed),
+        moves.ladder.map(|it| 2.0 * it.speed + it.leap_speed + rise(it.leap_height)),
         moves.swim.map(|it| 2.0 * it.speed + it.buoyancy + pull),
     ]
     .into_iter()
