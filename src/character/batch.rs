@@ -189,7 +189,7 @@ impl Batch {
             *plan = Plan::new(&character.state);
             *outcome = character.plan(plan, world, &intents[i], &options.for_one());
             if outcome.is_ok() {
-                character.carry_out(world, plan);
+                character.carry_out(world, plan.state.clone(), &plan.nudges);
             }
         }
         Ok(Reports(drafts.iter()))

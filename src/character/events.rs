@@ -191,8 +191,11 @@ impl CharacterState {
     pub(super) fn note_touches(
         &mut self,
         events: &mut Events,
-        touched: impl Iterator<Item = ColliderHandle>,
+        touched: impl Iterator<Item = ColliderHandle> + Clone,
     ) {
+        if touched.clone().eq(self.touching.iter().copied()) {
+            return;
+        }
         let mut now = Colliders::new();
         for collider in touched {
             if !now.contains(&collider) {

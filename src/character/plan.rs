@@ -92,7 +92,7 @@ impl Character {
         let drift = carriage.drift(&self.rules, state.feet, dt);
         let own = self.own(world, &drift);
         let dropping = intent.drop_through || state.drop_left > 0.0;
-        let scope = Scope { own: Some(&own), drift, dropping, ..scope };
+        let mut scope = Scope { own: Some(&own), drift, dropping, ..scope };
         let feet = state.feet + carry;
         let (moves, steered) = (self.moves_in_play(), &mut None);
         let (intent, wish) = match moves {
@@ -105,7 +105,7 @@ impl Character {
         if intent.drop_through {
             state.drop_left = 4.0 * self.rules.skin + 0.25 * self.rules.radius;
         }
-        let scope = Scope { dropping: state.drop_left > 0.0, ..scope };
+        scope.dropping = state.drop_left > 0.0;
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
         let rules = &self.shaped(state.crouched);
 

@@ -78,9 +78,10 @@ impl Clone for CharacterState {
     /// Each tick makes one, and a derived clone would copy the lists an item at a time.
     #[inline]
     fn clone(&self) -> Self {
-        let [touching, sensors] =
-            [&self.touching, &self.sensors].map(|it| Colliders::from_slice(it));
-        Self { touching, sensors, ..*self }
+        let copy = |it: &Colliders| {
+            if it.is_empty() { Colliders::new() } else { Colliders::from_slice(it) }
+        };
+        Self { touching: copy(&self.touching), sensors: copy(&self.sensors), ..*self }
     }
 }
 

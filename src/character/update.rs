@@ -1,7 +1,8 @@
 //! One tick of a character: a plan, and then its changes to the world.
 
 use super::plan::Plan;
-use super::{AsWorldView, Character, Intent, Report, UpdateOptions, WorldView};
+use super::props::Nudges;
+use super::{AsWorldView, Character, CharacterState, Intent, Report, UpdateOptions, WorldView};
 use crate::error::Error;
 
 impl Character {
@@ -53,14 +54,19 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let mut plan = Plan::new(&self.state);
         self.plan(&mut plan, world, intent, options)?;
-        self.carry_out(world, &mut plan);
+        self.carry_out(world, plan.state, &plan.nudges);
         Ok(plan.report)
     }
 
     #[inline]
-    pub(super) fn carry_out(&mut self, world: &mut WorldView<'_>, plan: &mut Plan) {
-        std::mem::swap(&mut self.state, &mut plan.state);
-        for nudge in &plan.nudges {
+    pub(super) fn carry_out(
+        &mut self,
+        world: &mut WorldView<'_>,
+        state: CharacterState,
+        nudges: &Nudges,
+    ) {
+        self.state = state;
+        for nudge in nudges {
             nudge.carry_out(world);
         }
         self.place(world);

@@ -318,7 +318,9 @@ impl<'a> Scope<'a> {
                 && visit(source, collider, &bounds)
             {
                 all_kept &= !is_near || leaves.len() < leaves.inline_size();
-                leaves.extend((is_near && all_kept).then_some((leaf, bounds)));
+                if is_near && all_kept {
+                    leaves.push((leaf, bounds));
+                }
             }
             true
         });
