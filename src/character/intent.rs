@@ -152,8 +152,9 @@ impl Intent {
         self
     }
 
-    /// Whether the config's gravity acts in this tick. It does unless the intent is [driven](Self::driven)
-    /// or [free](Self::free). Turn it on for a driven one to get the same arcs at any tick rate.
+    /// Whether the config's gravity acts in this tick. By default it does, unless the intent is
+    /// [driven](Self::driven): turn it on for that to get the same arcs at any tick rate. In [free](Self::free)
+    /// movement it never does.
     pub fn gravity(mut self, acts: bool) -> Self {
         self.seam().gravity = Some(acts);
         self

@@ -165,7 +165,10 @@ impl CharacterState {
         self.made =
             (movement.translation - movement.carried - movement.pushed_out) / dt - outset.belt;
         if outset.is_driven && !self.is_grounded() {
-            return self.set_velocity(obstacles.slide(self.velocity()));
+            let (whole, given) =
+                (obstacles.slide(self.velocity()), obstacles.slide(self.velocity_given()));
+            self.set_velocity_given(given);
+            return self.set_velocity(whole);
         }
         self.cancel_at_walls(obstacles.walls());
         let given = obstacles.clip(self.velocity_given());

@@ -5,6 +5,7 @@ use crate::math::arc;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Rules, Support};
 use crate::moves::Memory;
+use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -262,6 +263,10 @@ impl CharacterState {
             self.velocity_given().reject_from_normalized(self.up).normalize_and_length();
         let own = if self.free { velocity } else { velocity.reject_from_normalized(self.up) };
         self.skid = if had > 0.0 { way * own.dot(way).clamp(0.0, had) } else { Vector::ZERO };
+        // A trace of a walk would have its legs push what it meets.
+        if own.distance(self.skid) <= TRACE * own.length() && !self.free {
+            self.skid = own;
+        }
         self.rise = if self.free { 0.0 } else { self.rise_of(velocity) };
         (self.walk, self.slide) = (own - self.skid, Vector::ZERO);
     }

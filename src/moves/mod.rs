@@ -27,7 +27,8 @@
 //! 4. the [`Dash`], unless it jumps;
 //! 5. a [`Ladder`];
 //! 6. [`Swim`];
-//! 7. a jump from the ground, within the coyote time, or kept for a landing that comes within the buffer;
+//! 7. a jump from the ground, within the coyote time, or kept for a landing that comes within the buffer,
+//!    unless it would not clear a ledge that a mantle can reach;
 //! 8. a [`WallJump`];
 //! 9. an [`AirJump`];
 //! 10. a new [`Mantle`], and then a new [`Hang`];

@@ -35,7 +35,7 @@ pub struct Ledge {
 }
 
 impl Probe<'_> {
-    /// The nearest ledge that faces `direction` within 60°, is within `reach` of the capsule's side, and has its
+    /// The highest ledge that faces `direction` within 60°, is within `reach` of the capsule's side, and has its
     /// edge within `heights` above the feet.
     ///
     /// ```

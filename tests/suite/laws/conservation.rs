@@ -49,7 +49,14 @@ fn in_a_collision_with_any_body() {
         let energy = 0.5 * reduced * speed * speed;
         let note = format!("seed {seed}: {mass} kg at {speed} m/s and {hz} Hz, bounce {bounce}");
         for _ in 0..(hz * (0.3 + 4.0 / speed)) as usize {
-            let moved = game.tick(Intent::idle()).movement.translation;
+            // Half of those with moves also read their velocity and give it back, as a game that owns it would.
+            let is_driven = moves.dash.is_some() && seed % 2 == 0;
+            let intent = if is_driven {
+                Intent::driven(game.hero.relative_velocity())
+            } else {
+                Intent::idle()
+            };
+            let moved = game.tick(intent).movement.translation;
             // A corner that spins goes faster than its body.
             let most = own.length() + 1.5 * speed;
             assert!(moved.length() <= most / hz + 0.01, "{note}: moved {moved}");
