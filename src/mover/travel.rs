@@ -224,7 +224,10 @@ impl Journey<'_, '_> {
         let rest = piece * trial.landed.unwrap_or(0.0);
         self.motion.report_ground(&mut self.movement.touches, &trial, Some(rest + self.ahead));
         let walks_on = trial.landed.is_some() && !self.is_slide;
-        if walks_on { self.on_foot(trial.stance, ground, level(rest)) } else { trial }
+        // Where the snap is too short to follow a slope down, the rest of the fall must, or it would never land.
+        let Rules { snap, steepness, .. } = *self.motion.rules;
+        let rest = if snap < level(rest).length() * steepness { rest } else { level(rest) };
+        if walks_on { self.on_foot(trial.stance, ground, rest) } else { trial }
     }
 
     fn keep(&mut self, trial: &Trial) {

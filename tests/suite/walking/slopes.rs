@@ -147,3 +147,21 @@ fn stand_on_slope() {
         }
     }
 }
+
+/// It leaves the slope level at 5 m/s, and so meets it again falling at twice 5 × tan 30°.
+#[test]
+fn with_no_snap_a_run_downhill_lands_after_each_hop() {
+    let config =
+        CharacterConfig::default().with_mover(MoverConfig::default().with_snap_distance(0.0));
+    for hz in [30.0, 60.0, 240.0] {
+        let level = Level::of(Build::Cuboids, [Block::slope(30.0, 60.0)]);
+        let mut game = Game::at_rate(hz, &level, config, Vector::Y * 0.07);
+        let speed = |event: &CharacterEvent| match event {
+            CharacterEvent::Landed { speed, .. } => Some(*speed),
+            _ => None,
+        };
+        let speeds: Vec<Real> =
+            game.events(east(-5.0), 3 * hz as usize).iter().filter_map(speed).collect();
+        assert!(speeds.len() >= 6 && speeds.iter().all(|it| *it < 6.5), "{hz} Hz: {speeds:?}");
+    }
+}
