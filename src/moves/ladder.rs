@@ -75,10 +75,11 @@ impl Ladder {
 
     /// After a leap, the stick does not steer it back until it may take hold again.
     pub(super) fn leap_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        let Activity::Leap { velocity } = memory.activity else { return Ok(None) };
-        Ok((memory.grab_wait > 0.0 && now.ground.is_none()).then(|| {
-            memory.goes_on(Activity::Leap { velocity });
-            now.intent.going(velocity)
+        let leaps =
+            memory.activity == Activity::Leap && memory.grab_wait > 0.0 && now.ground.is_none();
+        Ok(leaps.then(|| {
+            memory.goes_on(Activity::Leap);
+            now.coasting()
         }))
     }
 
@@ -199,9 +200,10 @@ impl Climbing {
                 now.wish(ladder.leap_speed)
             };
             memory.let_go();
-            memory.goes_on(Activity::Leap { velocity });
-            let intent = now.intent.going(velocity).drive(velocity).gravity(true);
-            return Ok(Some(intent.jump_at(now.config.speed_to_rise(ladder.leap_height))));
+            memory.goes_on(Activity::Leap);
+            return Ok(Some(
+                now.flying(velocity).jump_at(now.config.speed_to_rise(ladder.leap_height)),
+            ));
         }
         let climb =
             Some(now.wish_up(ladder.speed)).filter(|it| *it != 0.0).unwrap_or(-wish.dot(out));

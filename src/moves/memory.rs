@@ -63,7 +63,6 @@ pub(crate) enum Activity {
         left: Real,
     },
     WallJump {
-        velocity: Vector,
         left: Real,
     },
     /// `goal` is in the collider's space.
@@ -79,9 +78,7 @@ pub(crate) enum Activity {
         out: Vector,
     },
     /// Off a ladder. Until it may take hold again, the stick does not steer it back.
-    Leap {
-        velocity: Vector,
-    },
+    Leap,
     Swim,
     /// It rises out of the water in a jump.
     Breach,
@@ -172,7 +169,7 @@ impl Memory {
             Activity::Mantle { .. } | Activity::Hang { .. } | Activity::Ladder { .. } => {
                 self.grab_wait = REGRAB
             }
-            Activity::Dash { .. } | Activity::WallJump { .. } | Activity::Leap { .. } => {}
+            Activity::Dash { .. } | Activity::WallJump { .. } | Activity::Leap => {}
             Activity::None | Activity::Swim | Activity::Breach | Activity::AirJump => return,
         }
         self.activity = Activity::None;
@@ -211,7 +208,7 @@ impl Memory {
 impl Activity {
     fn kind(&self) -> Option<Move> {
         Some(match self {
-            Self::None | Self::Leap { .. } | Self::Breach => return None,
+            Self::None | Self::Leap | Self::Breach => return None,
             Self::Dash { .. } => Move::Dash,
             Self::WallJump { .. } => Move::WallJump,
             Self::Mantle { .. } => Move::Mantle,

@@ -128,6 +128,19 @@ impl Situation<'_> {
         self.intent.undriven().free(0.0).drive(velocity)
     }
 
+    /// The game's intent with no steering, unless the game has its own velocity.
+    pub fn coasting(&self) -> Intent {
+        match self.intent.is_driven() {
+            true => self.intent,
+            false => self.flying(self.velocity),
+        }
+    }
+
+    /// The game's intent, at this velocity and under our gravity.
+    pub fn flying(&self, velocity: Vector) -> Intent {
+        self.intent.going(self.level(velocity)).drive(velocity).gravity(true)
+    }
+
     /// Whether its fall takes it to the ground while a press is still in the jump buffer.
     pub fn lands_soon(&self) -> Result<bool, Error> {
         let time = (self.config.jump_buffer - self.dt).max(0.0);

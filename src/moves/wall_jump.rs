@@ -14,7 +14,7 @@ pub struct WallJump {
     pub height: Real,
     /// The speed away from the wall. Default 5.
     pub speed: Real,
-    /// For how many seconds the stick is then ignored. From the time of the rise on, one wall alone
+    /// For how many seconds the stick is then ignored, unless the game has its own velocity. From the time of the rise on, one wall alone
     /// cannot be climbed by a character that runs no faster than `speed`. Default 0.2.
     pub lock_time: Real,
     /// How far off the wall may be. One that falls away from it has the coyote time as well. Default 0.2.
@@ -66,17 +66,17 @@ impl WallJump {
         // Its frame becomes the wall's only at the end of this tick.
         let slip = wall.velocity - wall.response.surface_velocity - now.ride_velocity;
         let velocity = now.level(level - slip).reject_from_normalized(out) + out * self.speed;
-        memory.begins(Activity::WallJump { velocity, left: self.lock_time - now.dt });
+        memory.begins(Activity::WallJump { left: self.lock_time - now.dt });
         let rise = (now.config.speed_to_rise(self.height) + slip.dot(now.up)).max(0.0);
-        let intent = now.intent.going(velocity).drive(velocity + now.level(slip)).gravity(true);
+        let intent = now.flying(velocity + now.level(slip));
         Ok(Some(intent.hold(wall.collider).jump_at(rise)))
     }
 
     pub(super) fn go_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
-        let Activity::WallJump { velocity, left } = memory.activity else { return Ok(None) };
+        let Activity::WallJump { left } = memory.activity else { return Ok(None) };
         Ok((left > 0.5 * now.dt && now.ground.is_none()).then(|| {
-            memory.goes_on(Activity::WallJump { velocity, left: left - now.dt });
-            now.intent.going(velocity)
+            memory.goes_on(Activity::WallJump { left: left - now.dt });
+            now.coasting()
         }))
     }
 }

@@ -26,11 +26,11 @@ pub(super) struct StoredMoves {
 enum StoredActivity {
     None,
     Dash(Triple, Real),
-    WallJump(Triple, Real),
+    WallJump(Real),
     Mantle(Handle, Triple, Real),
     Hang(Triple),
     Ladder(Triple),
-    Leap(Triple),
+    Leap,
     Swim,
     Breach,
     AirJump,
@@ -54,15 +54,13 @@ impl StoredMoves {
         let activity = match memory.activity {
             Activity::None => StoredActivity::None,
             Activity::Dash { way, left } => StoredActivity::Dash(way.into(), left),
-            Activity::WallJump { velocity, left } => {
-                StoredActivity::WallJump(velocity.into(), left)
-            }
+            Activity::WallJump { left } => StoredActivity::WallJump(left),
             Activity::Mantle { collider, goal, left } => {
                 StoredActivity::Mantle(collider.into_raw_parts(), goal.into(), left)
             }
             Activity::Hang { normal } => StoredActivity::Hang(normal.into()),
             Activity::Ladder { out } => StoredActivity::Ladder(out.into()),
-            Activity::Leap { velocity } => StoredActivity::Leap(velocity.into()),
+            Activity::Leap => StoredActivity::Leap,
             Activity::Swim => StoredActivity::Swim,
             Activity::Breach => StoredActivity::Breach,
             Activity::AirJump => StoredActivity::AirJump,
@@ -91,15 +89,13 @@ impl StoredMoves {
             StoredActivity::Dash(way, left) => {
                 Activity::Dash { way: triple(way)?, left: time(left)? }
             }
-            StoredActivity::WallJump(it, left) => {
-                Activity::WallJump { velocity: triple(it)?, left: time(left)? }
-            }
+            StoredActivity::WallJump(left) => Activity::WallJump { left: time(left)? },
             StoredActivity::Mantle(it, goal, left) => {
                 Activity::Mantle { collider: handle(it), goal: triple(goal)?, left: time(left)? }
             }
             StoredActivity::Hang(normal) => Activity::Hang { normal: triple(normal)? },
             StoredActivity::Ladder(out) => Activity::Ladder { out: triple(out)? },
-            StoredActivity::Leap(velocity) => Activity::Leap { velocity: triple(velocity)? },
+            StoredActivity::Leap => Activity::Leap,
             StoredActivity::Swim => Activity::Swim,
             StoredActivity::Breach => Activity::Breach,
             StoredActivity::AirJump => Activity::AirJump,
