@@ -3,6 +3,7 @@
 use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
 use crate::math::{decay, mean_decay};
+use crate::tolerances::TRACE;
 use crate::{Surface, TouchKind};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -90,36 +91,35 @@ impl Swim {
         Ok(deepest(now)?.is_some_and(|(_, depth)| depth >= self.draft * now.config.mover.height))
     }
 
-    /// The velocity that drag brings it to. It is `under` that far below where it floats.
-    fn goal(&self, now: &Situation<'_>, under: Real) -> Vector {
+    /// The speed along up that drag brings it to. It is `under` that far below where it floats.
+    fn rise(&self, now: &Situation<'_>, under: Real) -> Real {
         let buttons = Real::from(i8::from(now.intent.jump) - i8::from(now.intent.crouch));
         let asked = (now.wish_up(self.speed) + buttons * self.speed).clamp(-self.speed, self.speed);
-        let rise = match under {
+        match under {
             _ if under < 0.0 => asked.min(0.0) + under * CALMING,
             _ if asked < 0.0 => asked,
             _ => asked.max(self.buoyancy),
-        };
-        now.wish(self.speed) + now.up * rise
+        }
     }
 
     /// Its velocity after this tick, and the way that it goes in it.
     fn stroke(&self, now: &Situation<'_>, current: Vector, under: Real) -> (Vector, Vector) {
-        let (before, goal) = (now.velocity, self.goal(now, under) + current);
-        // Drag alone would never quite bring it to rest.
-        let lag = [now.level(before - goal), (before - goal).project_onto_normalized(now.up)];
-        let lag: Vector = lag.map(|it| now.unless_rounding(it / CALMING) * CALMING).iter().sum();
         // Exact for a steady goal, so that a dive is as deep at any tick rate.
-        let (velocity, way) = (
-            goal + lag * decay(self.drag, now.dt),
-            (goal + lag * mean_decay(self.drag, now.dt)) * now.dt,
-        );
+        let dragged = |before: Vector, goal: Vector| {
+            // Drag alone would never quite bring it to rest.
+            let lag = now.unless_rounding((before - goal) / CALMING) * CALMING;
+            [decay, mean_decay].map(|share| goal + lag * share(self.drag, now.dt))
+        };
+        let level = dragged(now.level(now.velocity), now.wish(self.speed) + now.level(current));
+        let upwelling = current.dot(now.up);
+        let mut rise = dragged(now.up * now.rise(), now.up * (self.rise(now, under) + upwelling));
         // Only what is thrown faster than it swims breaks the surface.
-        let fastest = self.speed.max(self.buoyancy) + current.dot(now.up).max(0.0);
-        let calm = now.up * (under.max(0.0) * (1.0 - decay(CALMING, now.dt)));
-        match (way - calm).dot(now.up) > 0.0 && velocity.dot(now.up) <= fastest {
-            true => (now.level(velocity) + calm / now.dt, now.level(way) + calm),
-            false => (velocity, way),
+        let fastest = self.speed.max(self.buoyancy) + upwelling.max(0.0);
+        let calm = under.max(0.0) * CALMING * mean_decay(CALMING, now.dt);
+        if rise[1].dot(now.up) > calm && rise[0].dot(now.up) <= (1.0 + TRACE) * fastest {
+            rise = [now.up * calm; 2];
         }
+        (level[0] + rise[0], (level[1] + rise[1]) * now.dt)
     }
 }
 
