@@ -28,11 +28,13 @@ impl CharacterState {
     /// On ground of this normal: the share of its level velocity that it makes, and how fast it climbs.
     fn along(&self, config: &CharacterConfig, rules: &Rules, normal: Vector) -> (Real, Real) {
         let (velocity, upward) = (self.level_velocity(), normal.dot(self.up));
-        if velocity == Vector::ZERO || upward < rules.walkable {
+        // A game's friction can leave a velocity too small to have a length.
+        let speed = velocity.length();
+        if speed == 0.0 || upward < rules.walkable {
             return (1.0, 0.0);
         }
         let climb = -velocity.dot(normal) / upward;
-        let steepness = climb / velocity.length();
+        let steepness = climb / speed;
         let pace = if config.momentum.along_slopes {
             1.0 / (1.0 + steepness * steepness).sqrt()
         } else {

@@ -155,3 +155,23 @@ fn steep_run_out() {
         assert_eq!(game.hero.velocity(), Vector::ZERO);
     }
 }
+
+#[test]
+fn a_friction_that_never_quite_stops_it_is_no_error() {
+    for setting in settings() {
+        let mut game = setting
+            .game(
+                &setting.level([ramp(10.0, 2.0)]),
+                keeping(MomentumConfig::KEPT),
+                v(-12.0, 0.01, 0.0),
+            )
+            .with_moves(surefoot::moves::Moves::all());
+        // Halved so often, it goes through every size that a float can hold.
+        let mut velocity = setting.east(4.0);
+        for _ in 0..160 {
+            game.tick(Intent::driven(velocity).gravity(true));
+            assert!(game.hero.is_grounded() && game.hero.relative_velocity().is_finite());
+            velocity *= 0.5;
+        }
+    }
+}
