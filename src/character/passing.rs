@@ -8,7 +8,7 @@ use super::limits::WIDE_TURN;
 use super::props::Props;
 use super::state::CharacterState;
 use crate::mover::impacts::{self, Passage, Passer, Passers};
-use crate::mover::survey;
+use crate::mover::{Rules, survey};
 use crate::nearby::{Among, Layer, Mobility, Scope};
 use rapier3d::math::Vector;
 
@@ -65,10 +65,12 @@ impl Character {
         scope: Scope<'_>,
         company: &Company,
         moved: Vector,
+        scouted_as: &Rules,
     ) {
         let (rules, carry) = (&self.shaped(state.crouched), scope.drift.velocity * scope.dt);
-        // It may have gone further than it looked.
-        let is_far = moved.length() > lookout(rules);
+        // It may have gone further than it looked, or grown since.
+        let is_far =
+            moved.length() + (rules.height - scouted_as.height).max(0.0) > lookout(scouted_as);
         let still = Passer::still(carry).zip(company.still_sensors).filter(|it| it.1 || is_far);
         let start = state.feet - moved - carry;
         let moving = company.in_layer(Layer::Sensor).map(|it| {

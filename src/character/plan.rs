@@ -159,7 +159,7 @@ impl Character {
             true => travel_into(movement, rules, scope, &request),
             false => travel_into(movement, &Rules { snap: 0.0, ..*rules }, scope, &request),
         }
-        let (mut rules, mut lift, reshaped) = (rules, 0.0, &mut None);
+        let (scouted_as, mut rules, mut lift, reshaped) = (rules, rules, 0.0, &mut None);
         if let Some(moves) = moves {
             lift = self.settle(moves, state, &scope, &request, movement)?;
             rules = reshaped.insert(self.shaped(state.crouched));
@@ -195,7 +195,7 @@ impl Character {
         }
         let met = links.iter().filter(|link| link.meets).map(|link| link.collider);
         state.note_touches(events, movement.touches().iter().map(|it| it.collider).chain(met));
-        self.sense(state, events, scope, &company, movement.translation - carry);
+        self.sense(state, events, scope, &company, movement.translation - carry, scouted_as);
 
         if ground.is_none() {
             outset.belt = Vector::ZERO;

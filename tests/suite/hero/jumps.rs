@@ -297,3 +297,15 @@ fn under_a_plane_lock_a_first_dash_goes_to_the_right() {
     let mut game = Game::standing(&Level::floor(), config).with_moves(Moves::all());
     assert_near(game.play(Intent::idle().dash(true), 20)[19].x, 4.0, 1e-3);
 }
+
+#[test]
+fn feet_that_come_down_into_a_sensor_are_in_it_at_once() {
+    let trigger = Block::between([-5.0, 0.0, -5.0], [5.0, 5.03, 5.0]).cuboid().sensor(true);
+    let moves = Moves::default().with_crouch_jump(CrouchJump::default());
+    let level = Level::floor().with(trigger);
+    let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 5.0).with_moves(moves);
+    for crouch in [false, true, true, false] {
+        game.tick(Intent::idle().crouch(crouch));
+        assert_eq!(game.hero.sensors().is_empty(), crouch, "at {}", game.hero.feet());
+    }
+}
