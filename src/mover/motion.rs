@@ -8,7 +8,7 @@ use crate::math::level;
 use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Search, Sweep};
 use crate::planes::{self, Plane, Planes, is_same_normal};
 use crate::store::Store;
-use crate::tolerances::{CROWDED, LEFTOVER, LOOK_BACK, MANY_CONTACTS, SWAY};
+use crate::tolerances::{CROWDED, DEEP, LEFTOVER, LOOK_BACK, MANY_CONTACTS, SWAY};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -95,12 +95,14 @@ impl Motion<'_> {
     }
 
     pub fn stance_within(&mut self, base: Vector, past_skin: Real) -> Stance {
+        let (deep, clear) = (-DEEP * self.rules.radius, -self.touch_reach);
         let may_hide = |nearer: &Contact, contact: &Contact| {
             // Two colliders that make one wall are both touched. And what has moved into the
-            // capsule must not hide the floor.
+            // capsule, or been put deep in it, must not hide the floor or a wall.
             let moves_apart =
                 !nearer.is_still() || nearer.source.mobility != contact.source.mobility;
-            let intruder = nearer.gap < 0.0 && moves_apart;
+            let intruder =
+                nearer.gap < 0.0 && moves_apart || nearer.gap < deep && contact.gap >= clear;
             nearer.source.collider == contact.source.collider
                 || !(intruder || contact.is_twin_of(nearer))
         };

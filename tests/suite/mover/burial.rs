@@ -93,3 +93,29 @@ fn it_comes_out_of_a_moving_body_of_many_colliders() {
     }
     assert_near(game.hero.feet().y, 0.01, 1e-3);
 }
+
+#[test]
+fn a_block_that_is_put_on_it_does_not_push_it_through_a_thin_wall() {
+    let walls = [
+        Block::between([0.0, 0.0, -9.0], [0.02, 9.0, 0.0]),
+        Block::between([-9.0, 0.0, 0.0], [0.0, 9.0, 0.02]),
+        Block::floor(),
+    ];
+    let mut through = Vec::new();
+    for (seed, build) in (0..600).zip(Build::ALL.into_iter().cycle()) {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut about = |most: Real| most * (2.0 * random.f32() - 1.0);
+        let level = Level::of(build, walls);
+        let mut game = Game::new(&level, CharacterConfig::default(), v(-0.5, 0.01, -0.5));
+        game.play(Intent::velocity(v(2.0, 0.0, 2.0)), 20);
+        let block = Block::new([0.0; 3], [1.6, 3.0, 1.6])
+            .turned(Vector::Y, about(45.0))
+            .turned(Vector::X, about(20.0))
+            .moved([-0.6 + about(0.4), 1.0, -0.6 + about(0.4)]);
+        game.stage.world.insert_collider(block.cuboid(), None);
+        if game.play(Intent::idle(), 5).iter().any(|feet| feet.x > 0.0 || feet.z > 0.0) {
+            through.push(seed);
+        }
+    }
+    assert!(through.is_empty(), "{through:?}");
+}
