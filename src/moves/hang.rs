@@ -87,27 +87,44 @@ impl Hang {
             now.is_spent(rise) && it.height + fall(rise) >= self.hand_height(now)
         };
         let ledge = self.ledge(now, Vector::ZERO, way, fall(now.rise()).max(0.0))?;
-        ledge.filter(passes).map(|ledge| self.hang(memory, now, &ledge, Vector::ZERO)).transpose()
+        let Some(ledge) = ledge.filter(passes) else { return Ok(None) };
+        let pull = self.pull(now, &ledge)?;
+        Ok(Some(Self::hang(memory, now, &ledge, pull, Vector::ZERO)))
     }
 
-    /// Pulls itself into place under `ledge`, and goes along it by `shimmy`.
+    /// How far it is from its place under `ledge`, up and inward.
+    fn offset(&self, now: &Situation<'_>, ledge: &Ledge) -> [Real; 2] {
+        [ledge.height - self.hand_height(now), ledge.top.distance - now.probe.rules.skin]
+    }
+
+    /// This tick's share of the way into its place.
+    fn pull(&self, now: &Situation<'_>, ledge: &Ledge) -> Result<Vector, Error> {
+        let most = PULL * now.config.mover.height * now.dt;
+        let [rise, inward] = self.offset(now, ledge).map(|it| it.min(most));
+        let mut pull = Vector::ZERO;
+        for part in [now.probe.rules.in_plane(-ledge.normal) * inward, now.up * rise] {
+            pull += now.unless_rounding(now.probe.free_part(part)?);
+        }
+        Ok(pull)
+    }
+
+    /// On a broken edge, the ledge that is found after a `pull` may send it back again.
+    fn gains(&self, now: &Situation<'_>, ledge: &Ledge, pull: Vector) -> Result<bool, Error> {
+        let off = |ledge: &Ledge| self.offset(now, ledge).map(Real::abs).iter().sum::<Real>();
+        let next = self.ledge(now, pull, -ledge.normal, 0.0)?;
+        Ok(next.is_some_and(|next| off(&next) < off(ledge)))
+    }
+
     fn hang(
-        &self,
         memory: &mut Memory,
         now: &Situation<'_>,
         ledge: &Ledge,
+        pull: Vector,
         shimmy: Vector,
-    ) -> Result<Intent, Error> {
-        let (rules, pull) = (now.probe.rules, PULL * now.config.mover.height * now.dt);
-        let rise = now.up * (ledge.height - self.hand_height(now)).min(pull);
-        let inward = rules.in_plane(-ledge.normal) * (ledge.top.distance - rules.skin).min(pull);
-        let mut shift = shimmy;
-        for part in [inward, rise] {
-            shift += now.unless_rounding(now.probe.free_part(part)?);
-        }
+    ) -> Intent {
         memory.goes_on(Activity::Hang { normal: ledge.normal });
-        let intent = now.floating(shimmy / now.dt).root_motion(shift - shimmy).crouch(false);
-        Ok(now.holding(now.facing(intent, -ledge.normal), ledge.top.collider))
+        let intent = now.floating(shimmy / now.dt).root_motion(pull).crouch(false);
+        now.holding(now.facing(intent, -ledge.normal), ledge.top.collider)
     }
 }
 
@@ -139,6 +156,14 @@ impl Hanging {
         let is_asked = now.heading().is_some_and(|way| cosine(way, ledge.normal) > -SQUARE)
             && shimmy.length() > now.probe.rules.slop;
         let goes_on = is_asked && hang.ledge(now, shimmy, -ledge.normal, 0.0)?.is_some();
-        hang.hang(memory, now, &ledge, if goes_on { shimmy } else { Vector::ZERO }).map(Some)
+        let pull = hang.pull(now, &ledge)?;
+        if goes_on {
+            return Ok(Some(Hang::hang(memory, now, &ledge, pull, shimmy)));
+        } else if pull != Vector::ZERO && hang.gains(now, &ledge, pull)? {
+            return Ok(Some(Hang::hang(memory, now, &ledge, pull, Vector::ZERO)));
+        }
+        // At rest it goes on looking one way, and so finds the same ledge to the last bit, and can sleep.
+        let normal = if ledge.top.velocity == Vector::ZERO { normal } else { ledge.normal };
+        Ok(Some(Hang::hang(memory, now, &Ledge { normal, ..ledge }, Vector::ZERO, Vector::ZERO)))
     }
 }

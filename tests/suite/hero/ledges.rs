@@ -421,3 +421,36 @@ fn a_catch_says_how_fast_it_fell() {
     });
     assert_near(speeds.sum(), 30.0, 0.3);
 }
+
+#[test]
+fn it_hangs_still_from_a_broken_edge() {
+    let (mut hung, mut restless) = (0, Vec::new());
+    for (seed, setting) in
+        (0..600).zip(settings().filter(|it| it.hz < 100.0).collect::<Vec<_>>().into_iter().cycle())
+    {
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut about = |most: Real| most * (2.0 * random.f32() - 1.0);
+        let rocks = [-0.5, 0.0, 0.5].map(|z| {
+            Block::new([0.0; 3], [1.0, 1.0, 0.7])
+                .turned(Vector::X, about(20.0))
+                .turned(Vector::Y, about(40.0))
+                .turned(Vector::Z, about(20.0))
+                .moved([0.5 + about(0.15), 4.5 + about(0.1), z])
+        });
+        let mut game = setting.hero(&setting.level(rocks), hanging(), v(-0.6, 3.6, about(0.4)));
+        let catches = |_| {
+            game.tick(Intent::velocity(setting.east(1.0)));
+            game.hero.is_doing(Move::Hang)
+        };
+        if (0..setting.ticks(0.5)).any(catches) {
+            game.play(Intent::idle(), setting.ticks(3.0));
+            hung += u32::from(game.hero.is_doing(Move::Hang));
+            if !game.stage.world.bodies[game.hero.body()].is_sleeping()
+                && game.hero.is_doing(Move::Hang)
+            {
+                restless.push(seed);
+            }
+        }
+    }
+    assert!(hung > 300 && restless.is_empty(), "of {hung}: {restless:?}");
+}
