@@ -7,6 +7,7 @@ use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
 use rapier3d::prelude::*;
 use std::collections::HashMap;
+use surefoot::moves::Move;
 
 /// Seconds since a character, or what one touches, last came down by [`DESCENT`] metres.
 const PATIENCE: Real = 20.0;
@@ -19,6 +20,8 @@ const DAMPING: Real = 3.0;
 #[derive(PartialEq, Eq, Hash)]
 enum Thing {
     Member(usize),
+    /// Its height counts downward, since it floats up to its place of rest.
+    Swimmer(usize),
     Touched(ColliderHandle),
 }
 
@@ -84,6 +87,9 @@ impl Play<'_> {
         let (world, up) = (&self.stage.world, -self.stage.world.gravity.normalize());
         let own =
             deeds.iter().enumerate().map(|(i, it)| (Thing::Member(i), it.to.dot(it.config.up)));
+        let swims = |i: &usize| self.cast[*i].character().is_some_and(|it| it.is_doing(Move::Swim));
+        let depth = |i: usize| (Thing::Swimmer(i), -deeds[i].to.dot(deeds[i].config.up));
+        let own = own.chain((0..deeds.len()).filter(swims).map(depth));
         let touches = deeds.iter().flat_map(|it| &it.movement).flat_map(|it| it.touches());
         let height = |it| (Thing::Touched(it), world.colliders[it].translation().dot(up));
         own.chain(touches.map(|it| height(it.collider))).collect()
