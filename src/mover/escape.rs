@@ -31,6 +31,15 @@ enum Found {
     Nothing,
 }
 
+/// What the axis may go through on its way to room, besides what it is buried in.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Crosses {
+    Nothing,
+    WhatMoves,
+    /// Anything, if no other room is about as near.
+    AsLastResort,
+}
+
 /// The questions of one search, and their cost so far.
 struct Searcher<'a, 'b> {
     motion: &'a Motion<'b>,
@@ -47,14 +56,16 @@ impl Motion<'_> {
 
     /// Whether the axis can go from `base` by `delta` and enter nothing new.
     pub fn axis_can_pass(&self, base: Vector, delta: Vector) -> bool {
-        Searcher { motion: self, from: self.capsule.at(base), spent: 0 }.axis_can_pass(delta, true)
+        Searcher { motion: self, from: self.capsule.at(base), spent: 0 }
+            .axis_can_pass(delta, Crosses::Nothing)
     }
 
     /// The shift from `base` to the first room found, in a search that goes a little past `range`.
     pub fn room_within(&self, base: Vector, range: Real) -> Option<Vector> {
         let mut searcher = Searcher { motion: self, from: self.capsule.at(base), spent: 0 };
         let range = range + (SEARCH_GROWTH * range).max(self.rules.max_stride());
-        match searcher.search(range, self.is_buried(base)) {
+        let crosses = if self.is_buried(base) { Crosses::AsLastResort } else { Crosses::WhatMoves };
+        match searcher.search(range, crosses) {
             Found::Room(direction, between) => {
                 Some(direction * searcher.close_in(direction, between))
             }
@@ -81,10 +92,23 @@ impl Motion<'_> {
         {
             return (pushed, self.nearby.partial);
         }
-        let in_still = buried && press.is_none();
+        // Nor does a machine that stands still put it through anything else.
+        let bodies = self.nearby.scope.queries.bodies;
+        let is_machine = |it: &&Contact| {
+            body(it).and_then(|it| bodies.get(it)).is_some_and(|it| it.is_kinematic())
+        };
+        let machine = touched().filter(|it| self.is_crushing(it)).find(is_machine);
+        let is_cornered = machine.is_some_and(|machine| {
+            touched().any(|it| body(it) != body(machine) && !self.is_crushing(it))
+        });
+        let crosses = match buried && press.is_none() {
+            true if is_cornered => Crosses::Nothing,
+            true => Crosses::AsLastResort,
+            false => Crosses::WhatMoves,
+        };
         let mut searcher = Searcher { motion: self, from: self.capsule.at(start.base), spent: 0 };
         let range = if buried { LONGEST_MOVE * self.rules.radius } else { self.rules.height };
-        match searcher.search(range, in_still) {
+        match searcher.search(range, crosses) {
             Found::Room(direction, between) => {
                 let base = start.base + direction * searcher.close_in(direction, between);
                 let base = self.recentre(base, Vector::ZERO).base;
@@ -92,7 +116,7 @@ impl Motion<'_> {
                 (self.stance(base), false)
             }
             // The next move goes on from higher up.
-            Found::NotYet(height) if in_still => {
+            Found::NotYet(height) if crosses == Crosses::AsLastResort => {
                 (Stance { base: start.base + Vector::Y * height, contacts: List::EMPTY }, true)
             }
             _ => (pushed, self.nearby.partial),
@@ -101,9 +125,8 @@ impl Motion<'_> {
 }
 
 impl Searcher<'_, '_> {
-    /// Looks further and further off for a place that the axis can reach without entering anything new.
-    /// One that is buried `in_still` things may go through others, if no such place is about as near.
-    fn search(&mut self, mut range: Real, in_still: bool) -> Found {
+    /// Looks further and further off for a place that the axis can reach.
+    fn search(&mut self, mut range: Real, crosses: Crosses) -> Found {
         let rules = self.motion.rules;
         let (mut before, mut distance, mut through) = (0.0, rules.max_stride(), None);
         while distance <= range {
@@ -115,11 +138,11 @@ impl Searcher<'_, '_> {
                     continue;
                 }
                 let room = Found::Room(direction, [before, distance]);
-                if self.axis_can_pass(direction * distance, in_still) {
+                if self.axis_can_pass(direction * distance, crosses) {
                     return room;
                 }
                 // Under a floor there is nothing to stand on.
-                if in_still && direction.y >= 0.0 && through.is_none() {
+                if crosses == Crosses::AsLastResort && direction.y >= 0.0 && through.is_none() {
                     (through, range) = (Some(room), range.min(DETOUR * distance + rules.height));
                 }
             }
@@ -155,12 +178,12 @@ impl Searcher<'_, '_> {
     }
 
     /// False among too many parts to tell. The axis may always leave what it is buried in.
-    fn axis_can_pass(&mut self, delta: Vector, in_still: bool) -> bool {
+    fn axis_can_pass(&mut self, delta: Vector, crosses: Crosses) -> bool {
         let axis = Capsule { radius: AXIS * self.from.radius, ..self.from };
         let mut sweep = Sweep::bare(axis, delta, self.motion.rules.slop);
-        sweep.guard.ignores = match in_still {
-            true => |it: &Contact| it.gap < 0.0,
-            false => |it: &Contact| it.gap < 0.0 || !it.is_still(),
+        sweep.guard.ignores = match crosses {
+            Crosses::Nothing | Crosses::AsLastResort => |it: &Contact| it.gap < 0.0,
+            Crosses::WhatMoves => |it: &Contact| it.gap < 0.0 || !it.is_still(),
         };
         let region = Region::around(&axis, delta, 0.0);
         self.ask(region, CROWDED, |nearby| !nearby.partial && nearby.sweep(&sweep).is_none())

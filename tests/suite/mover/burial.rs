@@ -94,20 +94,26 @@ fn it_comes_out_of_a_moving_body_of_many_colliders() {
     assert_near(game.hero.feet().y, 0.01, 1e-3);
 }
 
-#[test]
-fn a_block_that_is_put_on_it_does_not_push_it_through_a_thin_wall() {
+/// Between two thin walls, at x = 0 and z = 0.
+fn cornered(build: Build) -> Game {
     let walls = [
         Block::between([0.0, 0.0, -9.0], [0.02, 9.0, 0.0]),
         Block::between([-9.0, 0.0, 0.0], [0.0, 9.0, 0.02]),
         Block::floor(),
     ];
+    let level = Level::of(build, walls);
+    let mut game = Game::new(&level, CharacterConfig::default(), v(-0.5, 0.01, -0.5));
+    game.play(Intent::velocity(v(2.0, 0.0, 2.0)), 20);
+    game
+}
+
+#[test]
+fn a_block_that_is_put_on_it_does_not_push_it_through_a_thin_wall() {
     let mut through = Vec::new();
     for (seed, build) in (0..600).zip(Build::ALL.into_iter().cycle()) {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut about = |most: Real| most * (2.0 * random.f32() - 1.0);
-        let level = Level::of(build, walls);
-        let mut game = Game::new(&level, CharacterConfig::default(), v(-0.5, 0.01, -0.5));
-        game.play(Intent::velocity(v(2.0, 0.0, 2.0)), 20);
+        let mut game = cornered(build);
         let block = Block::new([0.0; 3], [1.6, 3.0, 1.6])
             .turned(Vector::Y, about(45.0))
             .turned(Vector::X, about(20.0))
@@ -118,4 +124,17 @@ fn a_block_that_is_put_on_it_does_not_push_it_through_a_thin_wall() {
         }
     }
     assert!(through.is_empty(), "{through:?}");
+}
+
+#[test]
+fn a_parked_machine_that_appears_around_it_does_not_put_it_through_a_wall() {
+    for build in Build::ALL {
+        let mut game = cornered(build);
+        let machine = Block::between([-8.0, -1.0, -8.0], [0.1, 9.0, 0.1]).cuboid();
+        game.stage.world.insert(RigidBodyBuilder::kinematic_position_based(), machine);
+        for feet in game.play(Intent::idle(), 10) {
+            assert!(feet.x < 0.0 && feet.z < 0.0 && feet.y > -1e-3, "{build:?}: {feet}");
+        }
+        assert!(game.hero.feet().length() > 8.0, "{build:?}: {}", game.hero.feet());
+    }
 }
