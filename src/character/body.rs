@@ -157,10 +157,8 @@ impl Body {
                 .as_capsule()
                 .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
 
-        let velocity = state.ride.velocity + state.presence.velocity;
-        let is_noise = velocity.length_squared() <= (NOISE * build.radius).powi(2);
-        let presence =
-            Presence { velocity: if is_noise { Vector::ZERO } else { velocity }, ..state.presence };
+        let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
+        let is_noise = presence.velocity == Vector::ZERO;
         let is_among_bodies = state.ride.anchor.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
         let is_idle = is_noise && is_among_bodies && state.velocity() == Vector::ZERO;
@@ -184,6 +182,15 @@ impl Body {
         let bounds =
             (whole.is_enabled() && body.is_enabled()).then(|| bounds(world, &build, &pose));
         Some(Placing { body: *self, pose, presence, bounds, rebuild: (!is_built).then_some(build) })
+    }
+}
+
+impl CharacterState {
+    /// The velocity that its body is given for the step.
+    #[inline]
+    pub(super) fn body_velocity(&self, radius: Real) -> Vector {
+        let velocity = self.ride.velocity + self.presence.velocity;
+        if velocity.length_squared() <= (NOISE * radius).powi(2) { Vector::ZERO } else { velocity }
     }
 }
 

@@ -246,7 +246,8 @@ impl Character {
 
     #[inline]
     fn own<'a>(&self, world: &WorldView<'a>, drift: &Drift) -> Own<'a> {
-        let expected = world.bodies[self.body.handle].linvel();
+        // Not read from the body, which learns of a launch from a restore but not from the launch.
+        let expected = self.state.body_velocity(self.rules.radius);
         let is_mistaken = self.state.presence.badge.pushed == 0 && !drift.matches(expected);
         let own = Own::new(self.body.handle, world.joints, self.strength(world.gravity));
         Own { mistaken: is_mistaken.then_some(expected), ..own }

@@ -223,3 +223,19 @@ fn in_a_batch_fast_characters_do_not_swap_places() {
         }
     }
 }
+
+#[test]
+fn one_launched_from_a_spawn_on_a_deck_replays_inside_another() {
+    let mut world = PhysicsWorld::new();
+    let deck = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 3.0);
+    world.insert(deck, Block::floor().cuboid());
+    world.step();
+    let [mut hero, _other] = [0.0, 0.2]
+        .map(|z| Character::spawn(&mut world, CharacterConfig::default(), v(0.0, 0.1, z)).unwrap());
+    hero.launch(Vector::Y).unwrap();
+    world.step();
+    let saved = hero.state().clone();
+    let first = hero.update(&mut world, Intent::idle()).unwrap();
+    hero.restore(&mut world, &saved).unwrap();
+    assert_eq!(hero.update(&mut world, Intent::idle()).unwrap(), first);
+}
