@@ -241,3 +241,20 @@ fn light_crates_do_not_squeeze_it_into_the_next() {
         }
     }
 }
+
+#[test]
+fn a_light_board_that_cannot_slide_is_not_pushed_for_ever_after_a_landing() {
+    for (hz, mass) in [30.0, 60.0].into_iter().flat_map(|hz| [(hz, 0.1), (hz, 0.4), (hz, 2.0)]) {
+        let kerb = Block::between([1.0, 0.0, -9.0], [2.0, 0.3, 9.0]);
+        let board = RigidBodyBuilder::dynamic().translation(v(0.0, 0.05, 0.0));
+        let level = Level::floor()
+            .with(kerb.cuboid())
+            .with_body(board, ColliderBuilder::cuboid(1.0, 0.05, 1.0).mass(mass));
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), v(-0.5, 0.3, 0.0));
+        game.hero.knock_back(Vector::X).unwrap();
+        game.play(Intent::idle(), 4 * hz as usize);
+        let awake =
+            game.stage.world.bodies.iter().filter(|(_, it)| it.is_dynamic() && !it.is_sleeping());
+        assert_eq!(awake.count(), 0, "{mass} kg at {hz} Hz");
+    }
+}
