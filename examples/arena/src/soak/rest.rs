@@ -56,6 +56,10 @@ impl Play<'_> {
                 break;
             }
         }
+        if left > 0 {
+            // It is still on its way down a long slope.
+            return Ok(false);
+        }
         let awake = self.awake();
         let is_restless = |(it, deed): &(&Subject, Deed)| {
             let touches = deed.movement.as_ref().map_or(&[][..], |it| it.touches());
