@@ -63,10 +63,9 @@ impl FlatFoot {
                 let lift = lifted(level)?;
                 let rolls = is_grounded || edge.kind == TouchKind::Floor;
                 memory.perch = if rolls { (lift + edge.distance).max(0.0) } else { 0.0 };
-                if probe
-                    .ground_below(probe.feet(), (rules.step + rules.skin - lift).max(0.0))?
-                    .is_none()
-                {
+                // A drop of just one step is a step, however it is rounded.
+                let step = rules.step + rules.skin + rules.touch_reach(probe.feet());
+                if probe.ground_below(probe.feet(), (step - lift).max(0.0))?.is_none() {
                     memory.does(Move::FlatFoot);
                 }
                 let floor = Some(Surface { point: edge.point, ..tread });
