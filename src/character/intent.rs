@@ -48,6 +48,8 @@ pub(super) struct Seam {
     pub jump_speed: Option<Real>,
     pub leaves_ground: bool,
     pub hold: Option<ColliderHandle>,
+    /// In free movement its frame goes on as in a jump, though it holds nothing.
+    pub keeps_frame: bool,
 }
 
 impl Seam {
@@ -59,6 +61,7 @@ impl Seam {
         jump_speed: None,
         leaves_ground: false,
         hold: None,
+        keeps_frame: false,
     };
 
     fn check(&self) -> Result<(), Error> {
@@ -190,6 +193,12 @@ impl Intent {
     /// wall run or a handle. One that is gone, is left out of its queries or is a character is not held.
     pub fn hold(mut self, collider: ColliderHandle) -> Self {
         self.seam().hold = Some(collider);
+        self
+    }
+
+    /// See [`Seam::keeps_frame`].
+    pub(crate) fn keeping_frame(mut self) -> Self {
+        self.seam().keeps_frame = true;
         self
     }
 
