@@ -63,7 +63,8 @@ impl CharacterState {
         scope: &Scope<'_>,
         body: &RigidBody,
     ) -> Vector {
-        let coasted = if body.linvel() == Vector::ZERO { self.feet } else { body.translation() };
+        let is_still = self.body_velocity(rules.radius) == Vector::ZERO;
+        let coasted = if is_still { self.feet } else { body.translation() };
         let anchor = self.ride.anchor.filter(|_| self.is_grounded() || self.free);
         let aboard = anchor.and_then(|it| Some(platform(scope, it.collider)?.0 * it.local));
         let aboard = aboard.map(|centre| self.feet + rules.in_plane(centre - self.centre(rules)));

@@ -291,3 +291,18 @@ fn bad_questions_are_refused_by_name() {
     game.stage.world.remove_body(game.hero.body());
     assert_eq!(game.hero.probe(&game.stage.world).err(), Some(Error::MissingBody));
 }
+
+#[test]
+fn after_a_launch_from_a_spawn_on_a_deck_a_probe_starts_where_the_update_does() {
+    let mut world = PhysicsWorld::new();
+    let deck = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 3.0);
+    world.insert(deck, Block::floor().cuboid());
+    world.step();
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), v(0.0, 0.1, 0.0)).unwrap();
+    hero.launch(Vector::Y).unwrap();
+    world.step();
+    let probed = hero.probe(&world).unwrap().feet();
+    hero.update(&mut world, Intent::driven(Vector::ZERO)).unwrap();
+    assert_at(probed, hero.feet(), 1e-5);
+}
