@@ -48,8 +48,7 @@ pub(super) struct Seam {
     pub jump_speed: Option<Real>,
     pub leaves_ground: bool,
     pub hold: Option<ColliderHandle>,
-    /// In free movement its frame goes on as in a jump, though it holds nothing.
-    pub keeps_frame: bool,
+    pub keeps_ride_velocity: bool,
 }
 
 impl Seam {
@@ -61,7 +60,7 @@ impl Seam {
         jump_speed: None,
         leaves_ground: false,
         hold: None,
-        keeps_frame: false,
+        keeps_ride_velocity: false,
     };
 
     fn check(&self) -> Result<(), Error> {
@@ -196,9 +195,11 @@ impl Intent {
         self
     }
 
-    /// See [`Seam::keeps_frame`].
-    pub(crate) fn keeping_frame(mut self) -> Self {
-        self.seam().keeps_frame = true;
+    /// Whether, in [free](Self::free) movement with nothing to hold on to, it keeps its
+    /// [ride's velocity](crate::Character::ride_velocity) in this tick, as it does in a jump: for a jet pack over
+    /// a train. By default that fades as a knock does.
+    pub fn keep_ride_velocity(mut self, keeps: bool) -> Self {
+        self.seam().keeps_ride_velocity = keeps;
         self
     }
 

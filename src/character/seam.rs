@@ -75,7 +75,7 @@ impl Character {
             if !outset.is_driven {
                 state.glide(config, in_world(wish), dt);
             }
-            if outset.hold.is_none() && !seam.keeps_frame {
+            if outset.hold.is_none() && !seam.keeps_ride_velocity {
                 state.fade_frame(config, scope);
             }
         } else {

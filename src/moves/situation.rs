@@ -166,7 +166,11 @@ impl Situation<'_> {
     /// Rides a collider. A light body does not carry it, or a pebble would stop its fall. It keeps the
     /// frame that it had, which is that of the deck that the body lies on.
     pub fn holding(&self, intent: Intent, collider: ColliderHandle) -> Intent {
-        if self.is_light(collider) { intent.keeping_frame() } else { intent.hold(collider) }
+        if self.is_light(collider) {
+            intent.keep_ride_velocity(true)
+        } else {
+            intent.hold(collider)
+        }
     }
 
     /// Whether it can put its weight on a surface.

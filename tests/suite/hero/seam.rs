@@ -232,6 +232,18 @@ fn it_goes_with_what_it_holds() {
 }
 
 #[test]
+fn in_flight_it_keeps_its_rides_velocity_only_if_asked() {
+    for keeps in [false, true] {
+        let level = Level::default().with_machine(Block::floor().cuboid(), |time| {
+            Pose::from_translation(Vector::X * 7.0 * time)
+        });
+        let mut game = Game::standing(&level, CharacterConfig::default());
+        game.play(Intent::idle().free(1.0).keep_ride_velocity(keeps), 120);
+        assert_near(game.hero.ride_velocity().x, if keeps { 7.0 } else { 0.0 }, 1e-3);
+    }
+}
+
+#[test]
 fn bad_values_are_refused_by_name_and_change_nothing() {
     let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
     let saved = game.hero.state().clone();
