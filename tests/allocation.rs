@@ -33,15 +33,8 @@ fn assert_control_allocates_nothing(name: &str, level: &Level) {
 
 #[test]
 fn control_on_built_in_levels() {
-    for build in [
-        levels::boxes,
-        levels::tilted_boxes,
-        levels::hulls,
-        levels::terrain,
-        levels::voxels,
-        levels::building,
-    ] {
-        assert_control_allocates_nothing("a built-in level", &build(USUAL_SIZE));
+    for (name, level) in levels::all(USUAL_SIZE) {
+        assert_control_allocates_nothing(name, &level);
     }
 }
 

@@ -61,6 +61,8 @@ pub const SQUASH: Real = 0.08;
 /// Radians a second. The most that an idle character's weight spins a body up by in one tick: rapier
 /// keeps one awake that starts a step with a spin of over π/2.
 pub const SLEEPY_SPIN: Real = 1.4;
+/// Share of the speed that a rider has yet to give it. A settled body that goes slower is held by something.
+pub const HELD: Real = 0.5;
 /// Radii a second. A body that a push moves slower than this has not moved.
 pub const STRAINING: Real = 0.2;
 

@@ -51,18 +51,17 @@ impl Motion<'_> {
     /// Whether the capsule's very axis is in something.
     pub fn is_buried(&self, base: Vector) -> bool {
         let axis = Capsule { radius: AXIS * self.rules.radius, ..self.capsule.at(base) };
-        Searcher { motion: self, from: axis, spent: 0 }.is_blocked(Vector::ZERO, 0.0)
+        Searcher::new(self, axis).is_blocked(Vector::ZERO, 0.0)
     }
 
     /// Whether the axis can go from `base` by `delta` and enter nothing new.
     pub fn axis_can_pass(&self, base: Vector, delta: Vector) -> bool {
-        Searcher { motion: self, from: self.capsule.at(base), spent: 0 }
-            .axis_can_pass(delta, Crosses::Nothing)
+        Searcher::new(self, self.capsule.at(base)).axis_can_pass(delta, Crosses::Nothing)
     }
 
     /// The shift from `base` to the first room found, in a search that goes a little past `range`.
     pub fn room_within(&self, base: Vector, range: Real) -> Option<Vector> {
-        let mut searcher = Searcher { motion: self, from: self.capsule.at(base), spent: 0 };
+        let mut searcher = Searcher::new(self, self.capsule.at(base));
         let range = range + (SEARCH_GROWTH * range).max(self.rules.max_stride());
         let crosses = if self.is_buried(base) { Crosses::AsLastResort } else { Crosses::WhatMoves };
         match searcher.search(range, crosses) {
@@ -92,7 +91,7 @@ impl Motion<'_> {
         {
             return (pushed, self.nearby.partial);
         }
-        // Nor does a machine that stands still put it through anything else.
+        // A machine that stands still does not crush it, but must not put it through anything else.
         let bodies = self.nearby.scope.queries.bodies;
         let is_machine = |it: &&Contact| {
             body(it).and_then(|it| bodies.get(it)).is_some_and(|it| it.is_kinematic())
@@ -106,7 +105,7 @@ impl Motion<'_> {
             true => Crosses::AsLastResort,
             false => Crosses::WhatMoves,
         };
-        let mut searcher = Searcher { motion: self, from: self.capsule.at(start.base), spent: 0 };
+        let mut searcher = Searcher::new(self, self.capsule.at(start.base));
         let range = if buried { LONGEST_MOVE * self.rules.radius } else { self.rules.height };
         match searcher.search(range, crosses) {
             Found::Room(direction, between) => {
@@ -124,7 +123,11 @@ impl Motion<'_> {
     }
 }
 
-impl Searcher<'_, '_> {
+impl<'a, 'b> Searcher<'a, 'b> {
+    fn new(motion: &'a Motion<'b>, from: Capsule) -> Self {
+        Self { motion, from, spent: 0 }
+    }
+
     /// Looks further and further off for a place that the axis can reach.
     fn search(&mut self, mut range: Real, crosses: Crosses) -> Found {
         let rules = self.motion.rules;

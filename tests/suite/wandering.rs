@@ -20,15 +20,7 @@ fn assert_faultless(name: &str, level: &Level, driver: Driver, ticks: usize) {
 
 #[test]
 fn built_in_levels() {
-    let levels = [
-        ("boxes", levels::boxes(USUAL_SIZE)),
-        ("tilted boxes", levels::tilted_boxes(USUAL_SIZE)),
-        ("hulls", levels::hulls(USUAL_SIZE)),
-        ("terrain", levels::terrain(USUAL_SIZE)),
-        ("voxels", levels::voxels(USUAL_SIZE)),
-        ("building", levels::building(USUAL_SIZE)),
-    ];
-    for (name, level) in &levels {
+    for (name, level) in &levels::all(USUAL_SIZE) {
         DRIVERS.into_iter().for_each(|driver| assert_faultless(name, level, driver, 30_000));
     }
 }

@@ -7,6 +7,18 @@ use rapier3d::prelude::*;
 /// The size that the comparison and the benchmarks use.
 pub const USUAL_SIZE: Real = 60.0;
 
+/// Every level that comes in any size, by name.
+pub fn all(size: Real) -> [(&'static str, Level); 6] {
+    [
+        ("boxes", boxes(size)),
+        ("tilted boxes", tilted_boxes(size)),
+        ("hulls", hulls(size)),
+        ("terrain", terrain(size)),
+        ("voxels", voxels(size)),
+        ("building", building(size)),
+    ]
+}
+
 /// A number from `low` to `high`.
 pub fn between(random: &mut Rng, low: Real, high: Real) -> Real {
     low + (high - low) * random.f32()

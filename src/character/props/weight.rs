@@ -3,7 +3,8 @@
 use super::drivers::is_jointed;
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH, STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, HELD, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH, STRAINING,
+    UNSETTLED,
 };
 use crate::character::state::{Burden, CharacterState, Ride};
 use crate::math::share_of;
@@ -152,7 +153,7 @@ impl Props<'_> {
         let point = state.support.ground().map_or(state.feet, |ground| ground.point);
         let impulse = speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way));
         // A light body takes little in a tick. If it does not go, what holds it takes the rest.
-        let is_held = state.ride.burden == Burden::Borne && drift < 0.5 * speed;
+        let is_held = state.ride.burden == Burden::Borne && drift < HELD * speed;
         let kept = if is_held { 1.0 - share_of(self.dt / FADING_TIME) } else { 1.0 };
         state.ride.owed = way * (speed - impulse / self.config.mass) * kept;
         self.give(handle, way * impulse, point - body.center_of_mass(), true);

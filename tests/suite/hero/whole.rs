@@ -115,16 +115,8 @@ fn each_move_begins_and_ends_in_turn_and_rolls_back() {
 #[test]
 fn a_steady_push_neither_shakes_it_nor_makes_a_move_flicker() {
     let guard = LedgeGuard::default().with_only_crouched(false);
-    let worlds = [
-        levels::boxes,
-        levels::tilted_boxes,
-        levels::hulls,
-        levels::terrain,
-        levels::voxels,
-        levels::building,
-    ];
     let mut faults = Vec::new();
-    for (number, level) in worlds.iter().map(|build| build(30.0)).enumerate() {
+    for (number, (name, level)) in levels::all(30.0).into_iter().enumerate() {
         for (hz, moves) in [
             (60.0, Moves::all()),
             (30.0, Moves::all().with_ledge_guard(guard)),
@@ -155,7 +147,7 @@ fn a_steady_push_neither_shakes_it_nor_makes_a_move_flicker() {
                 let stays = path[0].distance(path[path.len() - 1]) < 0.3;
                 if swings.count() > 7 || stays && events.len() > 8 {
                     faults.push(format!(
-                        "level {number}, {hz} Hz, leg {leg}: {:?} {:?}",
+                        "{name}, {hz} Hz, leg {leg}: {:?} {:?}",
                         &path[path.len() - 3..],
                         &events[..events.len().min(4)]
                     ));
