@@ -4,12 +4,12 @@ use super::Props;
 use super::links::Link;
 use crate::character::WorldView;
 use crate::character::body::{Body, Build};
-use crate::character::company::Company;
+use crate::character::company::{Company, Neighbour};
 use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
 use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
-use rapier3d::dynamics::{CoefficientCombineRule, RigidBody};
+use rapier3d::dynamics::CoefficientCombineRule;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 
@@ -150,24 +150,26 @@ impl Props<'_> {
         let is_wrong = |link: &Link<'_>| {
             self.is_heavy(link) || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
+        let is_ball =
+            |it: &Neighbour| scope.queries.colliders[it.collider].shape().as_ball().is_some();
+        let is_linked = |it: &Neighbour| links.iter().any(|link| link.handle == it.body);
         // The solver can meet a body well before it arrives: with soft CCD, or by a corner.
         let is_met_early = company.in_layer(Layer::Loose).any(|neighbour| {
             let body = &scope.queries.bodies[neighbour.body];
             let speed = body.linvel().distance(state.ride.velocity);
             let comes_near = || {
                 let region = self.rules.region([state.feet; 2], core.reach + speed * self.dt);
-                let is_ball =
-                    scope.queries.colliders[neighbour.collider].shape().as_ball().is_some();
-                !is_ball
-                    && region.meets(&neighbour.bounds)
-                    && links.iter().all(|it| it.handle != neighbour.body)
+                !is_ball(neighbour) && region.meets(&neighbour.bounds) && !is_linked(neighbour)
             };
             body.soft_ccd_prediction() > 0.0 && speed > NOISE * self.rules.radius
                 || speed > STRAINING * self.rules.radius && comes_near()
         });
-        // To put the core back would wake what has fallen asleep against it.
-        let mut bodies = company.in_layer(Layer::Loose).map(|it| &scope.queries.bodies[it.body]);
-        let stays_out = state.presence.yields && bodies.all(RigidBody::is_sleeping);
+        // To put the core back wakes all that is near, so that waits for a body that needs it.
+        let needs_core = |neighbour: &Neighbour| {
+            !scope.queries.bodies[neighbour.body].is_sleeping()
+                && (is_ball(neighbour) || is_linked(neighbour))
+        };
+        let stays_out = state.presence.yields && !company.in_layer(Layer::Loose).any(needs_core);
         state.presence.yields = stays_out || is_met_early || links.iter().any(is_wrong);
     }
 }

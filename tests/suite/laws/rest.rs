@@ -61,3 +61,23 @@ fn with_every_move_on() {
     assert_holds(Entry::Character, Aboard::Props, true);
     assert_holds(Entry::Batch, Aboard::Characters, true);
 }
+
+#[test]
+fn a_plank_that_trembles_nearby_does_not_keep_it_awake() {
+    let mut world = PhysicsWorld::new();
+    world.insert_collider(Block::floor().cuboid(), None);
+    // It lies aslant, so that its box holds the capsule, though it is half a metre off.
+    let pose =
+        Pose::from_parts(v(0.6, 0.5, 0.6), Rotation::from_rotation_y(Real::to_radians(45.0)));
+    let plank = RigidBodyBuilder::dynamic().pose(pose).gravity_scale(0.0);
+    let (plank, _) = world.insert(plank, ColliderBuilder::cuboid(2.0, 0.05, 0.05));
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+    for tick in 0..120 {
+        let speed = [0.08, -0.04, -0.04][tick % 3];
+        world.bodies[plank].set_linvel(Vector::Y * speed, true);
+        world.step();
+        hero.update(&mut world, Intent::idle()).unwrap();
+    }
+    assert!(world.bodies[hero.body()].is_sleeping());
+}
