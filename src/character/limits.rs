@@ -86,6 +86,10 @@ pub const SOLVER_ERROR: Real = 0.02;
 /// Times the speed that it came at. A body that leans in is sent back no faster, or a jammed one would
 /// jitter. With under 2, gravity would win and it would creep in.
 pub const EASING: Real = 3.0;
+/// Share of a push that a body's joints are taken not to bear, so that a push at a hinge is finite.
+pub const UNHINGED: Real = 0.02;
+/// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.
+pub const REDUNDANT: Real = 1e-3;
 /// Rounds over the bodies that it meets at once. Each halves the error, or better.
 pub const EXCHANGES: usize = 12;
 /// A soft body or a character is pushed along if the push force beats this share of its weight: rapier's

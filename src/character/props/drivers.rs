@@ -3,6 +3,7 @@
 //! Its velocity does not tell: a wall that stops it, or another walker, changes that as much.
 
 use super::Props;
+use super::joints::is_jointed;
 use crate::badge::Badge;
 use crate::character::limits::{BEHIND, LONGEST_ROW};
 use crate::math::cosine;
@@ -62,13 +63,4 @@ impl Props<'_> {
         let near = scope.queries.bvh.intersect_aabb(&bounds);
         near.filter_map(|leaf| scope.source(leaf)).filter(follows).collect()
     }
-}
-
-/// A joint may have a motor or a spring.
-pub(super) fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
-    let joints = scope.own.and_then(|own| own.joints);
-    collider.parent().zip(joints).is_some_and(|(body, joints)| {
-        joints.impulse.attached_joints(body).next().is_some()
-            || joints.multibody.rigid_body_link(body).is_some()
-    })
 }

@@ -121,7 +121,7 @@ impl Props<'_> {
         for link in links.iter().filter(|link| link.impulse != 0.0) {
             let impulse = link.inward * link.impulse;
             let is_stopped = !pushes && link.speed_after(frame, links).abs() <= noise;
-            self.give(link.handle, impulse, link.arm, !is_held && !is_stopped);
+            self.give(link.handle, link.thrust(), !is_held && !is_stopped);
             self.given += impulse.reject_from_normalized(state.up);
         }
     }
@@ -173,10 +173,26 @@ impl Props<'_> {
         let Some(ground) = state.support.ground().filter(|_| !state.free) else { return false };
         let traction =
             scope.response_to(ground.collider, ground.subshape).traction.unwrap_or(Real::MAX);
+        // An impulse for a free body would not stop one with a lever. Any other push is left whole for the
+        // joint to take, since a game may break the joint by that.
+        for link in links.iter_mut().filter(|it| it.meets && !it.is_new && self.holds_alone(it)) {
+            link.heed_joints(scope);
+        }
         self.collide(state, links, true);
         let recoil: Vector = links.iter().map(|link| self.recoil(state, link) * link.impulse).sum();
-        state.velocity_given() == Vector::ZERO
-            && recoil.length() <= self.config.skid_deceleration.min(traction) * self.dt
+        let (needed, most) =
+            (recoil.length(), self.config.skid_deceleration.min(traction) * self.dt);
+        // What only creeps, they brake with all that they have. To give way would be to brake it less.
+        let creeps = |it: &Link<'_>| {
+            let speed = -it.speed(state.ride.velocity);
+            !it.is_new && self.is_heavy(it) && speed < STRAINING * self.rules.radius
+        };
+        let is_strained =
+            needed > most && most > 0.0 && links.iter().filter(|it| it.meets).all(creeps);
+        if is_strained {
+            links.iter_mut().for_each(|link| link.impulse *= most / needed);
+        }
+        state.velocity_given() == Vector::ZERO && (needed <= most || is_strained)
     }
 
     /// Returns the impulse that it passes on to the floor or to what pins it. If it cannot bear that,

@@ -1,5 +1,6 @@
 //! The contacts between the character and the loose bodies around it.
 
+use super::joints::Thrust;
 use super::solver::Core;
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{CENTRAL, SIDE};
@@ -36,6 +37,8 @@ pub(in crate::character) struct Link<'a> {
     pub(super) braced: bool,
     /// It bears the character like a wall, which takes its velocity.
     pub holds_up: bool,
+    /// The part of a unit impulse that the body's joints bear, where they are [heeded](Self::heed_joints).
+    borne: Thrust,
     pub(super) inverse_mass: Real,
     /// The part of its walk toward the body that has momentum.
     pub(super) walked: Real,
@@ -48,6 +51,20 @@ impl Link<'_> {
     /// Whether it is on a ball, and acts through the centre of mass: the one bounce that is foreseeable.
     pub(super) fn is_central(&self) -> bool {
         self.is_ball && self.arm.cross(self.inward).length() <= CENTRAL * self.arm.length()
+    }
+
+    /// Takes the body's joints into account, and not only its mass.
+    pub(super) fn heed_joints(&mut self, scope: &Scope<'_>) {
+        let push = Thrust::at(self.inward, self.arm);
+        if let Some(borne) = push.borne_by_joints(scope, self.handle) {
+            (self.borne, self.inverse_mass) =
+                (borne, push.less(borne).speed_along(&push, self.body));
+        }
+    }
+
+    /// What the body gets of its impulse.
+    pub(super) fn thrust(&self) -> Thrust {
+        Thrust::at(self.inward * self.impulse, self.arm).less(self.borne.times(self.impulse))
     }
 
     /// How fast the body's point goes inward, before any impulse and in a frame of this velocity.
@@ -63,12 +80,10 @@ impl Link<'_> {
 
     /// The velocity that its point then has from the body's move, and from its turn.
     pub(super) fn velocities_after(&self, frame: Vector, links: &[Self]) -> [Vector; 2] {
-        let mass = self.body.mass_properties();
         let (mut velocity, mut spin) = (self.body.linvel() - frame, self.body.angvel());
         for other in links.iter().filter(|other| other.handle == self.handle) {
-            let impulse = other.inward * other.impulse;
-            velocity += mass.effective_inv_mass * impulse;
-            spin += mass.effective_world_inv_inertia.mul_vec(other.arm.cross(impulse));
+            let [faster, turning] = other.thrust().effect(self.body);
+            (velocity, spin) = (velocity + faster, spin + turning);
         }
         [velocity, spin.cross(self.arm)]
     }
@@ -184,6 +199,7 @@ impl Props<'_> {
             on_core: !is_level && meeting.gap.is_some(),
             braced: passage.impacts.iter().any(|it| it.source.collider == collider && it.braced),
             holds_up: is_level && !stands,
+            borne: Thrust::NONE,
             inverse_mass: inverse_mass_at(body, body.center_of_mass() + arm, inward),
             walked: 0.0,
             impulse: 0.0,

@@ -5,12 +5,14 @@
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
+//!    `joints`: one that leans on it from a hinge is held by the lever that it has.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
 
 mod drivers;
 mod exchange;
+mod joints;
 mod links;
 mod overlaps;
 mod solver;
@@ -25,6 +27,7 @@ use super::{CharacterConfig, WorldView};
 use crate::mover::Rules;
 use crate::nearby::Scope;
 use crate::rigid;
+use joints::Thrust;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -125,9 +128,7 @@ impl<'a> Props<'a> {
         &mut self.nudges[index]
     }
 
-    /// `arm` is from the body's centre of mass.
-    fn give(&mut self, body: RigidBodyHandle, impulse: Vector, arm: Vector, wakes: bool) {
-        let torque = arm.cross(impulse);
+    fn give(&mut self, body: RigidBodyHandle, Thrust { impulse, torque }: Thrust, wakes: bool) {
         if impulse != Vector::ZERO && (impulse + torque).is_finite() {
             let nudge = self.nudge(body);
             (nudge.impulse, nudge.torque) = (nudge.impulse + impulse, nudge.torque + torque);

@@ -4,7 +4,7 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::Props;
-use super::drivers::is_jointed;
+use super::joints::is_jointed;
 use crate::character::company::Neighbour;
 use crate::character::limits::NOISE;
 use crate::character::state::{CharacterState, Striker};

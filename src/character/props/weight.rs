@@ -1,6 +1,6 @@
 //! What the character does to the dynamic body that it stands on.
 
-use super::drivers::is_jointed;
+use super::joints::{Thrust, is_jointed};
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
     FADING_TIME, HEAVIEST, HELD, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH, STRAINING,
@@ -27,7 +27,7 @@ impl Props<'_> {
             let point = self.point_of_weight(ground, body);
             let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
             let impulse = -state.up * inelastic_impulse(speed, inverse_masses);
-            self.give(handle, impulse, point - body.center_of_mass(), true);
+            self.give(handle, Thrust::at(impulse, point - body.center_of_mass()), true);
         }
     }
 
@@ -122,7 +122,7 @@ impl Props<'_> {
             impulse *=
                 (SLEEPY_SPIN / inverse_inertia.mul_vec(arm.cross(impulse)).length()).min(1.0);
         }
-        self.give(handle, impulse, arm, stirs);
+        self.give(handle, Thrust::at(impulse, arm), stirs);
     }
 
     /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the
@@ -156,6 +156,6 @@ impl Props<'_> {
         let is_held = state.ride.burden == Burden::Borne && drift < HELD * speed;
         let kept = if is_held { 1.0 - share_of(self.dt / FADING_TIME) } else { 1.0 };
         state.ride.owed = way * (speed - impulse / self.config.mass) * kept;
-        self.give(handle, way * impulse, point - body.center_of_mass(), true);
+        self.give(handle, Thrust::at(way * impulse, point - body.center_of_mass()), true);
     }
 }

@@ -112,3 +112,27 @@ fn a_pedal_stays_down() {
         }
     }
 }
+
+#[test]
+fn a_heavy_door_that_leans_on_it_neither_shifts_it_nor_stays_awake() {
+    let mut faults = Vec::new();
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, mass) = ([20.0, 30.0, 60.0][random.usize(..3)], magnitude(random, 100.0, 3000.0));
+        // The hinge is out of plumb, so the door swings toward +Z.
+        let axis = v(0.0, 1.0, between(random, 0.002, 0.03)).normalize();
+        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
+        let hinge = RevoluteJointBuilder::new(axis).into();
+        let (mut world, _) = world_with(hz, door, [Vector::Y, Vector::X * 0.8], hinge);
+        let mover = MoverConfig::default().with_skin(between(random, 0.002, 0.01));
+        let feet = v(between(random, -0.6, 0.5), mover.skin, 0.05 + mover.radius + mover.skin);
+        let config = CharacterConfig::default().with_mover(mover);
+        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
+        let slept = falls_asleep(&mut world, &mut cast);
+        let shift = cast[0].feet().distance(feet);
+        if !slept || shift > mover.skin {
+            faults.push((seed, slept, shift));
+        }
+    }
+    assert!(faults.is_empty(), "{} {faults:?}", faults.len());
+}

@@ -1,0 +1,96 @@
+//! What a body's joints make of a push.
+
+use crate::character::limits::{REDUNDANT, UNHINGED};
+use crate::nearby::Scope;
+use rapier3d::dynamics::{ImpulseJoint, RigidBody, RigidBodyHandle, RigidBodySet};
+use rapier3d::geometry::Collider;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+/// An impulse on a body, with its moment about the centre of mass.
+#[derive(Clone, Copy)]
+pub(super) struct Thrust {
+    pub impulse: Vector,
+    pub torque: Vector,
+}
+
+impl Thrust {
+    pub const NONE: Self = Self { impulse: Vector::ZERO, torque: Vector::ZERO };
+
+    /// `arm` is from the centre of mass.
+    pub fn at(impulse: Vector, arm: Vector) -> Self {
+        Self { impulse, torque: arm.cross(impulse) }
+    }
+
+    pub fn times(self, factor: Real) -> Self {
+        Self { impulse: self.impulse * factor, torque: self.torque * factor }
+    }
+
+    pub fn less(self, other: Self) -> Self {
+        Self { impulse: self.impulse - other.impulse, torque: self.torque - other.torque }
+    }
+
+    /// The velocity and the spin that it gives a free body.
+    pub fn effect(&self, body: &RigidBody) -> [Vector; 2] {
+        let mass = body.mass_properties();
+        [
+            mass.effective_inv_mass * self.impulse,
+            mass.effective_world_inv_inertia.mul_vec(self.torque),
+        ]
+    }
+
+    /// The speed that it gives a free body, in the way in which `other` acts.
+    pub fn speed_along(&self, other: &Self, body: &RigidBody) -> Real {
+        let [velocity, spin] = self.effect(body);
+        velocity.dot(other.impulse) + spin.dot(other.torque)
+    }
+
+    /// The part of it that is borne by the body's joints to what cannot give way. Near a door's hinge that is most
+    /// of it, and the rest turns the door the other way than the whole would.
+    pub fn borne_by_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
+        let (bodies, joints) = (scope.queries.bodies, scope.own?.joints?.impulse);
+        let body = &bodies[handle];
+        // Thrusts that a joint takes whole, made independent of each other.
+        let mut taken = SmallVec::<[Self; 6]>::new();
+        let rest = |thrust: Self, taken: &[Self]| {
+            taken.iter().fold(thrust, |rest, it| rest.less(it.times(rest.speed_along(it, body))))
+        };
+        for lock in joints.attached_joints(handle).flat_map(|it| locks(it.3, bodies, handle)) {
+            let new = rest(lock, &taken);
+            let size = new.speed_along(&new, body);
+            if size > REDUNDANT * lock.speed_along(&lock, body) && taken.len() < 6 {
+                taken.push(new.times(1.0 / size.sqrt()));
+            }
+        }
+        (!taken.is_empty()).then(|| self.less(rest(self, &taken)).times(1.0 - UNHINGED))
+    }
+}
+
+/// A thrust on `handle` for each axis that the joint locks, unless the body at its other end can give way.
+fn locks(
+    joint: &ImpulseJoint,
+    bodies: &RigidBodySet,
+    handle: RigidBodyHandle,
+) -> SmallVec<[Thrust; 6]> {
+    let Some((first, second)) = bodies.get(joint.body1()).zip(bodies.get(joint.body2())) else {
+        return SmallVec::new();
+    };
+    let (own, other) = if joint.body1() == handle { (first, second) } else { (second, first) };
+    let turn = first.rotation() * joint.data.local_frame1.rotation;
+    let arm = second.position() * joint.data.local_frame2.translation - own.center_of_mass();
+    let axes = Vector::AXES.map(|axis| turn * axis);
+    let all = axes.map(|axis| Thrust::at(axis, arm)).into_iter();
+    let all = all.chain(axes.map(|torque| Thrust { impulse: Vector::ZERO, torque }));
+    let holds = joint.data.is_enabled() && !other.is_dynamic();
+    let is_locked = |axis: usize| holds && joint.data.locked_axes.bits() & (1 << axis) != 0;
+    all.enumerate().filter(|(axis, _)| is_locked(*axis)).map(|(_, lock)| lock).collect()
+}
+
+/// A joint may have a motor or a spring.
+pub(super) fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
+    let joints = scope.own.and_then(|own| own.joints);
+    collider.parent().zip(joints).is_some_and(|(body, joints)| {
+        joints.impulse.attached_joints(body).next().is_some()
+            || joints.multibody.rigid_body_link(body).is_some()
+    })
+}
