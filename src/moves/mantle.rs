@@ -94,11 +94,14 @@ impl Mantle {
 
     pub(super) fn go_on(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
         let Activity::Mantle { collider, goal, left } = memory.activity else { return Ok(None) };
-        let Some(pose) = now.pose_of(collider).filter(|_| left > 0.0) else {
+        // A ledge that is out of reach has been teleported.
+        let reach = self.speed * left + now.config.mover.height;
+        let way = now.pose_of(collider).map(|pose| pose * goal - now.probe.feet());
+        let Some(way) = way.filter(|way| left > 0.0 && way.length() <= reach) else {
             memory.let_go();
             return Ok(None);
         };
-        let (way, step) = (pose * goal - now.probe.feet(), self.speed * now.dt);
+        let step = self.speed * now.dt;
         if way.length() <= now.probe.rules.skin.min(0.5 * step) {
             return Ok(None);
         }

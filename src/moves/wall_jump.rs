@@ -14,8 +14,8 @@ pub struct WallJump {
     pub height: Real,
     /// The speed away from the wall. Default 5.
     pub speed: Real,
-    /// For how many seconds the stick is then ignored, unless the game has its own velocity. From the time of the rise on, one wall alone
-    /// cannot be climbed by a character that runs no faster than `speed`. Default 0.2.
+    /// For how many seconds the stick is then ignored, unless the game has its own velocity. If that lasts for the
+    /// whole rise, and the character runs no faster than `speed`, it takes two walls to get higher. Default 0.2.
     pub lock_time: Real,
     /// How far off the wall may be. One that falls away from it has the coyote time as well. Default 0.2.
     pub reach: Real,

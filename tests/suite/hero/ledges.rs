@@ -454,3 +454,19 @@ fn it_hangs_still_from_a_broken_edge() {
     }
     assert!(hung > 300 && restless.is_empty(), "of {hung}: {restless:?}");
 }
+
+#[test]
+fn a_mantle_ends_when_its_ledge_is_teleported() {
+    let path = |time: Real| Pose::from_translation(Vector::Z * if time < 0.2 { 0.0 } else { 50.0 });
+    let level = Level::floor().with_machine(plateau(2.0).cuboid(), path);
+    let mut game =
+        Game::new(&level, CharacterConfig::default(), v(-0.4, 0.9, 0.0)).with_moves(mantling());
+    until(&mut game, Intent::velocity(Vector::X), Move::Mantle);
+    while game.stage.body(1).translation().z == 0.0 {
+        assert!(game.hero.is_doing(Move::Mantle));
+        game.tick(Intent::idle());
+    }
+    assert!(!game.hero.is_doing(Move::Mantle));
+    game.play(Intent::idle(), 120);
+    assert_at(game.hero.feet(), v(-0.4, 0.01, 0.0), 0.1);
+}
