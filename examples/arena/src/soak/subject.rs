@@ -178,7 +178,8 @@ impl Subject {
         let knock = cue.knock.map_or(0.0, Vector::length);
         // Its velocity is the sum of its frame's, its walk and what it was given, which may cancel.
         let frame = world.bodies[hero.body()].linvel().length();
-        speed_in_world(hero)
+        let ground = hero.support().ground().map_or(Vector::ZERO, |it| it.velocity);
+        (hero.velocity() + ground).length()
             + frame
             + knock
             + last_speed
@@ -263,10 +264,6 @@ fn launch(hero: &Character, cue: &Cue) -> Real {
     (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt + super::moves::speed(hero)
 }
 
-fn speed_in_world(hero: &Character) -> Real {
-    (hero.velocity() + hero.support().ground().map_or(Vector::ZERO, |it| it.velocity)).length()
-}
-
 /// A `Character` just before its update.
 #[derive(Clone, Copy)]
 struct Outset {
@@ -283,9 +280,9 @@ impl Outset {
     fn deed(&self, hero: &Character, report: &Report) -> Deed {
         let (Self { cue, from, was_grounded, longest, pace, shown, .. }, movement) =
             (*self, &report.movement);
-        // The velocity of a move has steps and snaps in it.
-        let is_clipped = hero.config().velocity_mode == VelocityMode::Clipped;
-        let speed = if is_clipped { speed_in_world(hero) } else { 0.0 };
+        // Not by its ground's velocity: it may stand on debris that is flying off, and not ride that.
+        let velocity = hero.relative_velocity() + hero.ride_velocity();
+        let speed = velocity.length();
         let (events, sensors) = (report.events().to_vec(), hero.sensors().to_vec());
         Deed {
             cue,
