@@ -179,7 +179,9 @@ impl Subject {
         // Its velocity is the sum of its frame's, its walk and what it was given, which may cancel.
         let frame = world.bodies[hero.body()].linvel().length();
         let ground = hero.support().ground().map_or(Vector::ZERO, |it| it.velocity);
-        (hero.velocity() + ground).length()
+        // The velocity of its last move may be less than the one that it has, as after a knock.
+        let own = hero.relative_velocity() + hero.ride_velocity();
+        (hero.velocity() + ground).length().max(own.length())
             + frame
             + knock
             + last_speed
