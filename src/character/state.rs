@@ -78,7 +78,7 @@ pub struct CharacterState {
 impl Clone for CharacterState {
     /// Each tick makes one, and a derived clone would copy the lists an item at a time.
     #[inline]
-    fn clone(&self) -> Self {
+    fn clone(&self) -> CharacterState {
         let copy = |it: &Colliders| {
             if it.is_empty() { Colliders::new() } else { Colliders::from_slice(it) }
         };
