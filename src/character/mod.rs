@@ -35,7 +35,7 @@ pub use options::{BatchOptions, UpdateOptions};
 pub use state::CharacterState;
 pub use world::{AsWorldView, WorldRef, WorldView};
 
-pub(crate) use props::is_light;
+pub(crate) use props::is_light_collider;
 
 use crate::error::{self, Error};
 use crate::math::wrap;

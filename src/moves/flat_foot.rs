@@ -3,8 +3,8 @@
 //! The move is the round foot's. After it, the feet are lifted to the level of the edge that they have sunk
 //! beside, and the next move starts from where the round foot was. So stairs and slopes are walked as ever.
 
-use super::situation::is_light_collider;
 use super::{Arrival, Memory, Move, Stance};
+use crate::character::is_light_collider;
 use crate::error::{self, Error};
 use crate::mover::Rules;
 use crate::tolerances::{AXIS, TRACE};
@@ -84,7 +84,7 @@ impl FlatFoot {
         let Some(edge) = probe.sweep(-up * radius)? else { return Ok(None) };
         let overhang = (edge.point - feet).reject_from_normalized(up).length();
         if !(TRACE * radius..=self.size * radius).contains(&overhang)
-            || is_light_collider(probe, end.config, edge.collider)
+            || is_light_collider(&probe.scope(), end.config, edge.collider)
         {
             return Ok(None);
         }

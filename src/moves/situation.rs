@@ -1,10 +1,10 @@
 //! What a move is shown. A game can read all of it too.
 
-use crate::character::is_light;
+use crate::character::is_light_collider;
 use crate::math::cosine;
 use crate::tolerances::{FACING, TRACE};
 use crate::{
-    CharacterConfig, Error, Footing, Intent, Ledge, Probe, Support, Surface, TouchKind, rigid, yaw,
+    CharacterConfig, Error, Footing, Intent, Ledge, Probe, Support, Surface, TouchKind, yaw,
 };
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -160,7 +160,7 @@ impl Situation<'_> {
 
     /// Whether a collider's body is one that the character could throw about.
     pub fn is_light(&self, collider: ColliderHandle) -> bool {
-        is_light_collider(&self.probe, self.config, collider)
+        is_light_collider(&self.probe.scope(), self.config, collider)
     }
 
     /// Rides a collider. A light body does not carry it, or a pebble would stop its fall. It keeps the
@@ -217,16 +217,6 @@ impl Situation<'_> {
         let ledge = self.probe.moved(shift).ledge_ahead(way, reach.min(most), heights)?;
         Ok(ledge.filter(|it| self.is_firm(&it.top)))
     }
-}
-
-pub(super) fn is_light_collider(
-    probe: &Probe<'_>,
-    config: &CharacterConfig,
-    collider: ColliderHandle,
-) -> bool {
-    let queries = probe.scope().queries;
-    let body = queries.colliders.get(collider).and_then(|it| rigid::parent(queries.bodies, it));
-    body.is_some_and(|(_, body)| is_light(body, config))
 }
 
 /// The character at the end of its move.

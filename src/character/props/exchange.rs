@@ -2,7 +2,7 @@
 
 use super::links::Link;
 use super::solver::Core;
-use super::{Props, is_light, loose_body};
+use super::{Props, is_light_collider};
 use crate::character::limits::{BLOW, EASING, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
 use crate::nearby::Scope;
@@ -176,8 +176,7 @@ impl Props<'_> {
         // An impulse for a free body would not stop one with a lever. Any other push is left whole for the
         // joint to take, since a game may break the joint by that.
         // A light body underfoot gives no purchase for that: the reaction would shake it, and so renew itself.
-        let is_firm =
-            !loose_body(scope, ground.collider).is_some_and(|it| is_light(it.1, self.config));
+        let is_firm = !is_light_collider(scope, self.config, ground.collider);
         let leans = |it: &Link<'_>| is_firm && it.meets && !it.is_new && self.holds_alone(it);
         for link in links.iter_mut().filter(|it| leans(it)) {
             link.heed_joints(scope);

@@ -70,9 +70,18 @@ impl Nudge {
 }
 
 /// Whether a body is lighter than a character, along every axis.
-pub(crate) fn is_light(body: &RigidBody, config: &CharacterConfig) -> bool {
+pub(super) fn is_light(body: &RigidBody, config: &CharacterConfig) -> bool {
     let inverse_mass = body.mass_properties().effective_inv_mass;
     rigid::is_loose(body) && inverse_mass.min_element() * config.mass > 1.0
+}
+
+/// The same, for the body of a collider.
+pub(crate) fn is_light_collider(
+    scope: &Scope<'_>,
+    config: &CharacterConfig,
+    collider: ColliderHandle,
+) -> bool {
+    loose_body(scope, collider).is_some_and(|(_, body)| is_light(body, config))
 }
 
 /// Whether a body is too small and light to carry a character: lighter than it, and narrower than its

@@ -180,8 +180,7 @@ impl Subject {
         let frame = world.bodies[hero.body()].linvel().length();
         let ground = hero.support().ground().map_or(Vector::ZERO, |it| it.velocity);
         // The velocity of its last move may be less than the one that it has, as after a knock.
-        let own = hero.relative_velocity() + hero.ride_velocity();
-        (hero.velocity() + ground).length().max(own.length())
+        (hero.velocity() + ground).length().max(speed_in_world(hero))
             + frame
             + knock
             + last_speed
@@ -266,6 +265,11 @@ fn launch(hero: &Character, cue: &Cue) -> Real {
     (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt + super::moves::speed(hero)
 }
 
+/// Not by its ground's velocity: it may stand on debris that is flying off, and not ride that.
+fn speed_in_world(hero: &Character) -> Real {
+    (hero.relative_velocity() + hero.ride_velocity()).length()
+}
+
 /// A `Character` just before its update.
 #[derive(Clone, Copy)]
 struct Outset {
@@ -282,9 +286,7 @@ impl Outset {
     fn deed(&self, hero: &Character, report: &Report) -> Deed {
         let (Self { cue, from, was_grounded, longest, pace, shown, .. }, movement) =
             (*self, &report.movement);
-        // Not by its ground's velocity: it may stand on debris that is flying off, and not ride that.
-        let velocity = hero.relative_velocity() + hero.ride_velocity();
-        let speed = velocity.length();
+        let speed = speed_in_world(hero);
         let (events, sensors) = (report.events().to_vec(), hero.sensors().to_vec());
         Deed {
             cue,
