@@ -1,8 +1,8 @@
 //! Impulses between the character and the bodies that it touches.
 
+use super::Props;
 use super::links::Link;
 use super::solver::Core;
-use super::{Props, is_light_collider};
 use crate::character::limits::{BLOW, EASING, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
 use crate::nearby::Scope;
@@ -119,10 +119,11 @@ impl Props<'_> {
         }
         core.leave_bounces(self, state, scope, links, is_held);
         for link in links.iter().filter(|link| link.impulse != 0.0) {
-            let impulse = link.inward * link.impulse;
+            let thrust = link.thrust();
             let is_stopped = !pushes && link.speed_after(frame, links).abs() <= noise;
-            self.give(link.handle, link.thrust(), !is_held && !is_stopped);
-            self.given += impulse.reject_from_normalized(state.up);
+            self.give(link.handle, thrust, !is_held && !is_stopped);
+            // What the body's joints bear is like a wall's push, which is not passed on to a ride either.
+            self.given += thrust.impulse.reject_from_normalized(state.up);
         }
     }
 
@@ -175,9 +176,9 @@ impl Props<'_> {
             scope.response_to(ground.collider, ground.subshape).traction.unwrap_or(Real::MAX);
         // An impulse for a free body would not stop one with a lever. Any other push is left whole for the
         // joint to take, since a game may break the joint by that.
-        // A light body underfoot gives no purchase for that: the reaction would shake it, and so renew itself.
-        let is_firm = !is_light_collider(scope, self.config, ground.collider);
-        let leans = |it: &Link<'_>| is_firm && it.meets && !it.is_new && self.holds_alone(it);
+        // A ride that has yet to take the last reaction gives no purchase: more would only shake it.
+        let has_purchase = state.ride.owed.length() <= STRAINING * self.rules.radius;
+        let leans = |it: &Link<'_>| has_purchase && it.meets && !it.is_new && self.holds_alone(it);
         for link in links.iter_mut().filter(|it| leans(it)) {
             link.heed_joints(scope);
         }

@@ -136,3 +136,43 @@ fn a_heavy_door_that_leans_on_it_neither_shifts_it_nor_stays_awake() {
     }
     assert!(faults.is_empty(), "{} {faults:?}", faults.len());
 }
+
+/// Puts a light log between two kerbs, which turn each push on it into a rebound that goes nowhere.
+fn jam_a_log(world: &mut PhysicsWorld, random: &mut Rng, centre: Vector) {
+    let (radius, turn) = (centre.y, Rotation::from_rotation_y(between(random, 0.0, 3.2)));
+    let lying = Pose::from_parts(centre, turn * Rotation::from_rotation_arc(Vector::Y, Vector::X));
+    let log = RigidBodyBuilder::dynamic().pose(lying).linear_damping(1.0).angular_damping(1.0);
+    let log = world.insert_body(log);
+    let wood = ColliderBuilder::cylinder(between(random, 0.4, 0.8), radius);
+    world.insert_collider(wood.mass(magnitude(random, 2.0, 40.0)), Some(log));
+    for side in [-1.0, 1.0] {
+        let place = centre + turn * v(0.0, -0.5 * radius, side * (radius + 0.095));
+        let kerb = ColliderBuilder::cuboid(1.0, 0.6 * radius, 0.1);
+        world.insert_collider(kerb.position(Pose::from_parts(place, turn)), None);
+    }
+}
+
+#[test]
+fn a_door_that_leans_on_the_rider_of_a_jammed_log_comes_to_rest() {
+    let (mut held, mut sleepless) = (0, Vec::new());
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, mass) = ([30.0, 60.0, 144.0][random.usize(..3)], magnitude(random, 20.0, 3000.0));
+        let centre = v(between(random, -0.5, 0.5), between(random, 0.1, 0.4), 0.42);
+        let feet = centre.with_y(2.0 * centre.y + 0.02);
+        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
+        let axis = v(0.0, 1.0, between(random, 0.01, 0.1)).normalize();
+        let places = [Vector::Y * (feet.y + 0.5), Vector::X * 0.8];
+        let (mut world, door) =
+            world_with(hz, door, places, RevoluteJointBuilder::new(axis).into());
+        jam_a_log(&mut world, random, centre);
+        let hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
+        let mut cast = [hero];
+        if !falls_asleep(&mut world, &mut cast) {
+            sleepless.push(seed);
+        }
+        held += u64::from(cast[0].feet().y > centre.y && world.bodies[door].translation().z < 0.4);
+    }
+    assert!(sleepless.is_empty(), "{} stay awake: {sleepless:?}", sleepless.len());
+    assert!(2 * held > seeds(300).end, "only {held} end with the door held");
+}
