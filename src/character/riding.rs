@@ -243,7 +243,7 @@ impl CharacterState {
             false
         });
         let below = first.and_then(|_| {
-            survey::beneath(rules, *scope, self.feet, rules.snap + rules.skin, |_| true)
+            survey::beneath(rules, *scope, self.feet, rules.snap + rules.skin, |_, _| true)
         });
         let deck = below.map(|(it, _)| it).filter(|it| {
             platform(scope, *it).is_some_and(|(.., body)| {
@@ -295,8 +295,13 @@ impl CharacterState {
             })
         };
         let depth = UNDER_DEBRIS * rules.height;
-        let beneath = || survey::beneath(rules, *scope, self.feet, depth, |it| !is_slight(it));
-        is_slight(ground.collider).then(beneath).flatten().map_or(ground.collider, |it| it.0)
+        let beneath = |must_be_floor: bool| {
+            let counts = |it, is_floor| (is_floor || !must_be_floor) && !is_slight(it);
+            survey::beneath(rules, *scope, self.feet, depth, counts)
+        };
+        // A wall that leans away is met before the floor, and bears the debris only if there is none.
+        let bearer = is_slight(ground.collider).then(|| beneath(true).or_else(|| beneath(false)));
+        bearer.flatten().map_or(ground.collider, |it| it.0)
     }
 
     /// The way down to debris that it stands on, and that has sunk under it. Since that is not ridden,
@@ -310,7 +315,7 @@ impl CharacterState {
         let stays = !self.is_rising() && !self.free;
         let ground = self.support.ground().map(|it| it.collider).filter(|it| stays && may_sink(it));
         let below = ground.and_then(|ground| {
-            survey::beneath(rules, *scope, feet, rules.snap + rules.skin, |it| it == ground)
+            survey::beneath(rules, *scope, feet, rules.snap + rules.skin, |it, _| it == ground)
         });
         below.map_or(Vector::ZERO, |(_, gap)| -self.up * gap)
     }

@@ -130,13 +130,14 @@ pub(crate) fn own_up(movement: &mut Movement, rules: &Rules, scope: Scope<'_>, f
     });
 }
 
-/// The first collider within `depth` below the capsule that `counts`, and how far below it is.
+/// The first collider within `depth` below the capsule that `counts`, and how far below it is. `counts` is
+/// also told whether the capsule could stand where it meets that.
 pub(crate) fn beneath(
     rules: &Rules,
     scope: Scope<'_>,
     feet: Vector,
     depth: Real,
-    counts: impl Fn(ColliderHandle) -> bool,
+    counts: impl Fn(ColliderHandle, bool) -> bool,
 ) -> Option<(ColliderHandle, Real)> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
     let down = Sweep::bare(capsule, Vector::NEG_Y * depth, rules.slop);
@@ -144,7 +145,8 @@ pub(crate) fn beneath(
     look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
         nearby.each_hit(&down, |hit| {
             let Source { collider, walkable, .. } = hit.contact.source;
-            if first.is_none_or(|it| hit.fraction < it.fraction) && walkable && counts(collider) {
+            let is_first = first.is_none_or(|it| hit.fraction < it.fraction);
+            if is_first && walkable && counts(collider, hit.contact.normal.y >= rules.walkable) {
                 first = Some(hit);
             }
         });

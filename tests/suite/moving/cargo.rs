@@ -33,6 +33,24 @@ fn football_underfoot() {
     }
 }
 
+/// Its side leans away, so a capsule that is let down to the floor meets that first.
+#[test]
+fn what_passes_beside_debris_is_not_ridden() {
+    for (hz, lean) in RATES.into_iter().flat_map(|hz| [(hz, 0.1), (hz, 0.3)]) {
+        let config = CharacterConfig::default();
+        let (feet, turn) = (Vector::Y * 0.41, Rotation::from_rotation_x(lean));
+        let beside = turn * Vector::Z * (config.mover.radius + 0.13);
+        let place = Pose::from_parts(feet + Vector::Y * config.mover.radius + beside, turn);
+        let train = RigidBodyBuilder::kinematic_velocity_based().pose(place).linvel(Vector::X);
+        let level = Level::floor()
+            .with_body(loose(Vector::Y * 0.2), ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(10.0))
+            .with_body(train, ColliderBuilder::cuboid(5.0, 1.0, 0.1));
+        let mut game = Game::at_rate(hz, &level, config, feet);
+        game.play(Intent::idle(), hz as usize);
+        assert_at(game.hero.feet(), feet, 0.01);
+    }
+}
+
 #[test]
 fn rider_in_truck() {
     let bed = [
