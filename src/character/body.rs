@@ -160,6 +160,7 @@ impl Body {
         let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
         let is_noise = presence.velocity == Vector::ZERO;
         let is_among_bodies = state.ride.anchor.is_some()
+            || state.leaning.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
         let is_idle = is_noise && is_among_bodies && state.velocity() == Vector::ZERO;
         let leeway = if is_idle { MISPLACED * build.skin } else { 0.0 };

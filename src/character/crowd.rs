@@ -4,7 +4,7 @@
 //! that line, and its body has the pusher's speed. The next in line gives way to that, as to a wall.
 
 use super::company::Neighbour;
-use super::limits::LONGEST_LINE;
+use super::limits::{LONGEST_LINE, NOISE};
 use super::state::CharacterState;
 use super::{CharacterConfig, props};
 use crate::badge::Badge;
@@ -81,7 +81,15 @@ impl CharacterState {
                 speed = Real::max(speed, impact.start.dot(way) / scope.dt);
             }
         }
-        if place.is_none() && was.pushed == 0 {
+        // To show a push wakes the pusher. One that its legs have all but stopped may fall asleep, if it
+        // concerns no one else.
+        let is_alone =
+            || movement.touches().iter().all(|it| badge_of(scope, it.collider).is_none());
+        let is_creep = self.leaning.is_some()
+            && speed <= NOISE * rules.radius
+            && !movement.crushed
+            && is_alone();
+        if place.is_none() && was.pushed == 0 || is_creep {
             return;
         }
 

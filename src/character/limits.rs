@@ -86,6 +86,9 @@ pub const SOLVER_ERROR: Real = 0.02;
 /// Times the speed that it came at. A body that leans in is sent back no faster, or a jammed one would
 /// jitter. With under 2, gravity would win and it would creep in.
 pub const EASING: Real = 3.0;
+/// Share of the speed that it gains in a tick. One that strains the legs is sent back at this instead, since they
+/// cannot make up for a tick with no push. With 1 or more there would be such ticks; with under 5/8 it would creep in.
+pub const STEADYING: Real = 0.9;
 /// Share of a push that a body's joints are taken not to bear, so that a push at a hinge is finite.
 pub const UNHINGED: Real = 0.02;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.

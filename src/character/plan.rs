@@ -217,6 +217,7 @@ impl Character {
             state.walk = own.unwrap_or(state.walk);
         } else {
             (state.strain, state.load, state.presence.yields) = (0.0, 0.0, false);
+            state.leaning = None;
         }
         let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);

@@ -57,6 +57,8 @@ pub struct CharacterState {
     pub(super) strain: Real,
     /// The blows that it has taken with no room to give way, as a speed. Its legs work that off.
     pub(super) load: Real,
+    /// The speed away from it that the update left to a body whose leaning has strained its legs.
+    pub(super) leaning: Option<Real>,
     /// The loose collider that came furthest into it in the last step.
     pub(super) struck_by: Option<Striker>,
     pub(super) presses: [Option<Press>; 2],
@@ -206,6 +208,7 @@ impl CharacterState {
             ride: Ride::default(),
             strain: 0.0,
             load: 0.0,
+            leaning: None,
             struck_by: None,
             presses: [None; 2],
             presence: Presence::default(),

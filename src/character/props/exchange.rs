@@ -1,9 +1,10 @@
 //! Impulses between the character and the bodies that it touches.
 
 use super::Props;
+use super::holding::leaner;
 use super::links::Link;
 use super::solver::Core;
-use crate::character::limits::{BLOW, EASING, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
+use crate::character::limits::{BLOW, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
 use crate::nearby::Scope;
 use crate::rigid::inelastic_impulse;
@@ -55,7 +56,9 @@ impl Props<'_> {
         let strain = std::mem::take(&mut state.strain);
         // That one body was pinned says nothing of the next.
         let strain = if links.iter().any(|it| it.meets && it.is_new) { 0.0 } else { strain };
+        state.leaning = state.leaning.filter(|_| leaner(links).is_some());
         if !stirs && !pushes {
+            self.note_leaning(state, links);
             state.presence.yields |=
                 links.iter().any(|it| self.is_stopped_wrongly(state, it, links));
             return self.bear(state, 0.0);
@@ -118,6 +121,8 @@ impl Props<'_> {
             state.add_velocity(self.rules.in_plane(change).clamp_length_max(2.0 * fastest));
         }
         core.leave_bounces(self, state, scope, links, is_held);
+        state.leaning = state.leaning.filter(|_| is_held);
+        self.note_leaning(state, links);
         for link in links.iter().filter(|link| link.impulse != 0.0) {
             let thrust = link.thrust();
             let is_stopped = !pushes && link.speed_after(frame, links).abs() <= noise;
@@ -125,11 +130,6 @@ impl Props<'_> {
             // What the body's joints bear is like a wall's push, which is not passed on to a ride either.
             self.given += thrust.impulse.reject_from_normalized(state.up);
         }
-    }
-
-    /// The solver holds a light body on the core, and leaves noise. Any other would creep in.
-    fn holds_alone(&self, link: &Link<'_>) -> bool {
-        self.is_heavy(link) || !link.on_core
     }
 
     /// What a unit impulse on a link does to the character's velocity.
@@ -144,7 +144,12 @@ impl Props<'_> {
 
     /// Finds the impulses that stop all links from closing, and returns the change in the character's
     /// velocity. One that `stands_firm` does not move, and eases bodies back out of its skin.
-    fn collide(&self, state: &CharacterState, links: &mut [Link<'_>], stands_firm: bool) -> Vector {
+    pub(super) fn collide(
+        &self,
+        state: &CharacterState,
+        links: &mut [Link<'_>],
+        stands_firm: bool,
+    ) -> Vector {
         let (given, mut change) = (state.velocity_given(), Vector::ZERO);
         links.iter_mut().for_each(|link| link.impulse = 0.0);
         let count = links.iter().filter(|link| link.meets).count();
@@ -158,45 +163,14 @@ impl Props<'_> {
                 }
                 let speed = link.speed_after(state.ride.velocity, links);
                 let mut closing = (given + change).dot(link.inward) + link.walked - speed;
-                if stands_firm && self.holds_alone(&link) && link.speed(state.ride.velocity) < 0.0 {
-                    let easing = (self.rules.skin - link.gap).clamp(0.0, self.rules.skin) / self.dt;
-                    closing += easing.min(-EASING * link.speed(state.ride.velocity));
+                if stands_firm {
+                    closing += self.easing(state, &link);
                 }
                 links[i].impulse = (link.impulse + closing / inverse_masses).max(0.0);
                 change += recoil * (links[i].impulse - link.impulse);
             }
         }
         change
-    }
-
-    /// Stands firm, if its legs can brake all that the bodies give it within the tick.
-    fn hold(&self, state: &CharacterState, scope: &Scope<'_>, links: &mut [Link<'_>]) -> bool {
-        let Some(ground) = state.support.ground().filter(|_| !state.free) else { return false };
-        let traction =
-            scope.response_to(ground.collider, ground.subshape).traction.unwrap_or(Real::MAX);
-        // An impulse for a free body would not stop one with a lever. Any other push is left whole for the
-        // joint to take, since a game may break the joint by that.
-        // A ride that has yet to take the last reaction gives no purchase: more would only shake it.
-        let has_purchase = state.ride.owed.length() <= STRAINING * self.rules.radius;
-        let leans = |it: &Link<'_>| has_purchase && it.meets && !it.is_new && self.holds_alone(it);
-        for link in links.iter_mut().filter(|it| leans(it)) {
-            link.heed_joints(scope);
-        }
-        self.collide(state, links, true);
-        let recoil: Vector = links.iter().map(|link| self.recoil(state, link) * link.impulse).sum();
-        let (needed, most) =
-            (recoil.length(), self.config.skid_deceleration.min(traction) * self.dt);
-        // What only creeps, they brake with all that they have. To give way would be to brake it less.
-        let creeps = |it: &Link<'_>| {
-            let speed = -it.speed(state.ride.velocity);
-            !it.is_new && self.is_heavy(it) && speed < STRAINING * self.rules.radius
-        };
-        let is_strained =
-            needed > most && most > 0.0 && links.iter().filter(|it| it.meets).all(creeps);
-        if is_strained {
-            links.iter_mut().for_each(|link| link.impulse *= most / needed);
-        }
-        state.velocity_given() == Vector::ZERO && (needed <= most || is_strained)
     }
 
     /// Returns the impulse that it passes on to the floor or to what pins it. If it cannot bear that,

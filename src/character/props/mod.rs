@@ -5,13 +5,14 @@
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
-//!    `joints`: one that leans on it from a hinge is held by the lever that it has.
+//!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
 
 mod drivers;
 mod exchange;
+mod holding;
 mod joints;
 mod links;
 mod overlaps;

@@ -43,6 +43,7 @@ struct Additions {
     owed: Triple,
     lift: Real,
     load: Real,
+    leaning: Option<Real>,
     /// Collider and velocity.
     struck_by: Option<(Handle, Triple)>,
     /// Collider and outside.
@@ -148,6 +149,7 @@ impl Serialize for CharacterState {
             owed: self.ride.owed.into(),
             lift: self.ride.lift,
             load: self.load,
+            leaning: self.leaning,
             struck_by: self.struck_by.map(|it| (it.collider.into_raw_parts(), it.velocity.into())),
             presses: self.presses.map(|slot| slot.map(press)),
             body_velocity: self.presence.velocity.into(),
@@ -231,6 +233,10 @@ impl FormatTwo {
                 ..state.ride
             },
             load: within(more.load, 0.0, LARGEST, "load")?,
+            leaning: more
+                .leaning
+                .map(|it| within(it, Real::MIN, Real::MAX, "leaning"))
+                .transpose()?,
             struck_by: more.struck_by.map(striker).transpose()?,
             presses: [first?, second?],
             wedged: more.wedged,
@@ -286,6 +292,7 @@ impl FormatOne {
             ascent: 0.0,
             moves: Memory::default(),
             load: 0.0,
+            leaning: None,
             struck_by: None,
             presses: [None; 2],
             presence: Presence::default(),

@@ -137,6 +137,61 @@ fn a_heavy_door_that_leans_on_it_neither_shifts_it_nor_stays_awake() {
     assert!(faults.is_empty(), "{} {faults:?}", faults.len());
 }
 
+/// The door is driven by its own weight, on a hinge that is out of plumb, or by a steady torque.
+#[test]
+fn a_door_that_its_legs_can_just_hold_is_stopped_and_comes_to_rest() {
+    let mut faults = Vec::new();
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, config) =
+            ([30.0, 60.0, 144.0, 240.0][random.usize(..4)], CharacterConfig::default());
+        let (along, lean) = (between(random, -0.6, 0.3), between(random, 0.02, 0.1));
+        let legs = config.mass * config.skid_deceleration;
+        let force = between(random, 0.4, 0.95) * legs;
+        let torque = force * (0.8 - along);
+        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(torque / (0.8 * lean * 9.81));
+        let is_plumb = random.bool();
+        let axis = v(0.0, 1.0, if is_plumb { 0.0 } else { lean }).normalize();
+        let hinge = RevoluteJointBuilder::new(axis).into();
+        let (mut world, door) = world_with(hz, door, [Vector::Y, Vector::X * 0.8], hinge);
+        if is_plumb {
+            world.bodies[door].add_torque(Vector::Y * torque, true);
+        }
+        let (skin, run_up) = (config.mover.skin, between(random, 0.0, 0.02));
+        let feet = v(along, skin, 0.05 + config.mover.radius + skin + run_up);
+        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
+        let slept = falls_asleep(&mut world, &mut cast);
+        // The legs work off what the door has gained on its run-up.
+        let (shift, braking) = (cast[0].feet().distance(feet), run_up * force / (legs - force));
+        if !slept || shift > braking + skin {
+            faults.push((seed, hz, slept, shift, braking));
+        }
+    }
+    assert!(faults.is_empty(), "{} {faults:?}", faults.len());
+}
+
+#[test]
+fn a_light_door_does_not_sweep_it_along() {
+    let mut faults = Vec::new();
+    for seed in seeds(300) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, mass) = ([30.0, 60.0, 144.0][random.usize(..3)], magnitude(random, 10.0, 80.0));
+        let axis = v(0.0, 1.0, between(random, 0.01, 0.1)).normalize();
+        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
+        let places = [Vector::Y * between(random, 0.7, 1.2), Vector::X * 0.8];
+        let (mut world, _) = world_with(hz, door, places, RevoluteJointBuilder::new(axis).into());
+        let config = CharacterConfig::default();
+        let feet = v(between(random, -0.6, 0.5), config.mover.skin, 0.42);
+        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
+        let slept = falls_asleep(&mut world, &mut cast);
+        let shift = cast[0].feet().distance(feet);
+        if !slept || shift > config.mover.skin {
+            faults.push((seed, slept, shift));
+        }
+    }
+    assert!(faults.is_empty(), "{} {faults:?}", faults.len());
+}
+
 /// Puts a light log between two kerbs, which turn each push on it into a rebound that goes nowhere.
 fn jam_a_log(world: &mut PhysicsWorld, random: &mut Rng, centre: Vector) {
     let (radius, turn) = (centre.y, Rotation::from_rotation_y(between(random, 0.0, 3.2)));
