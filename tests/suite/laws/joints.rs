@@ -217,7 +217,8 @@ fn a_door_that_leans_on_the_rider_of_a_jammed_log_comes_to_rest() {
         let feet = centre.with_y(2.0 * centre.y + 0.02);
         let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
         let axis = v(0.0, 1.0, between(random, 0.01, 0.1)).normalize();
-        let places = [Vector::Y * (feet.y + 0.5), Vector::X * 0.8];
+        // The door dips as it swings, and must clear the log.
+        let places = [Vector::Y * (feet.y + 0.7), Vector::X * 0.8];
         let (mut world, door) =
             world_with(hz, door, places, RevoluteJointBuilder::new(axis).into());
         jam_a_log(&mut world, random, centre);
