@@ -1,5 +1,5 @@
-//! The law of rest, for characters that stand on a small, light body on a joint. That gives way under
-//! their weight, and comes back without it.
+//! The law of rest, for characters and bodies on joints. A small, light one underfoot gives way under
+//! their weight, and comes back without it. A door leans on them.
 
 use super::scene::{between, direction, heading, magnitude};
 use super::seeds;
