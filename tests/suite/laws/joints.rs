@@ -113,23 +113,35 @@ fn a_pedal_stays_down() {
     }
 }
 
+/// A door with its middle at `height`, and its hinge 0.8 along +X. With any `lean` that is out of plumb, and the
+/// door swings toward +Z.
+fn world_with_door(
+    hz: Real,
+    mass: Real,
+    height: Real,
+    lean: Real,
+) -> (PhysicsWorld, RigidBodyHandle) {
+    let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
+    let hinge = RevoluteJointBuilder::new(v(0.0, 1.0, lean).normalize());
+    world_with(hz, door, [Vector::Y * height, Vector::X * 0.8], hinge.into())
+}
+
+/// Leaves a character idle at `feet`. Returns whether all fell asleep, and how far it was shifted.
+fn stand(world: &mut PhysicsWorld, config: CharacterConfig, feet: Vector) -> (bool, Real) {
+    let mut cast = [Character::spawn(world, config, feet).unwrap()];
+    (falls_asleep(world, &mut cast), cast[0].feet().distance(feet))
+}
+
 #[test]
 fn a_heavy_door_that_leans_on_it_neither_shifts_it_nor_stays_awake() {
     let mut faults = Vec::new();
     for seed in seeds(300) {
         let random = &mut Rng::with_seed(seed);
         let (hz, mass) = ([20.0, 30.0, 60.0][random.usize(..3)], magnitude(random, 100.0, 3000.0));
-        // The hinge is out of plumb, so the door swings toward +Z.
-        let axis = v(0.0, 1.0, between(random, 0.002, 0.03)).normalize();
-        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
-        let hinge = RevoluteJointBuilder::new(axis).into();
-        let (mut world, _) = world_with(hz, door, [Vector::Y, Vector::X * 0.8], hinge);
+        let (mut world, _) = world_with_door(hz, mass, 1.0, between(random, 0.002, 0.03));
         let mover = MoverConfig::default().with_skin(between(random, 0.002, 0.01));
         let feet = v(between(random, -0.6, 0.5), mover.skin, 0.05 + mover.radius + mover.skin);
-        let config = CharacterConfig::default().with_mover(mover);
-        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
-        let slept = falls_asleep(&mut world, &mut cast);
-        let shift = cast[0].feet().distance(feet);
+        let (slept, shift) = stand(&mut world, CharacterConfig::default().with_mover(mover), feet);
         if !slept || shift > mover.skin {
             faults.push((seed, slept, shift));
         }
@@ -149,20 +161,16 @@ fn a_door_that_its_legs_can_just_hold_is_stopped_and_comes_to_rest() {
         let legs = config.mass * config.skid_deceleration;
         let force = between(random, 0.4, 0.95) * legs;
         let torque = force * (0.8 - along);
-        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(torque / (0.8 * lean * 9.81));
-        let is_plumb = random.bool();
-        let axis = v(0.0, 1.0, if is_plumb { 0.0 } else { lean }).normalize();
-        let hinge = RevoluteJointBuilder::new(axis).into();
-        let (mut world, door) = world_with(hz, door, [Vector::Y, Vector::X * 0.8], hinge);
+        let (mass, is_plumb) = (torque / (0.8 * lean * 9.81), random.bool());
+        let (mut world, door) = world_with_door(hz, mass, 1.0, if is_plumb { 0.0 } else { lean });
         if is_plumb {
             world.bodies[door].add_torque(Vector::Y * torque, true);
         }
         let (skin, run_up) = (config.mover.skin, between(random, 0.0, 0.02));
         let feet = v(along, skin, 0.05 + config.mover.radius + skin + run_up);
-        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
-        let slept = falls_asleep(&mut world, &mut cast);
+        let (slept, shift) = stand(&mut world, config, feet);
         // The legs work off what the door has gained on its run-up.
-        let (shift, braking) = (cast[0].feet().distance(feet), run_up * force / (legs - force));
+        let braking = run_up * force / (legs - force);
         if !slept || shift > braking + skin {
             faults.push((seed, hz, slept, shift, braking));
         }
@@ -176,15 +184,11 @@ fn a_light_door_does_not_sweep_it_along() {
     for seed in seeds(300) {
         let random = &mut Rng::with_seed(seed);
         let (hz, mass) = ([30.0, 60.0, 144.0][random.usize(..3)], magnitude(random, 10.0, 80.0));
-        let axis = v(0.0, 1.0, between(random, 0.01, 0.1)).normalize();
-        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
-        let places = [Vector::Y * between(random, 0.7, 1.2), Vector::X * 0.8];
-        let (mut world, _) = world_with(hz, door, places, RevoluteJointBuilder::new(axis).into());
+        let (lean, height) = (between(random, 0.01, 0.1), between(random, 0.7, 1.2));
+        let (mut world, _) = world_with_door(hz, mass, height, lean);
         let config = CharacterConfig::default();
         let feet = v(between(random, -0.6, 0.5), config.mover.skin, 0.42);
-        let mut cast = [Character::spawn(&mut world, config, feet).unwrap()];
-        let slept = falls_asleep(&mut world, &mut cast);
-        let shift = cast[0].feet().distance(feet);
+        let (slept, shift) = stand(&mut world, config, feet);
         if !slept || shift > config.mover.skin {
             faults.push((seed, slept, shift));
         }
@@ -215,12 +219,8 @@ fn a_door_that_leans_on_the_rider_of_a_jammed_log_comes_to_rest() {
         let (hz, mass) = ([30.0, 60.0, 144.0][random.usize(..3)], magnitude(random, 20.0, 3000.0));
         let centre = v(between(random, -0.5, 0.5), between(random, 0.1, 0.4), 0.42);
         let feet = centre.with_y(2.0 * centre.y + 0.02);
-        let door = ColliderBuilder::cuboid(0.7, 0.5, 0.05).mass(mass);
-        let axis = v(0.0, 1.0, between(random, 0.01, 0.1)).normalize();
         // The door dips as it swings, and must clear the log.
-        let places = [Vector::Y * (feet.y + 0.7), Vector::X * 0.8];
-        let (mut world, door) =
-            world_with(hz, door, places, RevoluteJointBuilder::new(axis).into());
+        let (mut world, door) = world_with_door(hz, mass, feet.y + 0.7, between(random, 0.01, 0.1));
         jam_a_log(&mut world, random, centre);
         let hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
         let mut cast = [hero];
