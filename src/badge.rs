@@ -4,10 +4,10 @@
 //! solver group, so its solver filter means nothing to rapier, and holds the badge. That leaves
 //! `user_data` to the game. That collider's material means nothing either, and holds a [`Drive`].
 
+use crate::nearby::Queries;
 use rapier3d::dynamics::RigidBody;
-use rapier3d::geometry::{Collider, ColliderHandle, ColliderSet, Group, InteractionGroups};
+use rapier3d::geometry::{Collider, ColliderHandle, Group, InteractionGroups};
 use rapier3d::math::{Real, Rotation, Vector};
-use rapier3d::pipeline::QueryPipeline;
 
 /// The filter's upper half.
 const SIGNATURE: u32 = 0x5F07_0000;
@@ -85,16 +85,16 @@ impl Badge {
 pub(crate) const CORE_SKIN: Real = 0.5;
 
 /// The skin of the character that a collider belongs to.
-pub(crate) fn skin_of(collider: ColliderHandle, queries: &QueryPipeline<'_>) -> Option<Real> {
-    let body = queries.bodies.get(queries.colliders.get(collider)?.parent()?)?;
-    Some(queries.colliders.get(*body.colliders().get(1)?)?.contact_skin() / CORE_SKIN)
+pub(crate) fn skin_of(collider: ColliderHandle, queries: Queries<'_>) -> Option<Real> {
+    let (_, body) = queries.parent(queries.collider(collider)?)?;
+    Some(queries.collider(*body.colliders().get(1)?)?.contact_skin() / CORE_SKIN)
 }
 
 /// The whole capsule of a character's body, and the core that stands in for it in the solver.
 #[inline]
-pub(crate) fn character_colliders(
+pub(crate) fn character_colliders<'a>(
     body: &RigidBody,
-    colliders: &ColliderSet,
+    collider: impl FnOnce(ColliderHandle) -> Option<&'a Collider>,
 ) -> Option<[ColliderHandle; 2]> {
     let &[whole, core, ..] = body.colliders() else {
         return None;
@@ -104,5 +104,5 @@ pub(crate) fn character_colliders(
             && first.solver_groups() == InteractionGroups::none();
         (Badge::of(first).is_some() || is_of_format_1) && first.shape().as_capsule().is_some()
     };
-    (body.is_kinematic() && colliders.get(whole).is_some_and(is_marked)).then_some([whole, core])
+    (body.is_kinematic() && collider(whole).is_some_and(is_marked)).then_some([whole, core])
 }

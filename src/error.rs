@@ -1,5 +1,6 @@
 //! The crate's error, and the checks that raise it.
 
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 use std::fmt;
 
@@ -26,6 +27,33 @@ pub enum Error {
     /// The character's body or collider was removed, or is not in the world given. Handles do not
     /// say whose they are, so a world built in just the same order passes for the character's own.
     MissingBody,
+    /// The tick is not among those that a [`History`](crate::net::History) or a
+    /// [`Predictor`](crate::net::Predictor) keeps: it is too old, or has not been played yet.
+    #[non_exhaustive]
+    TickNotKept {
+        /// The tick.
+        tick: u64,
+    },
+    /// A value to encode names a collider that the game's [`Ids`](crate::net::Ids) have no id for.
+    #[non_exhaustive]
+    NoId {
+        /// The collider.
+        collider: ColliderHandle,
+    },
+    /// Bytes name an id that the game's [`Ids`](crate::net::Ids) have no collider for.
+    #[non_exhaustive]
+    UnknownId {
+        /// The id.
+        id: u64,
+    },
+    /// Bytes end before the value that they hold.
+    CutShort,
+    /// Bytes hold no valid value, or one of another format.
+    #[non_exhaustive]
+    Damaged {
+        /// The name of what is wrong in them.
+        field: &'static str,
+    },
 }
 
 impl fmt::Display for Error {
@@ -41,6 +69,16 @@ impl fmt::Display for Error {
                 "the character's body or collider is not in this world: \
                  it was removed, or belongs to another",
             ),
+            Self::TickNotKept { tick } => {
+                write!(f, "tick {tick} is not kept: it is too old, or has not been played yet")
+            }
+            Self::NoId { collider } => {
+                let (index, generation) = collider.into_raw_parts();
+                write!(f, "collider {index} of generation {generation} has no id")
+            }
+            Self::UnknownId { id } => write!(f, "no collider has the id {id}"),
+            Self::CutShort => f.write_str("the bytes are cut short"),
+            Self::Damaged { field } => write!(f, "damaged bytes: `{field}` is out of range"),
         }
     }
 }

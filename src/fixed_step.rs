@@ -2,7 +2,8 @@
 
 use crate::error::{self, Error};
 use crate::math::decay;
-use rapier3d::math::{Pose, Real, Vector};
+use crate::net::Correction;
+use rapier3d::math::{Pose, Real, Rotation, Vector};
 
 /// Says how many ticks each frame owes.
 ///
@@ -71,7 +72,7 @@ impl FixedStep {
     }
 }
 
-/// A pose to draw: between those of the last two ticks, and eased over steps. See [`FixedStep`].
+/// A pose to draw: between those of the last two ticks, and eased over steps and corrections. See [`FixedStep`].
 ///
 /// After a teleport, start a new one.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,12 +82,16 @@ pub struct SmoothPose {
     /// How far the drawn pose is above the true one.
     lag: Real,
     step_rate: Real,
+    /// What is left of the corrections that it hides, from the true pose to the drawn one.
+    hidden_shift: Vector,
+    hidden_turn: Rotation,
+    correction_rate: Real,
 }
 
 impl SmoothPose {
     /// At rest at `pose`, whose +Y is up.
     pub fn new(pose: Pose) -> Self {
-        Self { previous: pose, current: pose, lag: 0.0, step_rate: 15.0 }
+        Self { previous: pose, current: pose, lag: 0.0, step_rate: 15.0, hidden_shift: Vector::ZERO, hidden_turn: Rotation::IDENTITY, correction_rate: 15.0 }
     }
 
     /// How fast the drawn height catches up after a step, as a rate per second. Too slow, and the
@@ -100,6 +105,31 @@ impl SmoothPose {
         Ok(())
     }
 
+    /// How fast a [hidden](Self::hide) correction is made up, as a rate per second. Too slow, and the model
+    /// goes through corners; too fast, and it jolts. Default 15: nine tenths in 0.15 s.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] unless `rate` is finite and above zero.
+    pub fn set_correction_rate(&mut self, rate: Real) -> Result<(), Error> {
+        error::positive(rate, "correction_rate")?;
+        self.correction_rate = rate;
+        Ok(())
+    }
+
+    /// Goes on from where it is drawn, and makes up a correction over the next ticks. One that
+    /// [is a teleport](Correction::is_teleport) moves it at once.
+    pub fn hide(&mut self, correction: &Correction) {
+        let Correction { shift, turn, is_teleport, .. } = *correction;
+        if is_teleport {
+            for pose in [&mut self.previous, &mut self.current] {
+                *pose = Pose::from_parts(pose.translation + shift, turn * pose.rotation);
+            }
+        } else {
+            self.hidden_shift -= shift;
+            self.hidden_turn = (self.hidden_turn * turn.inverse()).normalize();
+        }
+    }
+
     /// Adds a tick's pose. `stepped` is [`Movement::stepped`](crate::Movement::stepped), or 0 for
     /// anything but a character.
     ///
@@ -109,10 +139,23 @@ impl SmoothPose {
         error::finite(pose.translation, "pose")?;
         error::input(pose.rotation.is_finite(), "pose", "finite")?;
         error::finite(Vector::Y * stepped, "stepped")?;
-        self.lag = (self.lag - stepped) * decay(self.step_rate, error::time_step(dt)?);
+        let dt = error::time_step(dt)?;
+        self.lag = (self.lag - stepped) * decay(self.step_rate, dt);
         self.previous = self.current;
         self.current = Pose::from_parts(pose.transform_point(Vector::Y * self.lag), pose.rotation);
+        if self.hidden_shift != Vector::ZERO || self.hidden_turn != Rotation::IDENTITY {
+            let left = decay(self.correction_rate, dt);
+            self.hidden_shift *= left;
+            self.hidden_turn = Rotation::IDENTITY.lerp(self.hidden_turn, left);
+            self.current.translation += self.hidden_shift;
+            self.current.rotation = self.hidden_turn * pose.rotation;
+        }
         Ok(())
+    }
+
+    /// How far the corrections that it hides put the last tick's pose from the true one.
+    pub(crate) fn hidden_shift(&self) -> Vector {
+        self.hidden_shift
     }
 
     /// The pose at `alpha`, which is held from 0, the tick before the last, to 1, the last.

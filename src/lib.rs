@@ -98,6 +98,7 @@ pub use character::{
     Intent, MomentumConfig, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldRef,
     WorldView,
 };
+pub use character::net;
 pub use debug_lines::{DebugLine, DebugLineKind};
 pub use error::Error;
 pub use fixed_step::{FixedStep, SmoothPose};

@@ -2,8 +2,7 @@
 
 use crate::math::{rounding, sin_cos};
 use crate::tolerances::{PARKED_SPIN, SAME_MOVE};
-use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodySet, RigidBodyType};
-use rapier3d::geometry::Collider;
+use rapier3d::dynamics::{RigidBody, RigidBodyType};
 use rapier3d::math::{Real, Vector};
 
 /// The speed along `direction` that a unit impulse that way gives the body's `point`. Locked axes
@@ -13,16 +12,6 @@ pub(crate) fn inverse_mass_at(body: &RigidBody, point: Vector, direction: Vector
     let torque = (point - mass.world_com).cross(direction);
     direction.dot(mass.effective_inv_mass * direction)
         + torque.dot(mass.effective_world_inv_inertia.mul_vec(torque))
-}
-
-/// The body of a collider.
-#[inline]
-pub(crate) fn parent<'a>(
-    bodies: &'a RigidBodySet,
-    collider: &Collider,
-) -> Option<(RigidBodyHandle, &'a RigidBody)> {
-    let handle = collider.parent()?;
-    Some((handle, bodies.get(handle)?))
 }
 
 /// Whether impulses move it. A soft body's frame is dynamic, but only follows its particles.

@@ -3,6 +3,7 @@
 use super::CameraTarget;
 use crate::error::{self, Error};
 use crate::math::share_of;
+use crate::net::Correction;
 use crate::{Character, Report, SmoothPose};
 use rapier3d::math::{Pose, Real, Vector};
 
@@ -45,13 +46,22 @@ impl SmoothEye {
         Self { head: SmoothPose::new(head_of(character)), feet, height }
     }
 
-    /// How fast it catches up after a step or a crouch, as a rate per second. Default 15.
+    /// How fast it catches up after a step, a crouch or a correction, as a rate per second. Default 15.
     ///
     /// # Errors
     /// [`Error::InvalidConfig`] unless `rate` is finite and above zero.
     pub fn set_rate(&mut self, rate: Real) -> Result<(), Error> {
         error::positive(rate, "rate")?;
+        self.head.set_correction_rate(rate)?;
         self.head.set_step_rate(rate)
+    }
+
+    /// As [`SmoothPose::hide`].
+    pub fn hide(&mut self, correction: &Correction) {
+        self.head.hide(correction);
+        if correction.is_teleport {
+            self.feet = self.feet.map(|feet| feet + correction.shift);
+        }
     }
 
     /// Adds a tick: the character after its update, and that update's report.
@@ -61,7 +71,8 @@ impl SmoothEye {
     pub fn push(&mut self, character: &Character, report: &Report, dt: Real) -> Result<(), Error> {
         let jolt = report.movement.stepped + character.height() - self.height;
         self.head.push(head_of(character), jolt, dt)?;
-        (self.feet, self.height) = ([self.feet[1], character.feet()], character.height());
+        let feet = character.feet() + self.head.hidden_shift();
+        (self.feet, self.height) = ([self.feet[1], feet], character.height());
         Ok(())
     }
 

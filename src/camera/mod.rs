@@ -193,7 +193,7 @@ impl FollowCamera {
         let (sin, cos) = sin_cos(0.5 * self.elevation);
         let rotation =
             target.frame * yaw::rotation(self.yaw) * Rotation::from_xyzw(-sin, 0.0, 0.0, cos);
-        let sight = Sight { queries, hooks };
+        let sight = Sight { queries: queries.into(), hooks };
         let scope = Scope { hooks: Some(&sight), ..Scope::new(queries, 0.0) };
         if config.first_person {
             let (eye, lowered) = target.eye(&ball, scope, pivot, share);

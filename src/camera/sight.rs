@@ -1,13 +1,13 @@
 //! What blocks the camera.
 
-use crate::{Hooks, Response, Solidity, badge, rigid};
+use crate::nearby::Queries;
+use crate::{Hooks, Response, Solidity};
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::parry::shape::SubShapeId;
-use rapier3d::pipeline::QueryPipeline;
 
 /// Hooks that leave out characters, and all that the game's own hooks do not call solid.
 pub(super) struct Sight<'a> {
-    pub queries: &'a QueryPipeline<'a>,
+    pub queries: Queries<'a>,
     pub hooks: Option<&'a dyn Hooks>,
 }
 
@@ -19,8 +19,8 @@ fn if_solid(response: Option<Response>) -> Response {
 
 impl Hooks for Sight<'_> {
     fn response(&self, handle: ColliderHandle, collider: &Collider) -> Response {
-        let body = rigid::parent(self.queries.bodies, collider);
-        match body.and_then(|(_, body)| badge::character_colliders(body, self.queries.colliders)) {
+        let body = self.queries.parent(collider);
+        match body.and_then(|(_, body)| self.queries.character_colliders(body)) {
             Some(_) => Response::IGNORED,
             None => if_solid(self.hooks.map(|hooks| hooks.response(handle, collider))),
         }

@@ -5,7 +5,6 @@ use crate::badge::{Badge, Drive};
 use crate::mover::Rules;
 use crate::mover::survey::Colliders;
 use crate::nearby::{Layer, Mobility, Scope, Scouted, Source};
-use crate::rigid;
 use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
@@ -71,7 +70,7 @@ impl Others {
 #[derive(Default)]
 pub(super) struct Company {
     pub scouted: Option<Scouted>,
-    /// In the order of their handles.
+    /// In the [order](crate::nearby::Queries::order) of their colliders.
     pub neighbours: SmallVec<[Neighbour; 16]>,
     /// Whether there are solids at rest in the world.
     pub fixed_solids: bool,
@@ -110,13 +109,13 @@ impl Company {
                     if region.meets(bounds) {
                         others.add(rules, source.collider, collider, [ride[1], own]);
                     }
-                    let body = rigid::parent(scope.queries.bodies, collider);
+                    let body = scope.queries.parent(collider);
                     let is_pushed = Badge::of(collider).is_some_and(|badge| badge.pushed > 0);
                     if is_pushed || body.is_some_and(|(_, it)| !scope.drift.matches(it.linvel())) {
-                        self.add(source, collider, bounds);
+                        self.add(scope, source, collider, bounds);
                     }
                 }
-                _ => self.add(source, collider, bounds),
+                _ => self.add(scope, source, collider, bounds),
             }
             true
         });
@@ -124,17 +123,16 @@ impl Company {
             *others = Others { inside: THRONG, ..Others::default() };
             self.neighbours.retain(|it| it.mobility != Mobility::Character);
         }
-        // The tree's order depends on its history, and a replay must not.
-        self.neighbours.sort_unstable_by_key(|it| it.collider.into_raw_parts());
+        self.neighbours.sort_unstable_by(|a, b| scope.queries.order(a.collider, b.collider));
     }
 
-    fn add(&mut self, source: Source, collider: &Collider, bounds: &Aabb) {
+    fn add(&mut self, scope: &Scope<'_>, source: Source, collider: &Collider, bounds: &Aabb) {
         let Some(body) = collider.parent() else { return };
         let Source { collider, mobility, layer, .. } = source;
         match self.neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
             Some(known) => {
                 known.bounds.merge(bounds);
-                if collider.into_raw_parts() < known.collider.into_raw_parts() {
+                if scope.queries.order(collider, known.collider).is_lt() {
                     (known.collider, known.mobility) = (collider, mobility);
                 }
             }

@@ -16,7 +16,7 @@ use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
 fn badge_of(scope: &Scope<'_>, collider: ColliderHandle) -> Option<Badge> {
-    Badge::of(scope.queries.colliders.get(collider)?)
+    Badge::of(scope.queries.collider(collider)?)
 }
 
 impl CharacterState {
@@ -38,10 +38,10 @@ impl CharacterState {
         let start = scope.relative_velocity(&source, self.feet) * scope.dt;
         // What is lighter than a character does not carry one into the next.
         let is_light = |(body, _)| {
-            scope.queries.bodies.get(body).is_some_and(|it| props::is_light(it, config))
+            scope.queries.body(body).is_some_and(|it| props::is_light(it, config))
         };
         let mass = config.mass;
-        let their_mass = scope.queries.colliders[other.collider].mass();
+        let their_mass = scope.queries.known_collider(other.collider).mass();
         Some(Passer {
             start,
             travel: start.length(),

@@ -215,6 +215,25 @@ impl CharacterState {
         }
     }
 
+    /// The events that take a game which was told of this state to `other`, in the order of a report's.
+    pub(super) fn events_toward(&self, other: &Self) -> Events {
+        let (mut told, mut events) = (self.clone(), Events::new());
+        let fall_speed = (-self.velocity().dot(self.up)).max(0.0);
+        match (self.support.ground(), other.support.ground()) {
+            (None, Some(&Footing { collider, .. })) => {
+                events.push(CharacterEvent::Landed { collider, speed: fall_speed })
+            }
+            (Some(_), None) => events.push(CharacterEvent::LeftGround),
+            _ => {}
+        }
+        let mut moves = other.moves;
+        moves.note_changes(&self.moves, fall_speed, |event| events.push(event));
+        events.extend((other.crushed && !self.crushed).then_some(CharacterEvent::Crushed));
+        told.note_touches(&mut events, other.touching.iter().copied());
+        told.note_sensors(&mut events, other.sensors.clone(), &[]);
+        events
+    }
+
     pub(super) fn note_sensors(
         &mut self,
         events: &mut Events,

@@ -18,8 +18,8 @@ use rapier3d::math::{Real, Rotation, Vector};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[must_use]
 pub struct Intent {
-    way: Way,
-    speed_factor: Real,
+    pub(super) way: Way,
+    pub(super) speed_factor: Real,
     pub(crate) face: Option<Real>,
     pub(crate) jump: bool,
     pub(crate) crouch: bool,
@@ -33,7 +33,7 @@ pub struct Intent {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Way {
+pub(super) enum Way {
     Stick { stick: [Real; 2], yaw: Real },
     Velocity(Vector),
 }
@@ -288,6 +288,11 @@ impl Intent {
     /// Whether it goes at a share of the config's speed.
     pub(crate) fn is_stick(&self) -> bool {
         matches!(self.way, Way::Stick { .. })
+    }
+
+    /// Whether an update would take its values, at any speed that it can take.
+    pub(super) fn check(&self) -> Result<(), Error> {
+        self.wish(Rotation::IDENTITY, 0.0).map(drop)
     }
 
     /// The velocity wanted, in the character's frame.

@@ -12,6 +12,7 @@ mod limits;
 mod locomotion;
 mod momentum;
 mod moving;
+pub mod net;
 mod options;
 mod passing;
 mod plan;
@@ -21,6 +22,7 @@ mod props;
 mod riding;
 mod seam;
 mod shoving;
+mod soundness;
 mod state;
 #[cfg(feature = "serde-serialize")]
 mod stored;
@@ -187,13 +189,23 @@ impl Character {
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
         self.body.check(world.bodies, world.colliders)?;
+        self.set_state(state)?;
+        self.place(&mut world);
+        Ok(())
+    }
+
+    /// As [`restore`](Self::restore), but its body stays where it is until the next update: to
+    /// [`predict`](Self::predict) from a state.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] if the state's up lies along the config's plane lock.
+    pub fn set_state(&mut self, state: &CharacterState) -> Result<(), Error> {
         if state.up != self.rules.up {
             self.set_up(state.up)?;
             // Making a unit vector unit again may change its last bit.
             self.rules.up = state.up;
         }
         self.state.clone_from(state);
-        self.place(&mut world);
         Ok(())
     }
 

@@ -83,7 +83,7 @@ impl Character {
         intent: &Intent,
     ) -> Result<Intent, Error> {
         let [press, ground] = state.jump_windows(&self.config, intent.jump);
-        let mut memory = state.moves;
+        let (mut memory, sensors) = (state.moves, scope.queries.in_order(&state.sensors));
         let situation = Situation {
             config: &self.config,
             probe: self.probe_at(state, scope, feet),
@@ -97,7 +97,7 @@ impl Character {
             velocity: state.velocity(),
             ride_velocity: state.ride.velocity,
             ground: state.support.ground().copied().filter(|_| !state.is_rising()),
-            sensors: &state.sensors,
+            sensors: &sensors,
             is_crouched: state.crouched,
             is_crushed: state.crushed,
             is_jump_new: intent.jump && !state.jump.held,

@@ -17,7 +17,7 @@ use super::riding::Carriage;
 use super::seam::Outset;
 use super::shoving::{self, Jostle};
 use super::state::CharacterState;
-use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldView};
+use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldRef};
 use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::impacts::Passage;
@@ -51,7 +51,7 @@ impl Character {
     pub(super) fn plan(
         &self,
         plan: &mut Plan,
-        world: &WorldView<'_>,
+        world: &WorldRef<'_>,
         intent: &Intent,
         options: &UpdateOptions<'_>,
     ) -> Result<(), Error> {
@@ -60,7 +60,7 @@ impl Character {
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         if dt > 0.0 {
             let queries = world.queries(self.filter(options));
-            let scope = Scope { hooks: options.hooks, ..Scope::new(&queries, dt) };
+            let scope = Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
             self.advance(plan, world, scope, intent, wish)?;
         }
         Ok(())
@@ -70,7 +70,7 @@ impl Character {
     fn advance(
         &self,
         plan: &mut Plan,
-        world: &WorldView<'_>,
+        world: &WorldRef<'_>,
         scope: Scope<'_>,
         intent: &Intent,
         wish: Vector,
@@ -246,7 +246,7 @@ impl Character {
     }
 
     #[inline]
-    fn own<'a>(&self, world: &WorldView<'a>, drift: &Drift) -> Own<'a> {
+    fn own<'a>(&self, world: &WorldRef<'a>, drift: &Drift) -> Own<'a> {
         // Not read from the body, which learns of a launch from a restore but not from the launch.
         let expected = self.state.body_velocity(self.rules.radius);
         let is_mistaken = self.state.presence.badge.pushed == 0 && !drift.matches(expected);

@@ -45,7 +45,7 @@ impl CharacterState {
             if let Some(collider) = impact.map(|impact| impact.source.collider)
                 && let Some(slot) = self.presses.iter_mut().find(|slot| slot.is_none())
             {
-                let pose = scope.queries.colliders[collider].position();
+                let pose = scope.queries.known_collider(collider).position();
                 let outside = pose.inverse_transform_point(self.feet - *offset);
                 *slot = Some(Press { collider, outside });
             }

@@ -30,11 +30,19 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
         let queries = world.queries(self.filter(&options));
-        let feet =
-            state.carried_feet(&rules, &Scope::new(&queries, dt), &world.bodies[self.body()]);
+        let scope = Scope::new(world.seen_through(&queries), dt);
+        let coasted = match world.then {
+            // Its body was elsewhere in that tick.
+            Some(then) if then.feet != state.feet => {
+                state.feet + state.body_velocity(rules.radius) * dt
+            }
+            _ => scope.queries.known_body(self.body()).translation(),
+        };
+        let feet = state.carried_feet(&rules, &scope, coasted);
         let feet = rules.check_position(feet, "feet")?;
         let drift = Drift { velocity: state.ride.velocity, ..Drift::default() };
         let own = Own::new(self.body(), world.joints, self.strength(world.gravity));
-        Ok(Probe::of(queries, options.hooks, (own, drift, dt), rules, feet))
+        let then = world.then.map(|it| &it.snapshot);
+        Ok(Probe::of((queries, then), options.hooks, (own, drift, dt), rules, feet))
     }
 }

@@ -13,7 +13,7 @@ use crate::rigid;
 use crate::tolerances::{FIRM_PUSH, TELEPORT};
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::{Pose, Real, Vector};
+use rapier3d::math::{Pose, Real, Rotation, Vector};
 use smallvec::SmallVec;
 
 /// What the frame did during the last step.
@@ -44,11 +44,16 @@ fn platform<'a>(
     scope: &Scope<'a>,
     handle: ColliderHandle,
 ) -> Option<(Pose, RigidBodyHandle, &'a RigidBody)> {
-    let collider = scope.queries.colliders.get(handle).filter(|collider| collider.is_enabled())?;
-    let (parent, body) = rigid::parent(scope.queries.bodies, collider)?;
+    let collider = scope.queries.collider(handle).filter(|collider| collider.is_enabled())?;
+    let (parent, body) = scope.queries.parent(collider)?;
     let pose = *collider.position();
     let sound = pose.translation.is_finite() && pose.rotation.is_finite();
     (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent, body))
+}
+
+/// How far a spin turns about up, in radians.
+fn turn_about(spin: Rotation, up: Vector) -> Real {
+    wrap(2.0 * atan2(spin.xyz().dot(up), spin.w))
 }
 
 impl CharacterState {
@@ -56,19 +61,39 @@ impl CharacterState {
         self.feet + self.up * rules.radius
     }
 
-    /// Where its ride has taken its feet, whether or not there has been a step since the last update.
+    /// Where its ride has taken its feet, whether or not there has been a step since the last update. Its
+    /// body is at `coasted`.
     pub(super) fn carried_feet(
         &self,
         rules: &Rules,
         scope: &Scope<'_>,
-        body: &RigidBody,
+        coasted: Vector,
     ) -> Vector {
         let is_still = self.body_velocity(rules.radius) == Vector::ZERO;
-        let coasted = if is_still { self.feet } else { body.translation() };
+        let coasted = if is_still { self.feet } else { coasted };
         let anchor = self.ride.anchor.filter(|_| self.is_grounded() || self.free);
         let aboard = anchor.and_then(|it| Some(platform(scope, it.collider)?.0 * it.local));
         let aboard = aboard.map(|centre| self.feet + rules.in_plane(centre - self.centre(rules)));
         aboard.filter(|feet| feet.distance(coasted) <= JOLT * rules.height).unwrap_or(coasted)
+    }
+
+    /// The same state on its platform as that is now, and the platform's body. None if it rides nothing.
+    pub(super) fn on_present_ride(
+        &self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+    ) -> Option<(Self, RigidBodyHandle)> {
+        let is_aboard = self.is_grounded() || self.free;
+        let anchor = self.ride.anchor.filter(|_| is_aboard || self.ride.velocity != Vector::ZERO)?;
+        let (pose, body, _) = platform(scope, anchor.collider)?;
+        let (centre, mut state) = (pose * anchor.local, self.clone());
+        state.feet = centre - self.up * rules.radius;
+        state.yaw = wrap(self.yaw + turn_about(pose.rotation * anchor.rotation.inverse(), self.up));
+        state.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
+        if is_aboard {
+            state.ride.velocity = scope.velocity_at(anchor.collider, centre);
+        }
+        Some((state, body))
     }
 
     /// Follows the anchor to where the step has put it. With no hold on that, the frame goes on as it
@@ -149,11 +174,7 @@ impl CharacterState {
             && velocity.length_squared() > before.length_squared();
         Carriage {
             carry: rules.in_plane(carry),
-            turn: if pose.rotation == anchor.rotation {
-                0.0
-            } else {
-                wrap(2.0 * atan2(spin.xyz().dot(self.up), spin.w))
-            },
+            turn: if pose.rotation == anchor.rotation { 0.0 } else { turn_about(spin, self.up) },
             parting_velocity: if is_sudden { before } else { self.ride.velocity },
             is_aboard,
             ..coasting
@@ -236,8 +257,7 @@ impl CharacterState {
         scope.scout(rules.region([self.feet; 2], TELEPORT * rules.height), 0.0, |source, _, _| {
             let moves = source.mobility != Mobility::Character
                 && platform(scope, source.collider).is_some_and(|it| rigid::is_under_way(it.2));
-            let order = ColliderHandle::into_raw_parts;
-            if moves && first.is_none_or(|first| order(source.collider) < order(first)) {
+            if moves && first.is_none_or(|it| scope.queries.order(source.collider, it).is_lt()) {
                 first = Some(source.collider);
             }
             false
@@ -341,8 +361,9 @@ impl CharacterState {
             let body = scope.body_of(**sensor);
             body.is_some() && self.touching.iter().any(|it| scope.body_of(*it) == body)
         };
-        let held = self.sensors.iter().chain(&self.touching).find(goes_along);
-        self.sensors.iter().find(is_ladder).or(held).copied()
+        let sensors = scope.queries.in_order(&self.sensors);
+        let held = sensors.iter().chain(&self.touching).find(goes_along);
+        sensors.iter().find(is_ladder).or(held).copied()
     }
 
     /// Moves the anchor by a translation in world space.

@@ -31,7 +31,7 @@ struct Shover {
 
 impl Shover {
     fn of(scope: &Scope<'_>, collider: ColliderHandle) -> Option<Self> {
-        let collider = scope.queries.colliders.get(collider)?;
+        let collider = scope.queries.collider(collider)?;
         let (drive, gives_way) = (Drive::of(collider)?, Badge::of(collider)?.gives_way);
         let velocity = drive.in_world(collider.position().rotation);
         let is_sound = velocity.is_finite() && (0.0..=Real::MAX).contains(&drive.heft);

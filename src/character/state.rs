@@ -174,19 +174,56 @@ impl CharacterState {
         self.feet
     }
 
+    /// Each collider that it names, some of them more than once.
+    pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
+        let [first, second] = self.presses.map(|slot| slot.map(|it| it.collider));
+        let single = [
+            self.footing().map(|it| it.collider),
+            self.ride.anchor.map(|it| it.collider),
+            self.struck_by.map(|it| it.collider),
+            self.moves.ledge(),
+            first,
+            second,
+        ];
+        single.into_iter().flatten().chain(self.touching.iter().chain(&self.sensors).copied())
+    }
+
+    pub(super) fn footing(&self) -> Option<&Footing> {
+        match &self.support {
+            Support::Ground(footing) | Support::Steep(footing) => Some(footing),
+            Support::Air => None,
+        }
+    }
+
     /// The same state with no memory of any collider: for a level that was built anew, in which the
     /// old handles name other things. The next update finds the ground and the sensors again, and
     /// reports them as new.
     #[must_use]
     pub fn without_handles(&self) -> Self {
+        let ride = Ride { velocity: self.ride.velocity, ..Ride::default() };
+        Self { ride, ..self.keeping(|_| false) }
+    }
+
+    /// The same state with a memory of only the colliders that it `keeps`: to leave out, before
+    /// [encoding](Self::encode), triggers and debris that only this machine has.
+    #[must_use]
+    pub fn keeping(&self, keeps: impl Fn(ColliderHandle) -> bool) -> Self {
+        let kept = |list: &Colliders| list.iter().copied().filter(|it| keeps(*it)).collect();
+        let stands = self.footing().is_some_and(|it| keeps(it.collider));
+        let rides = self.ride.anchor.is_none_or(|it| keeps(it.collider));
+        let climbs = self.moves.ledge().is_none_or(&keeps);
+        let mut presses = self.presses.into_iter().flatten().filter(|it| keeps(it.collider));
         Self {
-            support: Support::Air,
-            ride: Ride { velocity: self.ride.velocity, ..Ride::default() },
-            struck_by: None,
-            presses: [None; 2],
-            moves: self.moves.without_handles(),
-            touching: Colliders::new(),
-            sensors: Colliders::new(),
+            support: if stands { self.support } else { Support::Air },
+            ride: match rides {
+                true => self.ride,
+                false => Ride { velocity: self.ride.velocity, ..Ride::default() },
+            },
+            struck_by: self.struck_by.filter(|it| keeps(it.collider)),
+            presses: [presses.next(), presses.next()],
+            moves: if climbs { self.moves } else { self.moves.without_handles() },
+            touching: kept(&self.touching),
+            sensors: kept(&self.sensors),
             ..*self
         }
     }

@@ -1,6 +1,7 @@
 //! The parts of a rapier world that a character needs.
 
-use crate::nearby::Joints;
+use super::net::Moment;
+use crate::nearby::{Joints, Queries};
 use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
 use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
 use rapier3d::math::Vector;
@@ -102,8 +103,9 @@ impl AsWorldView for WorldView<'_> {
     }
 }
 
-/// A world to read and not to change, for [`Character::probe`](crate::Character::probe). A
-/// `&PhysicsWorld` or a `&WorldView` turns into one.
+/// A world to read and not to change, for [`Character::probe`](crate::Character::probe) and
+/// [`predict`](crate::Character::predict). A `&PhysicsWorld` or a `&WorldView` turns into one, and a
+/// [`History`](crate::net::History) gives one of an earlier tick.
 #[derive(Clone, Copy)]
 pub struct WorldRef<'a> {
     pub(super) gravity: Vector,
@@ -112,6 +114,8 @@ pub struct WorldRef<'a> {
     pub(super) bodies: &'a RigidBodySet,
     pub(super) colliders: &'a ColliderSet,
     pub(super) joints: Option<Joints<'a>>,
+    /// The earlier tick that it is seen in. The sets themselves are always the present's.
+    pub(super) then: Option<&'a Moment>,
 }
 
 impl<'a> WorldRef<'a> {
@@ -124,7 +128,7 @@ impl<'a> WorldRef<'a> {
         colliders: &'a ColliderSet,
     ) -> Self {
         let (gravity, parameters) = (gravity.into(), integration_parameters);
-        Self { gravity, parameters, broad_phase, bodies, colliders, joints: None }
+        Self { gravity, parameters, broad_phase, bodies, colliders, joints: None, then: None }
     }
 
     /// As [`WorldView::with_joints`].
@@ -146,6 +150,15 @@ impl<'a> WorldRef<'a> {
             self.colliders,
             filter,
         )
+    }
+
+    /// `now` is its own [queries](Self::queries).
+    #[inline]
+    pub(super) fn seen_through<'b>(&self, now: &'b QueryPipeline<'b>) -> Queries<'b>
+    where
+        'a: 'b,
+    {
+        Queries::new(now, self.then.map(|it| &it.snapshot))
     }
 }
 

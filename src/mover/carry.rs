@@ -26,7 +26,7 @@ impl Motion<'_> {
         let scope = Scope { drift, ..scope };
         let mut passers: Passers = Passer::still(carry).collect();
         for handle in &self.nearby.movers {
-            let body = &scope.queries.bodies[*handle];
+            let body = scope.queries.known_body(*handle);
             if body.is_kinematic() && drift.mobility(*handle, body) == Mobility::Driven {
                 passers.extend(Passer::body(rules, scope, feet, *handle));
             }
@@ -46,7 +46,7 @@ impl Motion<'_> {
         let mut flattest = still.map(|it| it.normal.y + STILL_GROUND_FIRST).fold(TRACE, Real::max);
         let (centre, mut best) = (frame.point_to_world(from.base), None);
         for handle in self.nearby.movers.clone() {
-            let body = scope.queries.bodies.get(handle)?;
+            let body = scope.queries.body(handle)?;
             let carry = rigid::step_displacement(body, centre, scope.dt);
             if carry.length() > TELEPORT * rules.height {
                 continue;

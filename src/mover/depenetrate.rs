@@ -138,7 +138,7 @@ impl Motion<'_> {
         let (skin, walkable) = (self.rules.skin, self.rules.walkable);
         let Scope { own, queries, .. } = self.nearby.scope;
         let insists = |it: &Contact| {
-            own.is_some_and(|own| own.insists_on(&queries.colliders[it.source.collider]))
+            own.is_some_and(|own| own.insists_on(queries.known_collider(it.source.collider)))
         };
         let is_pushed = own.is_some_and(|own| own.pushed.is_some());
         let claim = |contact: Contact| {

@@ -92,9 +92,9 @@ impl Motion<'_> {
             return (pushed, self.nearby.partial);
         }
         // A machine that stands still does not crush it, but must not put it through anything else.
-        let bodies = self.nearby.scope.queries.bodies;
+        let queries = self.nearby.scope.queries;
         let is_machine = |it: &&Contact| {
-            body(it).and_then(|it| bodies.get(it)).is_some_and(|it| it.is_kinematic())
+            body(it).and_then(|it| queries.body(it)).is_some_and(|it| it.is_kinematic())
         };
         let machine = touched().filter(|it| self.is_crushing(it)).find(is_machine);
         let is_cornered = machine.is_some_and(|machine| {

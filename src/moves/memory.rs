@@ -180,6 +180,11 @@ impl Memory {
         Self { doing: self.doing, dash_held: self.dash_held, ..Self::default() }
     }
 
+    /// The collider that a mantle climbs onto.
+    pub fn ledge(&self) -> Option<ColliderHandle> {
+        if let Activity::Mantle { collider, .. } = self.activity { Some(collider) } else { None }
+    }
+
     pub fn without_handles(mut self) -> Self {
         if let Activity::Mantle { .. } = self.activity {
             self.activity = Activity::None;

@@ -1,6 +1,7 @@
 //! Flattens the colliders in a region into parts.
 
 use super::one_way;
+use super::order::Leaf;
 use super::region::grown;
 use super::triangles::Facet;
 use super::{Layer, Mobility, Nearby, Part, Parts, Region, Scope, Search, Source};
@@ -22,22 +23,21 @@ impl Nearby<'_> {
         let Parts { parts, triangles, leaves } = &mut *self.memory;
         leaves.clear();
         let searched = searched.to_shape(&world);
-        self.scope.each_leaf(&searched, |leaf| leaves.push(leaf));
+        self.scope.each_leaf(&searched, |leaf| leaves.push(Leaf::new(leaf)));
         for (_, offset) in self.scope.held_back {
             let core = searched.core.translated(-*offset);
-            self.scope.each_leaf(&Region { core, ..searched }, |leaf| leaves.push(leaf));
+            self.scope.each_leaf(&Region { core, ..searched }, |leaf| leaves.push(Leaf::new(leaf)));
         }
-        // The tree's order depends on its history, and a replay must not.
-        leaves.sort_unstable();
+        self.scope.queries.sort(leaves);
         if !self.scope.held_back.is_empty() {
-            leaves.dedup();
+            leaves.dedup_by_key(|leaf| leaf.index);
         }
 
         parts.clear();
         triangles.facets.clear();
         self.partial = false;
         for leaf in leaves.iter() {
-            let Some((source, collider, by_part)) = self.scope.whole_source(*leaf) else {
+            let Some((source, collider, by_part)) = self.scope.whole_source(leaf.index) else {
                 continue;
             };
             self.saw_soft |= source.layer == Layer::Soft;
@@ -51,7 +51,7 @@ impl Nearby<'_> {
                 if self.search.beyond > 0.0
                     && matches!(source.mobility, Mobility::Driven | Mobility::Dynamic)
                     && let Some(body) = collider.parent().filter(|it| !self.movers.contains(it))
-                    && self.scope.queries.bodies.get(body).is_some_and(rigid::is_under_way)
+                    && self.scope.queries.body(body).is_some_and(rigid::is_under_way)
                 {
                     self.movers.push(body);
                 }
@@ -220,7 +220,7 @@ impl Flattener<'_> {
     #[cold]
     fn sort_out(&mut self, scope: &Scope<'_>, at: &Placement, [parts, facets]: [usize; 2]) -> bool {
         let (whole, search, mut saw_soft) = (self.source, self.search, false);
-        let mesh = scope.queries.colliders[whole.collider].shape().as_trimesh();
+        let mesh = scope.queries.known_collider(whole.collider).shape().as_trimesh();
         let is_one_way = |id| scope.part_source(whole, id).is_some_and(|it| it.one_way);
         let mut is_unwanted = |source: &mut Source| {
             let Some(own) = scope.part_source(whole, source.subshape) else { return true };

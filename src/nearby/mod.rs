@@ -9,9 +9,12 @@ mod drift;
 mod frame;
 mod gather;
 mod one_way;
+mod order;
 mod own;
+mod queries;
 mod region;
 mod scope;
+mod snapshot;
 mod sweep;
 mod triangles;
 
@@ -19,13 +22,16 @@ pub(crate) use contacts::Contact;
 pub(crate) use drift::Drift;
 pub(crate) use frame::Frame;
 pub(crate) use own::{Joints, Own};
+pub(crate) use queries::Queries;
 pub(crate) use region::Region;
 pub(crate) use scope::{Among, Layer, Mobility, Scope, Scouted, Source};
+pub(crate) use snapshot::Snapshot;
 pub(crate) use sweep::{Guard, Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};
 use crate::planes::Plane;
 use crate::tolerances::{CULLING, SOLID_COST};
+use order::Leaf;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
@@ -91,7 +97,7 @@ pub(crate) struct Parts {
     parts: Vec<Part>,
     /// The triangles of meshes and heightfields, which are not among `parts`.
     triangles: Triangles,
-    leaves: Vec<u32>,
+    leaves: Vec<Leaf>,
 }
 
 pub(crate) struct Nearby<'a> {

@@ -1,20 +1,19 @@
 //! Which colliders count in a query, and as what.
 
-use super::{Drift, Own, Region};
+use super::{Drift, Own, Queries, Region};
 use crate::response::{Hooks, Response, Solidity};
-use crate::{badge, rigid};
+use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{SubShapeId, TypedShape};
-use rapier3d::pipeline::QueryPipeline;
 use smallvec::SmallVec;
 
 /// The world as one character sees it in one tick.
 #[derive(Clone, Copy)]
 pub(crate) struct Scope<'a> {
-    pub queries: &'a QueryPipeline<'a>,
+    pub queries: Queries<'a>,
     pub hooks: Option<&'a dyn Hooks>,
     /// Its body is left out, beside whatever the filter leaves out.
     pub own: Option<&'a Own<'a>>,
@@ -120,9 +119,9 @@ fn has_part(collider: &Collider, id: SubShapeId) -> bool {
 }
 
 impl<'a> Scope<'a> {
-    pub fn new(queries: &'a QueryPipeline<'a>, dt: Real) -> Self {
+    pub fn new(queries: impl Into<Queries<'a>>, dt: Real) -> Self {
         Self {
-            queries,
+            queries: queries.into(),
             hooks: None,
             own: None,
             drift: Drift::default(),
@@ -141,7 +140,7 @@ impl<'a> Scope<'a> {
     /// The response to a part that may be gone, with or without its collider.
     #[inline]
     pub fn response_to(&self, handle: ColliderHandle, subshape: SubShapeId) -> Response {
-        let Some(collider) = self.hooks.and_then(|_| self.queries.colliders.get(handle)) else {
+        let Some(collider) = self.hooks.and_then(|_| self.queries.collider(handle)) else {
             return Response::SOLID;
         };
         match self.response(handle, collider) {
@@ -163,13 +162,13 @@ impl<'a> Scope<'a> {
 
     /// The body that a collider is on.
     pub fn body_of(&self, handle: ColliderHandle) -> Option<RigidBodyHandle> {
-        self.queries.colliders.get(handle)?.parent()
+        self.queries.collider(handle)?.parent()
     }
 
     /// How fast a collider's body moves at `point`.
     pub fn velocity_at(&self, handle: ColliderHandle, point: Vector) -> Vector {
-        let collider = self.queries.colliders.get(handle);
-        let velocity = match collider.and_then(|it| rigid::parent(self.queries.bodies, it)) {
+        let collider = self.queries.collider(handle);
+        let velocity = match collider.and_then(|it| self.queries.parent(it)) {
             Some((_, body)) if body.is_moving() => body.velocity_at_point(point),
             Some((handle, _)) => self.drift.velocity_of(handle).unwrap_or_default(),
             None => Vector::ZERO,
@@ -193,7 +192,7 @@ impl<'a> Scope<'a> {
     /// See [`Own::mistaken`].
     fn correction(&self, source: &Source) -> Vector {
         let own = self.own.filter(|own| own.mistaken.is_some());
-        let body = || self.queries.bodies.get(self.body_of(source.collider)?);
+        let body = || self.queries.body(self.body_of(source.collider)?);
         own.and_then(|own| Some(own.correction(source.mobility, body()?, &self.drift)))
             .unwrap_or_default()
     }
@@ -208,7 +207,7 @@ impl<'a> Scope<'a> {
     /// character with unlimited force. That is how a light soft body, such as a curtain, is moved.
     pub(super) fn padding(&self, source: &Source, collider: &Collider) -> Real {
         let is_heavy = |own: &Own<'_>| {
-            let body = rigid::parent(self.queries.bodies, collider);
+            let body = self.queries.parent(collider);
             body.is_some_and(|(_, body)| body.mass() > own.strength)
         };
         let counts = source.layer == Layer::Loose
@@ -226,25 +225,25 @@ impl<'a> Scope<'a> {
     /// Also returns whether each part has [a source of its own](Self::part_source).
     #[inline(always)]
     pub(super) fn whole_source(&self, leaf: u32) -> Option<(Source, &'a Collider, bool)> {
-        let QueryPipeline { bodies, colliders, filter, .. } = self.queries;
-        let (collider, handle) = colliders.get_unknown_gen(leaf)?;
+        let queries = self.queries;
+        let (collider, handle) = queries.at_leaf(leaf)?;
         let mut mobility = Mobility::Fixed;
         let mut layer = Layer::Solid;
         if let Some(parent) = collider.parent() {
             if self.own.is_some_and(|own| own.body == parent)
-                || Some(parent) == filter.exclude_rigid_body
+                || Some(parent) == queries.excluded_body()
             {
                 return None;
             }
             // The broad phase keeps what was disabled until the next step.
-            let body = bodies.get(parent).filter(|body| body.is_enabled())?;
+            let body = queries.body(parent).filter(|body| body.is_enabled())?;
             if body.is_dynamic() {
                 if self.own.is_some_and(|own| own.carries(parent)) {
                     return None;
                 }
                 mobility = Mobility::Dynamic;
                 layer = if rigid::is_loose(body) { Layer::Loose } else { layer };
-            } else if let Some([whole, core]) = badge::character_colliders(body, colliders) {
+            } else if let Some([whole, core]) = queries.character_colliders(body) {
                 if handle == core || self.own.is_some_and(|own| own.is_thronged) {
                     return None;
                 }
@@ -253,7 +252,7 @@ impl<'a> Scope<'a> {
                 mobility = self.drift.mobility(parent, body);
             }
         }
-        if !collider.is_enabled() || !filter.test(bodies, handle, collider) {
+        if !collider.is_enabled() || !queries.passes_filter(handle, collider) {
             return None;
         }
         let response = self.response(handle, collider);
@@ -271,7 +270,7 @@ impl<'a> Scope<'a> {
     /// One part of the collider that `whole` is, if it counts.
     #[cold]
     pub(super) fn part_source(&self, whole: Source, subshape: SubShapeId) -> Option<Source> {
-        let collider = &self.queries.colliders[whole.collider];
+        let collider = self.queries.known_collider(whole.collider);
         let response = self.part_response(whole.collider, collider, subshape);
         self.responding(Source { subshape, ..whole }, collider, &response)
     }
@@ -305,13 +304,12 @@ impl<'a> Scope<'a> {
         beyond: Real,
         mut visit: impl FnMut(Source, &Collider, &Aabb) -> bool,
     ) -> Option<Scouted> {
-        let QueryPipeline { bvh, bodies, colliders, .. } = self.queries;
         let moves = |leaf: u32| {
-            let body = colliders.get_unknown_gen(leaf).and_then(|it| rigid::parent(bodies, it.0));
+            let body = self.queries.at_leaf(leaf).and_then(|it| self.queries.parent(it.0));
             body.is_some_and(|(_, body)| body.is_moving())
         };
         let (mut leaves, mut all_kept) = (Leaves::new(), true);
-        Region { reach: region.reach + beyond, ..region }.for_leaf_boxes(bvh, |leaf, bounds| {
+        self.queries.each_leaf(&Region { reach: region.reach + beyond, ..region }, |leaf, bounds| {
             let is_near = region.meets(&bounds);
             if (is_near || moves(leaf))
                 && let Some((source, collider)) = self.source(leaf)
@@ -322,7 +320,6 @@ impl<'a> Scope<'a> {
                     leaves.push((leaf, bounds));
                 }
             }
-            true
         });
         all_kept.then_some(Scouted { region, leaves })
     }
@@ -338,10 +335,7 @@ impl<'a> Scope<'a> {
                     .filter(|(_, bounds)| region.meets(bounds))
                     .for_each(|(leaf, _)| visit(*leaf));
             }
-            None => region.for_leaves(self.queries.bvh, |leaf| {
-                visit(leaf);
-                true
-            }),
+            None => self.queries.each_leaf(region, |leaf, _| visit(leaf)),
         }
     }
 }

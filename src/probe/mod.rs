@@ -7,7 +7,7 @@ pub use ledge::Ledge;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::mover::{self, Movement, Request, Rules, TouchKind, survey};
-use crate::nearby::{Contact, Drift, Frame, Layer, Nearby, Own, Region, Scope, Sweep};
+use crate::nearby::{Contact, Drift, Frame, Layer, Nearby, Own, Queries, Region, Scope, Snapshot, Sweep};
 use crate::response::{Hooks, Response};
 use crate::tolerances::{AXIS, FURTHEST_LOOK, SLENDEREST, UPRIGHT};
 use rapier3d::geometry::ColliderHandle;
@@ -36,6 +36,7 @@ use rapier3d::pipeline::QueryPipeline;
 #[must_use]
 pub struct Probe<'a> {
     queries: QueryPipeline<'a>,
+    then: Option<&'a Snapshot>,
     hooks: Option<&'a dyn Hooks>,
     own: Option<Own<'a>>,
     drift: Drift,
@@ -70,17 +71,18 @@ pub struct Surface {
 impl<'a> Probe<'a> {
     pub(crate) fn new(scope: &Scope<'a>, rules: Rules, feet: Vector) -> Self {
         let Scope { queries, hooks, own, drift, dropping, dt, .. } = *scope;
-        Self { queries: *queries, hooks, own: own.copied(), drift, dropping, dt, rules, feet }
+        let (queries, then) = queries.parts();
+        Self { queries: *queries, then, hooks, own: own.copied(), drift, dropping, dt, rules, feet }
     }
 
     pub(crate) fn of(
-        queries: QueryPipeline<'a>,
+        (queries, then): (QueryPipeline<'a>, Option<&'a Snapshot>),
         hooks: Option<&'a dyn Hooks>,
         (own, drift, dt): (Own<'a>, Drift, Real),
         rules: Rules,
         feet: Vector,
     ) -> Self {
-        Self { queries, hooks, own: Some(own), drift, dropping: false, dt, rules, feet }
+        Self { queries, then, hooks, own: Some(own), drift, dropping: false, dt, rules, feet }
     }
 
     pub(crate) fn scope(&self) -> Scope<'_> {
@@ -90,7 +92,7 @@ impl<'a> Probe<'a> {
             own: self.own.as_ref(),
             drift,
             dropping,
-            ..Scope::new(&self.queries, self.dt)
+            ..Scope::new(Queries::new(&self.queries, self.then), self.dt)
         }
     }
 
@@ -246,7 +248,7 @@ impl<'a> Probe<'a> {
     /// none unless the lower half of the capsule's axis is in the sensor, which must be no hollow mesh.
     pub fn depth_in(&self, sensor: ColliderHandle) -> Option<Real> {
         let (collider, Rules { up, height, .. }) =
-            (self.queries.colliders.get(sensor)?, self.rules);
+            (self.scope().queries.collider(sensor)?, self.rules);
         let cast = |from: Vector, way: Vector, most: Real| {
             collider.shape().cast_ray(collider.position(), &Ray::new(from, way), most, true)
         };

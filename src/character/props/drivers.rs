@@ -7,7 +7,7 @@ use super::joints::is_jointed;
 use crate::badge::Badge;
 use crate::character::limits::{BEHIND, LONGEST_ROW};
 use crate::math::cosine;
-use crate::nearby::{Layer, Mobility, Scope, Source};
+use crate::nearby::{Layer, Mobility, Region, Scope, Source};
 use rapier3d::geometry::{BoundingVolume, Collider, ColliderHandle};
 use rapier3d::math::Vector;
 use rapier3d::parry::query::contact;
@@ -17,7 +17,7 @@ impl Props<'_> {
     /// `way` is the body's move in the last step, within the character's frame.
     #[cold]
     pub(super) fn is_driven(&self, scope: &Scope<'_>, body: ColliderHandle, way: Vector) -> bool {
-        let mut front = &scope.queries.colliders[body];
+        let mut front = scope.queries.known_collider(body);
         for _ in 0..LONGEST_ROW {
             let behind = self.behind(scope, front, way);
             let is_strong = |(source, collider): &(Source, &Collider)| match source.mobility {
@@ -59,8 +59,9 @@ impl Props<'_> {
                         && scope.relative_velocity(source, it.point1).dot(way) > 0.0
                 })
         };
-        let bounds = front.compute_aabb().loosened(touching);
-        let near = scope.queries.bvh.intersect_aabb(&bounds);
-        near.filter_map(|leaf| scope.source(leaf)).filter(follows).collect()
+        let near = Region { core: front.compute_aabb().loosened(touching), reach: 0.0 };
+        let mut behind = SmallVec::new();
+        scope.queries.each_leaf(&near, |leaf, _| behind.extend(scope.source(leaf).filter(follows)));
+        behind
     }
 }

@@ -1,8 +1,8 @@
 //! What a body's joints make of a push.
 
 use crate::character::limits::{REDUNDANT, UNHINGED};
-use crate::nearby::Scope;
-use rapier3d::dynamics::{ImpulseJoint, RigidBody, RigidBodyHandle, RigidBodySet};
+use crate::nearby::{Queries, Scope};
+use rapier3d::dynamics::{ImpulseJoint, RigidBody, RigidBodyHandle};
 use rapier3d::geometry::Collider;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -48,14 +48,14 @@ impl Thrust {
     /// The part of it that is borne by the body's joints to what cannot give way. Near a door's hinge that is most
     /// of it, and the rest turns the door the other way than the whole would.
     pub fn borne_by_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
-        let (bodies, joints) = (scope.queries.bodies, scope.own?.joints?.impulse);
-        let body = &bodies[handle];
+        let (queries, joints) = (scope.queries, scope.own?.joints?.impulse);
+        let body = queries.known_body(handle);
         // Thrusts that a joint takes whole, made independent of each other.
         let mut taken = SmallVec::<[Self; 6]>::new();
         let rest = |thrust: Self, taken: &[Self]| {
             taken.iter().fold(thrust, |rest, it| rest.less(it.times(rest.speed_along(it, body))))
         };
-        for lock in joints.attached_joints(handle).flat_map(|it| locks(it.3, bodies, handle)) {
+        for lock in joints.attached_joints(handle).flat_map(|it| locks(it.3, queries, handle)) {
             let new = rest(lock, &taken);
             let size = new.speed_along(&new, body);
             if size > REDUNDANT * lock.speed_along(&lock, body) && taken.len() < 6 {
@@ -69,10 +69,10 @@ impl Thrust {
 /// A thrust on `handle` for each axis that the joint locks, unless the body at its other end can give way.
 fn locks(
     joint: &ImpulseJoint,
-    bodies: &RigidBodySet,
+    queries: Queries<'_>,
     handle: RigidBodyHandle,
 ) -> SmallVec<[Thrust; 6]> {
-    let Some((first, second)) = bodies.get(joint.body1()).zip(bodies.get(joint.body2())) else {
+    let Some((first, second)) = queries.body(joint.body1()).zip(queries.body(joint.body2())) else {
         return SmallVec::new();
     };
     let (own, other) = if joint.body1() == handle { (first, second) } else { (second, first) };

@@ -193,7 +193,7 @@ impl Props<'_> {
             arm,
             inward,
             gap: meeting.gap.unwrap_or(rules.skin),
-            is_ball: scope.queries.colliders[collider].shape().as_ball().is_some(),
+            is_ball: scope.queries.known_collider(collider).shape().as_ball().is_some(),
             meets: false,
             is_new: !state.touching.contains(&collider),
             on_core: !is_level && meeting.gap.is_some(),

@@ -113,7 +113,7 @@ fn loose_body<'a>(
     scope: &Scope<'a>,
     collider: ColliderHandle,
 ) -> Option<(RigidBodyHandle, &'a RigidBody)> {
-    rigid::parent(scope.queries.bodies, scope.queries.colliders.get(collider)?)
+    scope.queries.parent(scope.queries.collider(collider)?)
         .filter(|(_, body)| rigid::is_loose(body))
 }
 

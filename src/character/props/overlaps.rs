@@ -12,12 +12,11 @@ use crate::error;
 use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
 use crate::nearby::Scope;
-use crate::rigid::{self, inverse_mass_at};
+use crate::rigid::inverse_mass_at;
 use crate::tolerances::DEEP;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, Ray};
 use rapier3d::math::{Real, Vector};
-use rapier3d::pipeline::QueryFilter;
 use smallvec::SmallVec;
 
 impl Props<'_> {
@@ -29,7 +28,7 @@ impl Props<'_> {
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
         passer.start *= self.free_share(state, &scope, neighbour, passer.start);
-        let inverse = scope.queries.bodies[neighbour.body].mass_properties().effective_inv_mass;
+        let inverse = scope.queries.known_body(neighbour.body).mass_properties().effective_inv_mass;
         let inverse_mass = match passer.start.try_normalize() {
             Some(way) => way.dot(inverse * way),
             None => inverse.min_element(),
@@ -39,7 +38,7 @@ impl Props<'_> {
             state.struck_by.filter(|it| scope.body_of(it.collider) == Some(neighbour.body));
         let regained = striker.map_or(0.0, |striker| {
             let (body, (way, travel)) =
-                (&scope.queries.bodies[neighbour.body], passer.start.normalize_and_length());
+                (scope.queries.known_body(neighbour.body), passer.start.normalize_and_length());
             let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
             // To be stopped on its way off, as by a wall, is no gain.
             let left = striker.velocity.dot(way).max(scope.drift.velocity.dot(way));
@@ -69,7 +68,7 @@ impl Props<'_> {
         neighbour: &Neighbour,
         way: Vector,
     ) -> Real {
-        let body = &scope.queries.bodies[neighbour.body];
+        let body = scope.queries.known_body(neighbour.body);
         let (centre, own) = (body.center_of_mass(), scope.own.map(|own| own.body));
         let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
         let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
@@ -78,8 +77,8 @@ impl Props<'_> {
         }
         let meets_core = !state.presence.yields
             && (body.is_ccd_enabled() || state.touching.contains(&neighbour.collider));
-        let stops = |_, other: &Collider| {
-            let parent = rigid::parent(scope.queries.bodies, other);
+        let is_in_way = |other: &Collider| {
+            let parent = scope.queries.parent(other);
             let velocity =
                 parent.map_or(Vector::ZERO, |(_, it)| it.linvel()) - scope.drift.velocity;
             match parent {
@@ -88,10 +87,13 @@ impl Props<'_> {
                 _ => 2.0 * velocity.dot(way) * self.dt < way.length_squared(),
             }
         };
-        let groups = scope.queries.colliders[neighbour.collider].collision_groups();
-        let filter = QueryFilter::from(groups).exclude_sensors().exclude_rigid_body(neighbour.body);
-        let queries = scope.queries.with_filter(filter.predicate(&stops));
-        queries.cast_ray(&Ray::new(centre, -way), 1.0, true).map_or(1.0, |(_, share)| share)
+        let groups = scope.queries.known_collider(neighbour.collider).collision_groups();
+        let meets = |other: &Collider| {
+            other.collision_groups().test(groups)
+                && !other.is_sensor()
+                && other.parent() != Some(neighbour.body)
+        };
+        scope.queries.clear_share(&Ray::new(centre, -way), |it| meets(it) && is_in_way(it))
     }
 
     /// How far each body is put back.
@@ -148,7 +150,7 @@ impl Props<'_> {
                 false => DEEP * rules.radius,
             };
             // A joint would only bring it back.
-            let is_held = is_jointed(scope, &scope.queries.colliders[impact.source.collider]);
+            let is_held = is_jointed(scope, scope.queries.known_collider(impact.source.collider));
             let ahead = ahead.min(if is_held { overlap } else { overlap.max(-impact.gap) } - along);
             // One that leans on the capsule keeps the way that it has slid along it.
             let fall = 2.0 * self.gravity.length() * self.dt * self.dt;

@@ -2,7 +2,7 @@
 
 use super::Props;
 use super::links::Link;
-use crate::character::WorldView;
+use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
 use crate::character::company::{Company, Neighbour};
 use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
@@ -29,7 +29,7 @@ pub(in crate::character) struct Core {
 }
 
 impl Core {
-    pub fn new(world: &WorldView<'_>, body: &Body, build: &Build) -> Self {
+    pub fn new(world: &WorldRef<'_>, body: &Body, build: &Build) -> Self {
         let prediction = world.parameters.prediction_distance();
         let reach = (prediction + world.parameters.contact_recycle_distance()).min(build.height);
         Self {
@@ -44,7 +44,7 @@ impl Core {
 
     pub(super) fn restitution(&self, scope: &Scope<'_>, link: &Link<'_>) -> Real {
         let [a, b] =
-            [self.collider, link.collider].map(|it| scope.queries.colliders[it].material());
+            [self.collider, link.collider].map(|it| scope.queries.known_collider(it).material());
         let (rule_a, rule_b) = (a.restitution_combine_rule, b.restitution_combine_rule);
         share_of(CoefficientCombineRule::combine(a.restitution, b.restitution, rule_a, rule_b))
     }
@@ -151,11 +151,11 @@ impl Props<'_> {
             self.is_heavy(link) || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
         let is_ball =
-            |it: &Neighbour| scope.queries.colliders[it.collider].shape().as_ball().is_some();
+            |it: &Neighbour| scope.queries.known_collider(it.collider).shape().as_ball().is_some();
         let is_linked = |it: &Neighbour| links.iter().any(|link| link.handle == it.body);
         // The solver can meet a body well before it arrives: with soft CCD, or by a corner.
         let is_met_early = company.in_layer(Layer::Loose).any(|neighbour| {
-            let body = &scope.queries.bodies[neighbour.body];
+            let body = scope.queries.known_body(neighbour.body);
             let speed = body.linvel().distance(state.ride.velocity);
             let comes_near = || {
                 let region = self.rules.region([state.feet; 2], core.reach + speed * self.dt);
@@ -166,7 +166,7 @@ impl Props<'_> {
         });
         // To put the core back wakes all that is near, so that waits for a body that needs it.
         let needs_core = |neighbour: &Neighbour| {
-            !scope.queries.bodies[neighbour.body].is_sleeping()
+            !scope.queries.known_body(neighbour.body).is_sleeping()
                 && (is_ball(neighbour) || is_linked(neighbour))
         };
         let stays_out = state.presence.yields && !company.in_layer(Layer::Loose).any(needs_core);

@@ -95,7 +95,7 @@ impl Props<'_> {
         let lift = movement.translation - if is_ridden { Vector::ZERO } else { movement.carried };
         let lift = lift.dot(state.up);
         let is_sprung = body.user_force() != Vector::ZERO
-            || is_jointed(scope, &scope.queries.colliders[ground.collider]);
+            || is_jointed(scope, scope.queries.known_collider(ground.collider));
         let leeway = if is_sprung { UNSETTLED } else { SQUASH };
         let share = self.weight_share(&mut state.ride, lift, leeway, stirs);
         if share == 0.0 {

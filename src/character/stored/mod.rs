@@ -7,7 +7,6 @@ mod moves;
 
 use super::state::{Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker};
 use crate::badge::{Badge, Drive};
-use crate::error::LARGEST;
 use crate::math::PI;
 use crate::mover::{Footing, Support};
 use crate::moves::Memory;
@@ -100,10 +99,7 @@ impl Serialize for CharacterState {
         let handles = |handles: &[ColliderHandle]| {
             handles.iter().map(|handle| handle.into_raw_parts()).collect()
         };
-        let footing = match self.support {
-            Support::Ground(footing) | Support::Steep(footing) => Some(footing),
-            Support::Air => None,
-        };
+        let footing = self.footing().copied();
         let state = FormatOne {
             feet: self.feet.into(),
             up: self.up.into(),
@@ -182,68 +178,82 @@ impl<'de> Deserialize<'de> for CharacterState {
                 "damaged character state: `{field}` is out of range"
             ))
         };
-        stored.open().map_err(damaged)
+        let state = stored.open().ok_or("footing").map_err(damaged)?;
+        state.check().map(|()| state).map_err(damaged)
     }
 }
 
-/// The value, or the name of its field.
-type Checked<T> = Result<T, &'static str>;
-
-fn within(value: Real, low: Real, high: Real, field: &'static str) -> Checked<Real> {
-    if (low..=high).contains(&value) { Ok(value) } else { Err(field) }
-}
-
-fn vector(triple: Triple, field: &'static str) -> Checked<Vector> {
-    crate::error::finite(triple.into(), field).map_err(|_| field)
-}
-
-fn unit(triple: Triple, field: &'static str) -> Checked<Vector> {
-    within(Vector::from(triple).length(), 0.999, 1.001, field).map(|_| triple.into())
-}
-
-fn rotation(parts: [Real; 4], field: &'static str) -> Checked<Rotation> {
-    let rotation = Rotation::from_array(parts);
-    within(rotation.length(), 0.99, 1.01, field).map(|_| rotation)
-}
+/// Radians. A yaw of π that a format has rounded may be this much over.
+const ROUNDED_YAW: Real = 0.01;
 
 fn handle((index, generation): Handle) -> ColliderHandle {
     ColliderHandle::from_raw_parts(index, generation)
 }
 
 impl FormatTwo {
-    fn open(self) -> Checked<CharacterState> {
-        let (mut state, more) = (self.state.open()?, self.more);
-        if let Support::Ground(footing) | Support::Steep(footing) = &mut state.support {
-            footing.subshape = more.subshape;
-        }
-        let press = |(collider, outside)| -> Checked<Press> {
-            Ok(Press { collider: handle(collider), outside: vector(outside, "presses")? })
+    /// None if it is grounded with no footing.
+    fn open(self) -> Option<CharacterState> {
+        let Self { state, more } = self;
+        let footing = state.footing.map(|(collider, vectors)| {
+            let [point, normal, surface_normal, velocity] = vectors.map(Vector::from);
+            let (collider, subshape) = (handle(collider), more.subshape);
+            Footing { collider, subshape, point, normal, surface_normal, velocity }
+        });
+        let anchor = |(collider, local, rotation): (Handle, Triple, [Real; 4])| Anchor {
+            collider: handle(collider),
+            local: local.into(),
+            rotation: Rotation::from_array(rotation),
         };
-        let striker = |(collider, velocity)| -> Checked<Striker> {
-            Ok(Striker { collider: handle(collider), velocity: vector(velocity, "struck_by")? })
+        let press = |(collider, outside): (Handle, Triple)| Press {
+            collider: handle(collider),
+            outside: outside.into(),
         };
-        let [first, second] = more.presses.map(|slot| slot.map(press).transpose());
-        let ([x, z], heft, gives_way) = more.drive.unwrap_or_default();
-        vector([x, 0.0, z], "drive")?;
-        Ok(CharacterState {
-            pivot: more.pivot.map(|pivot| vector(pivot, "pivot")).transpose()?,
-            ride: Ride {
-                owed: vector(more.owed, "owed")?,
-                lift: within(more.lift, -LARGEST, LARGEST, "lift")?,
-                ..state.ride
+        let striker = |(collider, velocity): (Handle, Triple)| Striker {
+            collider: handle(collider),
+            velocity: velocity.into(),
+        };
+        let (velocity, heft, gives_way) = more.drive.unwrap_or_default();
+        let is_rounded = state.yaw.abs() <= PI + ROUNDED_YAW;
+        Some(CharacterState {
+            feet: state.feet.into(),
+            up: state.up.into(),
+            frame: Rotation::from_array(state.frame),
+            yaw: if is_rounded { state.yaw.clamp(-PI, PI) } else { state.yaw },
+            pivot: more.pivot.map(Vector::from),
+            walk: state.walk.into(),
+            skid: state.skid.into(),
+            slide: state.slide.into(),
+            rise: state.rise,
+            made: state.made.into(),
+            support: match state.grounded {
+                true => Support::Ground(footing?),
+                false => footing.map_or(Support::Air, Support::Steep),
             },
-            load: within(more.load, 0.0, LARGEST, "load")?,
-            leaning: more
-                .leaning
-                .map(|it| within(it, Real::MIN, Real::MAX, "leaning"))
-                .transpose()?,
-            struck_by: more.struck_by.map(striker).transpose()?,
-            presses: [first?, second?],
-            wedged: more.wedged,
-            ascent: within(more.ascent, -LARGEST, LARGEST, "ascent")?,
-            moves: more.moves.map(StoredMoves::open).transpose()?.unwrap_or_default(),
+            jump: Jump {
+                held: state.jump_held,
+                rising: state.jump_rising,
+                since_press: state.since_press,
+                since_ground: state.since_ground,
+            },
+            ride: Ride {
+                anchor: state.anchor.map(anchor),
+                velocity: state.ride_velocity.into(),
+                owed: more.owed.into(),
+                sink: state.sink,
+                burden: match state.settling {
+                    Some(time) => Burden::Settling(time),
+                    None if state.borne => Burden::Borne,
+                    None => Burden::Needed,
+                },
+                lift: more.lift,
+            },
+            strain: state.strain,
+            load: more.load,
+            leaning: more.leaning,
+            struck_by: more.struck_by.map(striker),
+            presses: more.presses.map(|slot| slot.map(press)),
             presence: Presence {
-                velocity: vector(more.body_velocity, "body_velocity")?,
+                velocity: more.body_velocity.into(),
                 yields: more.yields,
                 badge: Badge {
                     pushed: more.pushed,
@@ -251,88 +261,17 @@ impl FormatTwo {
                     shoves: more.drive.is_some(),
                     gives_way,
                 },
-                drive: Drive { velocity: [x, z], heft: within(heft, 0.0, Real::MAX, "drive")? },
+                drive: Drive { velocity, heft },
             },
-            ..state
-        })
-    }
-}
-
-impl FormatOne {
-    fn open(self) -> Checked<CharacterState> {
-        let time = |time: Option<Real>, field| {
-            time.map(|time| within(time, 0.0, Real::MAX, field)).transpose()
-        };
-        let footing =
-            |(collider, [point, normal, surface_normal, velocity]): (Handle, [Triple; 4])| {
-                Ok(Footing {
-                    collider: handle(collider),
-                    subshape: 0,
-                    point: vector(point, "footing")?,
-                    normal: unit(normal, "footing")?,
-                    surface_normal: unit(surface_normal, "footing")?,
-                    velocity: vector(velocity, "footing")?,
-                })
-            };
-        let anchor = |(collider, local, turn)| -> Checked<Anchor> {
-            Ok(Anchor {
-                collider: handle(collider),
-                local: vector(local, "anchor")?,
-                rotation: rotation(turn, "anchor")?,
-            })
-        };
-        let (up, frame) = (unit(self.up, "up")?, rotation(self.frame, "frame")?);
-        within(up.distance(frame * Vector::Y), 0.0, 1e-3, "frame")?;
-        Ok(CharacterState {
-            feet: vector(self.feet, "feet")?,
-            up,
-            frame,
-            pivot: None,
-            wedged: false,
-            ascent: 0.0,
-            moves: Memory::default(),
-            load: 0.0,
-            leaning: None,
-            struck_by: None,
-            presses: [None; 2],
-            presence: Presence::default(),
-            yaw: within(self.yaw, -PI, PI, "yaw")?,
-            walk: vector(self.walk, "walk")?,
-            skid: vector(self.skid, "skid")?,
-            slide: vector(self.slide, "slide")?,
-            rise: within(self.rise, -LARGEST, LARGEST, "rise")?,
-            made: vector(self.made, "made")?,
-            support: match (self.footing.map(footing).transpose()?, self.grounded) {
-                (Some(footing), true) => Support::Ground(footing),
-                (Some(footing), false) => Support::Steep(footing),
-                (None, false) => Support::Air,
-                (None, true) => return Err("footing"),
-            },
-            jump: Jump {
-                held: self.jump_held,
-                rising: self.jump_rising,
-                since_press: time(self.since_press, "since_press")?,
-                since_ground: time(self.since_ground, "since_ground")?,
-            },
-            ride: Ride {
-                anchor: self.anchor.map(anchor).transpose()?,
-                velocity: vector(self.ride_velocity, "ride_velocity")?,
-                owed: Vector::ZERO,
-                lift: 0.0,
-                sink: within(self.sink, -LARGEST, LARGEST, "sink")?,
-                burden: match time(self.settling, "settling")? {
-                    Some(time) => Burden::Settling(time),
-                    None if self.borne => Burden::Borne,
-                    None => Burden::Needed,
-                },
-            },
-            crouched: self.crouched,
-            free: self.free,
-            crushed: self.crushed,
-            strain: within(self.strain, 0.0, Real::MAX, "strain")?,
-            drop_left: within(self.drop_left, 0.0, Real::MAX, "drop_left")?,
-            touching: self.touching.into_iter().map(handle).collect(),
-            sensors: self.sensors.into_iter().map(handle).collect(),
+            crouched: state.crouched,
+            free: state.free,
+            crushed: state.crushed,
+            wedged: more.wedged,
+            drop_left: state.drop_left,
+            ascent: more.ascent,
+            moves: more.moves.map(StoredMoves::open).unwrap_or_default(),
+            touching: state.touching.into_iter().map(handle).collect(),
+            sensors: state.sensors.into_iter().map(handle).collect(),
         })
     }
 }

@@ -1,8 +1,7 @@
 //! The stored form of what the built-in moves remember.
 
-use super::{Checked, Handle, Triple, handle, vector, within};
-use crate::error::LARGEST;
-use crate::moves::{Activity, Memory, Move};
+use super::{Handle, Triple, handle};
+use crate::moves::{Activity, Memory};
 use rapier3d::math::Real;
 use serde::{Deserialize, Serialize};
 
@@ -80,39 +79,34 @@ impl StoredMoves {
         }
     }
 
-    pub fn open(self) -> Checked<Memory> {
-        let Self { doing, air_jumps, air_dashes, dash_held, crouch_held, .. } = self;
-        let (triple, time) =
-            (|it| vector(it, "activity"), |it| within(it, -LARGEST, Real::MAX, "activity"));
+    pub fn open(self) -> Memory {
         let activity = match self.activity {
             StoredActivity::None => Activity::None,
-            StoredActivity::Dash(way, left) => {
-                Activity::Dash { way: triple(way)?, left: time(left)? }
+            StoredActivity::Dash(way, left) => Activity::Dash { way: way.into(), left },
+            StoredActivity::WallJump(left) => Activity::WallJump { left },
+            StoredActivity::Mantle(collider, goal, left) => {
+                Activity::Mantle { collider: handle(collider), goal: goal.into(), left }
             }
-            StoredActivity::WallJump(left) => Activity::WallJump { left: time(left)? },
-            StoredActivity::Mantle(it, goal, left) => {
-                Activity::Mantle { collider: handle(it), goal: triple(goal)?, left: time(left)? }
-            }
-            StoredActivity::Hang(normal) => Activity::Hang { normal: triple(normal)? },
-            StoredActivity::Ladder(out) => Activity::Ladder { out: triple(out)? },
+            StoredActivity::Hang(normal) => Activity::Hang { normal: normal.into() },
+            StoredActivity::Ladder(out) => Activity::Ladder { out: out.into() },
             StoredActivity::Leap => Activity::Leap,
             StoredActivity::Swim => Activity::Swim,
             StoredActivity::Breach => Activity::Breach,
             StoredActivity::AirJump => Activity::AirJump,
         };
-        Ok(Memory {
-            doing: Some(doing).filter(|it| it >> Move::ALL.len() == 0).ok_or("doing")?,
+        Memory {
+            doing: self.doing,
             begun: 0,
             activity,
-            air_jumps,
-            air_dashes,
-            dash_held,
-            crouch_held,
-            dash_wait: within(self.dash_wait, 0.0, Real::MAX, "dash_wait")?,
-            grab_wait: within(self.grab_wait, 0.0, Real::MAX, "grab_wait")?,
-            turn_left: within(self.turn_left, -LARGEST, LARGEST, "turn_left")?,
-            tuck: within(self.tuck, 0.0, LARGEST, "tuck")?,
-            perch: within(self.perch, 0.0, LARGEST, "perch")?,
-        })
+            air_jumps: self.air_jumps,
+            air_dashes: self.air_dashes,
+            dash_held: self.dash_held,
+            crouch_held: self.crouch_held,
+            dash_wait: self.dash_wait,
+            grab_wait: self.grab_wait,
+            turn_left: self.turn_left,
+            tuck: self.tuck,
+            perch: self.perch,
+        }
     }
 }

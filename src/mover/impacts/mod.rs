@@ -57,6 +57,7 @@ pub(crate) fn pass(
     if !passers.iter().any(stirs) {
         return passage;
     }
+    passers.iter_mut().zip(0..).for_each(|(passer, number)| passer.number = number);
     passers
         .sort_unstable_by(|a, b| b.firmness.total_cmp(&a.firmness).then(a.order().cmp(&b.order())));
     let frame = Frame::new(feet + carry, rules.up);

@@ -33,6 +33,8 @@ pub(crate) struct Passer {
     pub is_character: bool,
     /// It pushes the capsule out of an overlap even if it has not moved.
     pub insists: bool,
+    /// Its place in the list, before that is sorted.
+    pub number: u32,
 }
 
 pub(crate) type Passers = SmallVec<[Passer; 16]>;
@@ -57,6 +59,7 @@ impl Passer {
             gap,
             is_character: false,
             insists: false,
+            number: 0,
         }
     }
 
@@ -85,7 +88,7 @@ impl Passer {
         feet: Vector,
         handle: RigidBodyHandle,
     ) -> Option<Self> {
-        let (body, dt) = (scope.queries.bodies.get(handle)?, scope.dt);
+        let (body, dt) = (scope.queries.body(handle)?, scope.dt);
         let carry = scope.drift.velocity * dt;
         let at = |start| Self::firm(Among::Body(handle), start, Self::DRIVEN);
         let is_exact = |velocity: &Vector| scope.drift.matches(*velocity) || !body.is_moving();
@@ -128,9 +131,9 @@ impl Passer {
         if let Among::Body(body) = self.among { Some(body) } else { None }
     }
 
-    /// Breaks a tie in firmness the same way in a replay.
-    pub(super) fn order(&self) -> Option<(u32, u32)> {
-        self.handle().map(RigidBodyHandle::into_raw_parts)
+    /// Breaks a tie in firmness.
+    pub(super) fn order(&self) -> (bool, u32) {
+        (self.handle().is_some(), self.number)
     }
 
     /// Gathers its parts within `margin` of a way, and gives `ask` the capsule at the way's start.

@@ -1,4 +1,4 @@
-//! Six laws that hold in any world, tried on random ones.
+//! Seven laws that hold in any world, tried on random ones.
 //!
 //! Chaotic plays drift apart by rounding alone. So where a law says that two plays are the same, it
 //! is judged by the share of plays that differ, against that share in a control run.
@@ -7,6 +7,7 @@ mod conservation;
 mod joints;
 mod locality;
 mod play;
+mod prediction;
 mod relativity;
 mod rest;
 mod scene;

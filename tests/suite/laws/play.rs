@@ -4,6 +4,7 @@ use super::scene::{Cue, Role, Scene};
 use crate::harness::*;
 use surefoot::control::KinematicCharacterController;
 use surefoot::moves::Move;
+use surefoot::net::IdMap;
 use surefoot::{Batch, BatchOptions, UpdateOptions};
 
 /// The ways into the controller.
@@ -28,6 +29,8 @@ pub struct View {
     pub inserts_backward: bool,
     pub updates_backward: bool,
     pub may_sleep: bool,
+    /// rapier adds up the masses in the order given, and the ship's velocity is that of their centre.
+    pub ship_density: Real,
 }
 
 impl View {
@@ -41,6 +44,7 @@ impl View {
             updates_backward: false,
             // rapier lets nothing sleep on a ship that moves, which would be a difference of its own.
             may_sleep: false,
+            ship_density: 1.0,
         }
     }
 
@@ -87,6 +91,9 @@ pub struct Moment {
     pub is_adrift: bool,
 }
 
+/// Is shown each `Character` just before its update, with its number in the cast.
+pub type Watch<'a> = &'a mut dyn FnMut(usize, &Character, &PhysicsWorld, Intent);
+
 pub struct Play<'a> {
     scene: &'a Scene,
     view: View,
@@ -95,6 +102,8 @@ pub struct Play<'a> {
     machines: Vec<RigidBodyHandle>,
     pub props: Vec<RigidBodyHandle>,
     pub cast: Vec<Character>,
+    /// The same in whichever order the world is built.
+    pub ids: IdMap,
     /// The feet of the capsule that `control` moves.
     feet: Vector,
     batch: Batch,
@@ -105,7 +114,7 @@ const ONE_WAY: u128 = u128::MAX;
 const LADDER: u128 = ONE_WAY - 1;
 const WATER: u128 = ONE_WAY - 2;
 
-fn respond(_: ColliderHandle, collider: &Collider) -> Response {
+pub fn respond(_: ColliderHandle, collider: &Collider) -> Response {
     match collider.user_data {
         ONE_WAY => Response::ONE_WAY,
         LADDER => Response::LADDER,
@@ -153,7 +162,9 @@ impl<'a> Play<'a> {
         let hull: Vec<Block> = scene.hull.iter().map(|block| view.sized(*block)).collect();
         let mut colliders = scene.build.colliders(&hull);
         colliders.extend(make_each(&scene.fittings, false, |i, it| fitting(i, it.0, it.1)));
-        make_each(&colliders, backward, |_, it| world.insert_collider(it.clone(), Some(ship)));
+        let aboard = make_each(&colliders, backward, |_, it| {
+            world.insert_collider(it.clone().density(view.ship_density), Some(ship))
+        });
         let machines = make_each(&scene.machines, backward, |i, machine| {
             let body = RigidBodyBuilder::kinematic_position_based();
             let collider = fitting(100 + i, machine.block, machine.role);
@@ -173,9 +184,9 @@ impl<'a> Play<'a> {
             world.insert(body, shape.mass(prop.mass)).0
         });
 
-        let (cast, feet, batch) = (Vec::new(), Vector::ZERO, Batch::new());
+        let (cast, ids, feet, batch) = (Vec::new(), IdMap::new(), Vector::ZERO, Batch::new());
         let mut play =
-            Self { scene, view, world, ship, machines, props, cast, feet, batch, tick: 0 };
+            Self { scene, view, world, ship, machines, props, cast, ids, feet, batch, tick: 0 };
         play.step();
         let deck = *play.world.bodies[ship].position();
         play.feet = scene.cast.first().map_or(Vector::ZERO, |it| deck * (it.feet * view.unit));
@@ -191,7 +202,13 @@ impl<'a> Play<'a> {
                 character.set_moves(member.moves.scaled(view.unit)).unwrap();
                 character
             });
-            play.update(&vec![Cue::default(); scene.cast.len()]);
+            play.update(&vec![Cue::default(); scene.cast.len()], &mut |_, _, _, _| {});
+        }
+        let bodies = play.machines.iter().chain(&play.props).copied();
+        let bodies = bodies.chain(play.cast.iter().map(Character::body));
+        let others = bodies.map(|body| play.world.bodies[body].colliders()[0]);
+        for (id, collider) in (0..).zip(aboard.into_iter().chain(others)) {
+            play.ids.insert(id, collider).unwrap();
         }
         play
     }
@@ -217,17 +234,21 @@ impl<'a> Play<'a> {
 
     /// Past the end of its script, a character is asked for nothing.
     pub fn tick(&mut self) -> Vec<Moment> {
+        self.watched_tick(&mut |_, _, _, _| {})
+    }
+
+    pub fn watched_tick(&mut self, watch: Watch<'_>) -> Vec<Moment> {
         let cues = self.scene.cast.iter().map(|member| member.script.get(self.tick - 1));
         let cues: Vec<Cue> = cues.map(|cue| cue.copied().unwrap_or_default()).collect();
         self.step();
         if self.view.entry == Entry::Control {
             return vec![self.walk(&cues[0])];
         }
-        let reports = self.update(&cues);
+        let reports = self.update(&cues, watch);
         reports.iter().zip(&self.cast).map(|(report, it)| self.moment(it, report)).collect()
     }
 
-    fn update(&mut self, cues: &[Cue]) -> Vec<Report> {
+    fn update(&mut self, cues: &[Cue], watch: Watch<'_>) -> Vec<Report> {
         let (view, world) = (self.view, &mut self.world);
         let tell = |(member, cue): (&mut Character, &Cue)| {
             cue.knock.inspect(|it| member.knock_back(view.vector(*it)).unwrap());
@@ -243,6 +264,7 @@ impl<'a> Play<'a> {
         if view.entry == Entry::Character {
             let options = UpdateOptions::default().with_hooks(&respond);
             return make_each(&intents, view.updates_backward, |i, intent| {
+                watch(i, &self.cast[i], world, *intent);
                 self.cast[i].update_with(world, *intent, options).unwrap()
             });
         }

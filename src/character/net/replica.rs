@@ -1,0 +1,171 @@
+//! Another player's character, placed by its states alone.
+
+use crate::character::{AsWorldView, Character, CharacterState, WorldRef};
+use crate::error::{self, Error};
+use crate::math::{decay, wrap};
+use crate::mover::Rules;
+use crate::nearby::Scope;
+use crate::tolerances::TELEPORT;
+use rapier3d::dynamics::RigidBodyHandle;
+use rapier3d::math::{Real, Vector};
+use rapier3d::pipeline::QueryFilter;
+use std::collections::VecDeque;
+
+/// The most states that wait to be shown. Past that, the oldest go.
+const MOST_STATES: usize = 64;
+/// Per second. How fast it makes up the way that a ride has gone since its state, on boarding or leaving.
+const CHANGE_RATE: Real = 8.0;
+
+/// Another player's character on a client. It is shown between two of its states, a little in the past, and
+/// its body blocks the local player.
+///
+/// One that rides is shown where it was on its platform, with the platform where that is now. So it stays on
+/// the deck of a ship that the client has predicted ahead.
+///
+/// ```
+/// # use surefoot::{net::*, rapier3d::prelude::*, *};
+/// # let mut world = PhysicsWorld::new();
+/// # let mut server = PhysicsWorld::new();
+/// # let config = CharacterConfig::default();
+/// # let [earlier, later] = [0.0, 0.4].map(|x| Character::spawn(&mut server, config, [x, 0.0, 0.0]).unwrap().state().clone());
+/// let mut other = Replica::new(Character::spawn(&mut world, config, Vector::ZERO)?);
+/// other.receive(100, &earlier);
+/// other.receive(104, &later);
+/// // Each tick, after the step and before the local player's update:
+/// other.update(&mut world, 101)?;
+/// assert_eq!(other.character().feet().x, 0.1);
+/// # Ok::<(), Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Replica {
+    character: Character,
+    /// In the order of their ticks.
+    states: VecDeque<(u64, CharacterState)>,
+    /// None until it is first shown.
+    shown: Option<Shown>,
+    has_teleported: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Shown {
+    ride: Option<RigidBodyHandle>,
+    /// Where its states put it, and how far that went in the last update.
+    feet: Vector,
+    step: Vector,
+    /// From there to where it is shown.
+    lag: Vector,
+}
+
+impl Replica {
+    /// Takes over a character that was spawned with the other player's config. It stays where it is until a
+    /// state comes.
+    pub fn new(character: Character) -> Self {
+        Self { character, states: VecDeque::new(), shown: None, has_teleported: false }
+    }
+
+    /// The character as it is shown, for its pose, height, velocity and moves.
+    pub fn character(&self) -> &Character {
+        &self.character
+    }
+
+    /// Gives the character back, to despawn it or to change its config.
+    pub fn into_character(self) -> Character {
+        self.character
+    }
+
+    /// Whether the last update put it somewhere new, with no way between: the first did, and one after a
+    /// teleport. Start a new [`SmoothPose`](crate::SmoothPose) then.
+    pub fn has_teleported(&self) -> bool {
+        self.has_teleported
+    }
+
+    /// Adds the state that it had after `tick`. States may come in any order, twice, or not at all. It keeps the
+    /// latest 64.
+    pub fn receive(&mut self, tick: u64, state: &CharacterState) {
+        if let Err(place) = self.states.binary_search_by_key(&tick, |(tick, _)| *tick)
+            && (place > 0 || self.shown.is_none())
+        {
+            self.states.insert(place, (tick, state.clone()));
+        }
+        if self.states.len() > MOST_STATES {
+            self.states.pop_front();
+        }
+    }
+
+    /// Places it as it was at `tick`, and forgets the states that it has passed. Call it after each step.
+    /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last.
+    ///
+    /// # Errors
+    /// As for [`Character::restore`], and [`Error::InvalidInput`] if the place is past the
+    /// [limits](crate#limits) or the world's `dt` is negative or not finite.
+    pub fn update(&mut self, world: &mut impl AsWorldView, tick: u64) -> Result<(), Error> {
+        let mut world = world.as_world_view();
+        let (view, rules) = (WorldRef::from(&world), self.character.rules);
+        self.character.body.check(view.bodies, view.colliders)?;
+        let queries = view.queries(QueryFilter::new());
+        let scope = Scope::new(&queries, error::time_step(view.parameters.dt)?);
+
+        let passed = self.states.partition_point(|(it, _)| *it <= tick).saturating_sub(1);
+        let Some((first, earlier)) = self.states.get(passed) else { return Ok(()) };
+        let (last, later) = self.states.get(passed + 1).map_or((first, earlier), |it| (&it.0, &it.1));
+        let span = (last - first).max(1) as Real;
+        let share = (tick.saturating_sub(*first) as Real / span).min(1.0);
+        let is_leaving = is_teleport([earlier, later], &rules, span * scope.dt);
+        let later = if is_leaving { earlier } else { later };
+        let (mut state, ride) = between([earlier, later], share, &rules, &scope);
+
+        let goes_on = self.shown.filter(|_| !self.passes_teleport(passed, &scope));
+        let (step, lag) = goes_on.map_or((Vector::ZERO, Vector::ZERO), |last| {
+            let step = if last.ride == ride { state.feet - last.feet } else { last.step };
+            (step, (last.lag + last.feet + step - state.feet) * decay(CHANGE_RATE, scope.dt))
+        });
+        // Or rounding would keep its body awake.
+        let is_over = goes_on.is_some_and(|it| it.ride == ride && it.lag.length() < rules.skin);
+        let lag = if is_over { Vector::ZERO } else { lag };
+        let shown = Shown { ride, feet: state.feet, step, lag };
+        state.feet = rules.check_position(state.feet + lag, "state")?;
+
+        self.character.restore(&mut world, &state)?;
+        (self.shown, self.has_teleported) = (Some(shown), goes_on.is_none());
+        self.states.drain(..passed);
+        Ok(())
+    }
+
+    /// Whether there is one among the states up to number `passed`.
+    fn passes_teleport(&self, passed: usize, scope: &Scope<'_>) -> bool {
+        let mut pairs = self.states.iter().zip(self.states.range(1..)).take(passed);
+        pairs.any(|((first, earlier), (last, later))| {
+            is_teleport([earlier, later], &self.character.rules, (last - first) as Real * scope.dt)
+        })
+    }
+}
+
+/// Whether it went further in `time` than its velocities account for.
+fn is_teleport(states: [&CharacterState; 2], rules: &Rules, time: Real) -> bool {
+    let speeds = states.map(|it| it.ride.velocity.length() + it.made.length());
+    states[0].feet.distance(states[1].feet)
+        > TELEPORT * rules.height + speeds[0].max(speeds[1]) * time
+}
+
+/// The state at `share` of the way, and the platform on which that is measured.
+fn between(
+    states: [&CharacterState; 2],
+    share: Real,
+    rules: &Rules,
+    scope: &Scope<'_>,
+) -> (CharacterState, Option<RigidBodyHandle>) {
+    let (states, ride) = match states.map(|it| it.on_present_ride(rules, scope)) {
+        [Some((a, ride)), Some((b, other))] if ride == other => ([a, b], Some(ride)),
+        _ => (states.map(CharacterState::clone), None),
+    };
+    let [from, to] = &states;
+    let frame = if from.frame == to.frame { from.frame } else { from.frame.lerp(to.frame, share) };
+    let state = CharacterState {
+        feet: from.feet + (to.feet - from.feet) * share,
+        up: if from.up == to.up { from.up } else { (frame * Vector::Y).normalize() },
+        frame,
+        yaw: wrap(from.yaw + wrap(to.yaw - from.yaw) * share),
+        ..from.clone()
+    };
+    (state, ride)
+}

@@ -1,0 +1,138 @@
+//! The one way to read rapier's sets in a move: as they are, or as they were in an earlier tick.
+
+use super::{Region, Snapshot};
+use crate::badge;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
+use rapier3d::geometry::{Collider, ColliderHandle};
+use rapier3d::math::Real;
+use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::query::Ray;
+use rapier3d::pipeline::{QueryFilter, QueryFilterFlags, QueryPipeline};
+
+#[derive(Clone, Copy)]
+pub(crate) struct Queries<'a> {
+    now: &'a QueryPipeline<'a>,
+    /// What it holds comes in place of the present.
+    then: Option<&'a Snapshot>,
+}
+
+impl<'a> From<&'a QueryPipeline<'a>> for Queries<'a> {
+    #[inline]
+    fn from(now: &'a QueryPipeline<'a>) -> Self {
+        Self { now, then: None }
+    }
+}
+
+impl<'a> Queries<'a> {
+    #[inline]
+    pub fn new(now: &'a QueryPipeline<'a>, then: Option<&'a Snapshot>) -> Self {
+        Self { now, then }
+    }
+
+    /// The arguments of [`new`](Self::new).
+    #[inline]
+    pub fn parts(self) -> (&'a QueryPipeline<'a>, Option<&'a Snapshot>) {
+        (self.now, self.then)
+    }
+
+    #[inline]
+    pub fn body(self, handle: RigidBodyHandle) -> Option<&'a RigidBody> {
+        self.then.and_then(|then| then.body(handle)).or_else(|| self.now.bodies.get(handle))
+    }
+
+    #[inline]
+    pub fn collider(self, handle: ColliderHandle) -> Option<&'a Collider> {
+        self.then.and_then(|then| then.collider(handle)).or_else(|| self.now.colliders.get(handle))
+    }
+
+    /// The body of a handle that this tick has met already.
+    #[inline]
+    pub fn known_body(self, handle: RigidBodyHandle) -> &'a RigidBody {
+        self.body(handle).expect("the sets do not change within a tick")
+    }
+
+    /// The same for a collider.
+    #[inline]
+    pub fn known_collider(self, handle: ColliderHandle) -> &'a Collider {
+        self.collider(handle).expect("the sets do not change within a tick")
+    }
+
+    /// The collider at a leaf of the broad phase.
+    #[inline(always)]
+    pub fn at_leaf(self, leaf: u32) -> Option<(&'a Collider, ColliderHandle)> {
+        let then = self.then.and_then(|then| then.at_leaf(leaf));
+        then.or_else(|| self.now.colliders.get_unknown_gen(leaf))
+    }
+
+    /// The body of a collider.
+    #[inline]
+    pub fn parent(self, collider: &Collider) -> Option<(RigidBodyHandle, &'a RigidBody)> {
+        let handle = collider.parent()?;
+        Some((handle, self.body(handle)?))
+    }
+
+    /// See [`badge::character_colliders`].
+    #[inline]
+    pub fn character_colliders(self, body: &RigidBody) -> Option<[ColliderHandle; 2]> {
+        badge::character_colliders(body, |handle| self.collider(handle))
+    }
+
+    /// The body that the filter leaves out.
+    #[inline]
+    pub fn excluded_body(self) -> Option<RigidBodyHandle> {
+        self.now.filter.exclude_rigid_body
+    }
+
+    #[inline(always)]
+    pub fn passes_filter(self, handle: ColliderHandle, collider: &Collider) -> bool {
+        match self.then {
+            None => self.now.filter.test(self.now.bodies, handle, collider),
+            Some(_) => self.passed_filter(handle, collider),
+        }
+    }
+
+    /// rapier's own test would read the body's type from the present.
+    #[inline(never)]
+    fn passed_filter(self, handle: ColliderHandle, collider: &Collider) -> bool {
+        let QueryPipeline { bodies, filter, .. } = *self.now;
+        let own_type = match self.parent(collider) {
+            Some((_, body)) if body.is_dynamic() => QueryFilterFlags::EXCLUDE_DYNAMIC,
+            Some((_, body)) if body.is_kinematic() => QueryFilterFlags::EXCLUDE_KINEMATIC,
+            _ => QueryFilterFlags::EXCLUDE_FIXED,
+        };
+        let flags =
+            filter.flags & (QueryFilterFlags::EXCLUDE_SENSORS | QueryFilterFlags::EXCLUDE_SOLIDS);
+        !filter.flags.contains(own_type)
+            && QueryFilter { flags, ..filter }.test(bodies, handle, collider)
+    }
+
+    /// Calls `visit` for each leaf of the broad phase whose box meets `region`.
+    #[inline]
+    pub fn each_leaf(self, region: &Region, mut visit: impl FnMut(u32, Aabb)) {
+        match self.then {
+            Some(then) => then.each_leaf(self.now.bvh, region, &mut visit),
+            None => region.for_leaf_boxes(
+                self.now.bvh,
+                #[inline(always)]
+                |leaf, bounds| {
+                    visit(leaf, bounds);
+                    true
+                },
+            ),
+        }
+    }
+
+    /// The share of a ray that is clear of the colliders that `stops` picks, whatever the filter says.
+    pub fn clear_share(self, ray: &Ray, stops: impl Fn(&Collider) -> bool) -> Real {
+        let core = Aabb::from_points([ray.origin, ray.point_at(1.0)]);
+        let mut share = 1.0;
+        self.each_leaf(&Region { core, reach: 0.0 }, |leaf, _| {
+            if let Some((collider, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
+                && let Some(hit) = collider.shape().cast_ray(collider.position(), ray, 1.0, true)
+            {
+                share = hit.min(share);
+            }
+        });
+        share
+    }
+}
