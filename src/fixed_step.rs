@@ -91,7 +91,15 @@ pub struct SmoothPose {
 impl SmoothPose {
     /// At rest at `pose`, whose +Y is up.
     pub fn new(pose: Pose) -> Self {
-        Self { previous: pose, current: pose, lag: 0.0, step_rate: 15.0, hidden_shift: Vector::ZERO, hidden_turn: Rotation::IDENTITY, correction_rate: 15.0 }
+        Self {
+            previous: pose,
+            current: pose,
+            lag: 0.0,
+            step_rate: 15.0,
+            hidden_shift: Vector::ZERO,
+            hidden_turn: Rotation::IDENTITY,
+            correction_rate: 15.0,
+        }
     }
 
     /// How fast the drawn height catches up after a step, as a rate per second. Too slow, and the

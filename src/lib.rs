@@ -25,7 +25,7 @@
 //! | [`control`] | Games that use rapier's controller, which change one `use` line. |
 //!
 //! A character can take the game's [own velocity](Intent::driven), lend itself out as a [`Probe`], and
-//! make the built-in [`moves`].
+//! make the built-in [`moves`]. [`net`] has prediction and what crosses the wire.
 //!
 //! Beside them, and with no renderer: [`FollowCamera`], [`FixedStep`], [`SmoothPose`] and [`SmoothEye`],
 //! [`Controls`] and [`Pilot`], and [`DebugLine`]s.
@@ -58,7 +58,7 @@
 //!
 //! | | |
 //! |---|---|
-//! | `serde-serialize` | serde for [`CharacterState`] and `control`'s struct, and rapier's feature of that name |
+//! | `serde-serialize` | serde for [`CharacterState`], [`Intent`] and every config, and rapier's feature of that name |
 //! | `enhanced-determinism` | No platform maths, and rapier's feature of that name |
 //! | `parallel` | [`Batch`] runs on rayon's threads |
 
@@ -74,6 +74,8 @@ mod setters;
 mod badge;
 mod camera;
 mod character;
+#[cfg(feature = "serde-serialize")]
+mod config_files;
 mod contact;
 pub mod control;
 mod debug_lines;
@@ -93,12 +95,12 @@ mod tolerances;
 mod yaw;
 
 pub use camera::{CameraConfig, CameraTarget, FollowCamera, SmoothEye};
+pub use character::net;
 pub use character::{
     AsWorldView, Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, CharacterState,
     Intent, MomentumConfig, Report, Reports, RidingConfig, UpdateOptions, VelocityMode, WorldRef,
     WorldView,
 };
-pub use character::net;
 pub use debug_lines::{DebugLine, DebugLineKind};
 pub use error::Error;
 pub use fixed_step::{FixedStep, SmoothPose};

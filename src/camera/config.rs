@@ -81,7 +81,7 @@ impl CameraConfig {
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.radius, "radius")?;
         for (length, field) in [(self.distance, "distance"), (self.thin_width, "thin_width")] {
             error::config(

@@ -153,7 +153,12 @@ impl Batch {
             for ((draft, character), intent) in drafts.iter_mut().zip(run()).zip(&intents[first..])
             {
                 draft.outcome = draft.outcome.and_then(|()| {
-                    character.plan(&mut draft.plan, &WorldRef::from(&*world), intent, &options.for_one())
+                    character.plan(
+                        &mut draft.plan,
+                        &WorldRef::from(&*world),
+                        intent,
+                        &options.for_one(),
+                    )
                 });
             }
             for ((outline, draft), character) in outlines.iter_mut().zip(&*drafts).zip(run()) {
@@ -187,7 +192,8 @@ impl Batch {
         for &i in &*queue {
             let (character, Draft { plan, outcome }) = (characters[i].borrow_mut(), &mut drafts[i]);
             *plan = Plan::new(&character.state);
-            *outcome = character.plan(plan, &WorldRef::from(&*world), &intents[i], &options.for_one());
+            *outcome =
+                character.plan(plan, &WorldRef::from(&*world), &intents[i], &options.for_one());
             if outcome.is_ok() {
                 character.carry_out(world, plan.state.clone(), &plan.nudges);
             }

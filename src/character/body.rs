@@ -94,7 +94,9 @@ impl Body {
         colliders: &ColliderSet,
         handle: RigidBodyHandle,
     ) -> Result<Self, Error> {
-        let own = bodies.get(handle).and_then(|body| badge::character_colliders(body, |it| colliders.get(it)));
+        let own = bodies
+            .get(handle)
+            .and_then(|body| badge::character_colliders(body, |it| colliders.get(it)));
         let [collider, core] =
             own.filter(|[_, core]| colliders.contains(*core)).ok_or(Error::MissingBody)?;
         Ok(Self { handle, collider, core })

@@ -74,6 +74,11 @@ pub struct CharacterConfig {
 
 /// What becomes of a character's velocity in a move.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[cfg_attr(
+    feature = "serde-serialize",
+    derive(serde::Serialize, serde::Deserialize),
+    serde(rename_all = "snake_case")
+)]
 #[non_exhaustive]
 pub enum VelocityMode {
     /// It loses the part that goes into what it ran into. It is steady over steps and bumps, and
@@ -227,7 +232,7 @@ impl CharacterConfig {
     }
 
     /// Checks all but `mover`.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         let fields = [
             (self.speed, "speed"),
             (self.ground_acceleration.unwrap_or(0.0), "ground_acceleration"),

@@ -31,15 +31,14 @@ impl CharacterState {
     ) -> Option<Passer> {
         let (own, theirs) = (self.presence.badge.pushed, badge_of(&scope, other.collider)?.pushed);
         let insists = theirs > 0 && (own == 0 || theirs < own);
-        if !insists && own + theirs > 0 {
+        if !insists && own.max(theirs) > 0 {
             return None;
         }
         let source = scope.source(other.collider.into_raw_parts().0)?.0;
         let start = scope.relative_velocity(&source, self.feet) * scope.dt;
         // What is lighter than a character does not carry one into the next.
-        let is_light = |(body, _)| {
-            scope.queries.body(body).is_some_and(|it| props::is_light(it, config))
-        };
+        let is_light =
+            |(body, _)| scope.queries.body(body).is_some_and(|it| props::is_light(it, config));
         let mass = config.mass;
         let their_mass = scope.queries.known_collider(other.collider).mass();
         Some(Passer {

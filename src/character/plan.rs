@@ -60,7 +60,8 @@ impl Character {
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         if dt > 0.0 {
             let queries = world.queries(self.filter(options));
-            let scope = Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
+            let scope =
+                Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
             self.advance(plan, world, scope, intent, wish)?;
         }
         Ok(())
@@ -223,6 +224,9 @@ impl Character {
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         props.see_striker_off(state, &scope);
+        if !is_among_props {
+            state.forget_move(config);
+        }
         Ok(())
     }
 

@@ -63,12 +63,7 @@ impl CharacterState {
 
     /// Where its ride has taken its feet, whether or not there has been a step since the last update. Its
     /// body is at `coasted`.
-    pub(super) fn carried_feet(
-        &self,
-        rules: &Rules,
-        scope: &Scope<'_>,
-        coasted: Vector,
-    ) -> Vector {
+    pub(super) fn carried_feet(&self, rules: &Rules, scope: &Scope<'_>, coasted: Vector) -> Vector {
         let is_still = self.body_velocity(rules.radius) == Vector::ZERO;
         let coasted = if is_still { self.feet } else { coasted };
         let anchor = self.ride.anchor.filter(|_| self.is_grounded() || self.free);
@@ -84,7 +79,8 @@ impl CharacterState {
         scope: &Scope<'_>,
     ) -> Option<(Self, RigidBodyHandle)> {
         let is_aboard = self.is_grounded() || self.free;
-        let anchor = self.ride.anchor.filter(|_| is_aboard || self.ride.velocity != Vector::ZERO)?;
+        let anchor =
+            self.ride.anchor.filter(|_| is_aboard || self.ride.velocity != Vector::ZERO)?;
         let (pose, body, _) = platform(scope, anchor.collider)?;
         let (centre, mut state) = (pose * anchor.local, self.clone());
         state.feet = centre - self.up * rules.radius;

@@ -1,5 +1,6 @@
 //! Whether a state that came from outside is one that a character could have been in.
 
+use super::limits::LONGEST_LINE;
 use super::state::{Burden, CharacterState};
 use crate::error::{self, LARGEST};
 use crate::math::PI;
@@ -76,6 +77,7 @@ impl CharacterState {
             (self.leaning.unwrap_or(0.0).abs(), "leaning"),
         ];
         times.into_iter().try_for_each(|(it, field)| time(it, field))?;
+        within(presence.badge.pushed.into(), 0.0, LONGEST_LINE.into(), "pushed")?;
         number(self.rise, "rise")?;
         number(ride.sink, "sink")?;
         number(ride.lift, "lift")?;

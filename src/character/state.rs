@@ -48,7 +48,8 @@ pub struct CharacterState {
     pub(super) slide: Vector,
     /// Its speed along up.
     pub(super) rise: Real,
-    /// The velocity of its last move, less the ride and depenetration.
+    /// The velocity of its last move, less the ride and depenetration, unless that is
+    /// [forgotten](Self::forget_move).
     pub(super) made: Vector,
     pub(super) support: Support,
     pub(super) jump: Jump,

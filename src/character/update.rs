@@ -2,7 +2,9 @@
 
 use super::plan::Plan;
 use super::props::Nudges;
-use super::{AsWorldView, Character, CharacterState, Intent, Report, UpdateOptions, WorldRef, WorldView};
+use super::{
+    AsWorldView, Character, CharacterState, Intent, Report, UpdateOptions, WorldRef, WorldView,
+};
 use crate::error::Error;
 
 impl Character {

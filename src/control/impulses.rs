@@ -15,7 +15,8 @@ pub(super) fn push(
     let Some(collider) = queries.colliders.get(collision.handle) else {
         return;
     };
-    let Some((handle, body)) = collider.parent().and_then(|it| Some((it, queries.bodies.get(it)?))) else {
+    let Some((handle, body)) = collider.parent().and_then(|it| Some((it, queries.bodies.get(it)?)))
+    else {
         return;
     };
     if !rigid::is_loose(body) || !queries.filter.test(queries.bodies, collision.handle, collider) {

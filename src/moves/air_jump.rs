@@ -31,7 +31,7 @@ impl AirJump {
         self.with_height(self.height * factor)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.height, "air_jump.height")
     }
 

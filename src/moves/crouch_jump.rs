@@ -31,7 +31,7 @@ impl CrouchJump {
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::config((0.0..=1.0).contains(&self.share), "crouch_jump.share", "from 0 to 1")
     }
 

@@ -49,7 +49,7 @@ impl Dash {
         self.with_distance(self.distance * factor)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.distance, "dash.distance")?;
         error::positive(self.duration, "dash.duration")?;
         error::positive(self.distance / self.duration, "dash.duration")?;

@@ -39,7 +39,7 @@ impl FlatFoot {
         self
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::config((0.0..=1.0).contains(&self.size), "flat_foot.size", "from 0 to 1")
     }
 

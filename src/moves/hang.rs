@@ -51,7 +51,7 @@ impl Hang {
         Self { reach: self.reach * factor, shimmy_speed: self.shimmy_speed * factor, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::config((0.5..=1.5).contains(&self.hands), "hang.hands", "from 0.5 to 1.5")?;
         error::not_negative(self.reach, "hang.reach")?;
         error::not_negative(self.shimmy_speed, "hang.shimmy_speed")

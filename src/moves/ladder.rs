@@ -63,7 +63,7 @@ impl Ladder {
         Self { speed, leap_speed, leap_height }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.speed, "ladder.speed")?;
         error::not_negative(self.leap_speed, "ladder.leap_speed")?;
         error::not_negative(self.leap_height, "ladder.leap_height")

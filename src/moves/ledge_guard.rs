@@ -42,7 +42,7 @@ impl LedgeGuard {
         self.with_drop(self.drop * factor)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::not_negative(self.drop, "ledge_guard.drop")
     }
 

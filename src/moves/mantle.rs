@@ -52,7 +52,7 @@ impl Mantle {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::not_negative(self.height, "mantle.height")?;
         error::not_negative(self.reach, "mantle.reach")?;
         error::positive(self.speed, "mantle.speed")

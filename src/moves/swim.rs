@@ -73,7 +73,7 @@ impl Swim {
         Self { speed, buoyancy, bank_height, jump_height: self.jump_height * factor, ..self }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::not_negative(self.speed, "swim.speed")?;
         error::positive(self.drag, "swim.drag")?;
         error::not_negative(self.buoyancy, "swim.buoyancy")?;

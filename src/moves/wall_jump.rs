@@ -44,7 +44,7 @@ impl WallJump {
         }
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::positive(self.height, "wall_jump.height")?;
         error::not_negative(self.speed, "wall_jump.speed")?;
         error::not_negative(self.lock_time, "wall_jump.lock_time")?;

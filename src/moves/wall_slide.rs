@@ -29,7 +29,7 @@ impl WallSlide {
         self.with_speed(self.speed * factor)
     }
 
-    pub(super) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check(&self) -> Result<(), Error> {
         error::not_negative(self.speed, "wall_slide.speed")
     }
 

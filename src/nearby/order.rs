@@ -80,7 +80,9 @@ impl Queries<'_> {
     #[inline]
     fn place_of(self, collider: &Collider) -> Option<Pose> {
         match self.parent(collider) {
-            Some((_, body)) if body.is_dynamic() || self.character_colliders(body).is_some() => None,
+            Some((_, body)) if body.is_dynamic() || self.character_colliders(body).is_some() => {
+                None
+            }
             Some((_, body)) if body.is_kinematic() => collider.position_wrt_parent().copied(),
             _ => Some(*collider.position()),
         }
@@ -99,12 +101,13 @@ impl Queries<'_> {
             let (collider, _) = self.at_leaf(leaf).filter(|_| key != LAST)?;
             Some((collider, self.place_of(collider)?))
         };
-        let by_looks = placed(a).zip(placed(b)).map_or(Ordering::Equal, |((a, here), (b, there))| {
-            by_pose(&here, &there)
-                .then_with(|| by_shape(a.shape(), b.shape()))
-                .then_with(|| by_pose(a.position(), b.position()))
-                .then_with(|| a.is_sensor().cmp(&b.is_sensor()))
-        });
+        let by_looks =
+            placed(a).zip(placed(b)).map_or(Ordering::Equal, |((a, here), (b, there))| {
+                by_pose(&here, &there)
+                    .then_with(|| by_shape(a.shape(), b.shape()))
+                    .then_with(|| by_pose(a.position(), b.position()))
+                    .then_with(|| a.is_sensor().cmp(&b.is_sensor()))
+            });
         by_looks.then(a.cmp(&b))
     }
 

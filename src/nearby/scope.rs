@@ -309,18 +309,21 @@ impl<'a> Scope<'a> {
             body.is_some_and(|(_, body)| body.is_moving())
         };
         let (mut leaves, mut all_kept) = (Leaves::new(), true);
-        self.queries.each_leaf(&Region { reach: region.reach + beyond, ..region }, |leaf, bounds| {
-            let is_near = region.meets(&bounds);
-            if (is_near || moves(leaf))
-                && let Some((source, collider)) = self.source(leaf)
-                && visit(source, collider, &bounds)
-            {
-                all_kept &= !is_near || leaves.len() < leaves.inline_size();
-                if is_near && all_kept {
-                    leaves.push((leaf, bounds));
+        self.queries.each_leaf(
+            &Region { reach: region.reach + beyond, ..region },
+            |leaf, bounds| {
+                let is_near = region.meets(&bounds);
+                if (is_near || moves(leaf))
+                    && let Some((source, collider)) = self.source(leaf)
+                    && visit(source, collider, &bounds)
+                {
+                    all_kept &= !is_near || leaves.len() < leaves.inline_size();
+                    if is_near && all_kept {
+                        leaves.push((leaf, bounds));
+                    }
                 }
-            }
-        });
+            },
+        );
         all_kept.then_some(Scouted { region, leaves })
     }
 

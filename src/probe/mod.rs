@@ -7,7 +7,9 @@ pub use ledge::Ledge;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::mover::{self, Movement, Request, Rules, TouchKind, survey};
-use crate::nearby::{Contact, Drift, Frame, Layer, Nearby, Own, Queries, Region, Scope, Snapshot, Sweep};
+use crate::nearby::{
+    Contact, Drift, Frame, Layer, Nearby, Own, Queries, Region, Scope, Snapshot, Sweep,
+};
 use crate::response::{Hooks, Response};
 use crate::tolerances::{AXIS, FURTHEST_LOOK, SLENDEREST, UPRIGHT};
 use rapier3d::geometry::ColliderHandle;

@@ -13,6 +13,7 @@ mod laws;
 mod limits;
 mod mover;
 mod moving;
+mod net;
 mod oracles;
 mod shapes;
 mod soak;

@@ -5,6 +5,7 @@ pub mod burials;
 pub mod courses;
 pub mod driver;
 pub mod file;
+pub mod fuzz;
 pub mod judge;
 pub mod level;
 pub mod levels;

@@ -107,7 +107,8 @@ impl Replica {
 
         let passed = self.states.partition_point(|(it, _)| *it <= tick).saturating_sub(1);
         let Some((first, earlier)) = self.states.get(passed) else { return Ok(()) };
-        let (last, later) = self.states.get(passed + 1).map_or((first, earlier), |it| (&it.0, &it.1));
+        let (last, later) =
+            self.states.get(passed + 1).map_or((first, earlier), |it| (&it.0, &it.1));
         let span = (last - first).max(1) as Real;
         let share = (tick.saturating_sub(*first) as Real / span).min(1.0);
         let is_leaving = is_teleport([earlier, later], &rules, span * scope.dt);

@@ -113,7 +113,9 @@ fn loose_body<'a>(
     scope: &Scope<'a>,
     collider: ColliderHandle,
 ) -> Option<(RigidBodyHandle, &'a RigidBody)> {
-    scope.queries.parent(scope.queries.collider(collider)?)
+    scope
+        .queries
+        .parent(scope.queries.collider(collider)?)
         .filter(|(_, body)| rigid::is_loose(body))
 }
 

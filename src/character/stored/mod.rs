@@ -3,6 +3,7 @@
 //! A format never changes once released. A new one is a new variant of [`Stored`], and the old ones
 //! stay, so that the version reads the same in formats with and without field names.
 
+mod intent;
 mod moves;
 
 use super::state::{Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker};

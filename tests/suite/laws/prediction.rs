@@ -46,7 +46,11 @@ fn every_tick_is_predicted_bit_for_bit_after_the_world_has_gone_on() {
             for (tick, (mut ghost, intent, report, wall), state) in ticks {
                 let then = history.at(tick, &play.world).unwrap();
                 let what = format!("{aboard:?}, seed {seed}, tick {tick}");
-                assert_eq!(ghost.probe_with(then, options).unwrap().wall_beside(1.0), wall, "{what}");
+                assert_eq!(
+                    ghost.probe_with(then, options).unwrap().wall_beside(1.0),
+                    wall,
+                    "{what}"
+                );
                 let predicted = ghost.predict_with(then, intent, options).unwrap();
                 assert_eq!(bits((ghost.state(), predicted)), bits((state, report)), "{what}");
                 seen.extend(MOVES.into_iter().filter(|it| ghost.is_doing(*it)));
@@ -58,7 +62,10 @@ fn every_tick_is_predicted_bit_for_bit_after_the_world_has_gone_on() {
 
 const MOVES: [Move; 11] = {
     use Move::*;
-    [AirJump, Dash, WallSlide, WallJump, CrouchJump, Mantle, Hang, Ladder, Swim, LedgeGuard, FlatFoot]
+    [
+        AirJump, Dash, WallSlide, WallJump, CrouchJump, Mantle, Hang, Ladder, Swim, LedgeGuard,
+        FlatFoot,
+    ]
 };
 
 fn sent(state: &CharacterState, from: &IdMap, to: &IdMap) -> CharacterState {

@@ -16,8 +16,9 @@ const ONE: u64 = 1;
 const THOUSANDTHS: u64 = 2;
 const ANY: u64 = 3;
 const CLASS_BITS: u32 = 5;
-/// The biased exponent of the class after `ANY`: 2⁻²⁰. The last class is then that of 2⁷.
-const LEAST_EXPONENT: u64 = Real::MAX_EXP as u64 - 1 - 20;
+const EXPONENTS: u64 = (1 << CLASS_BITS) - ANY - 1;
+/// A float of class `ANY` may leave out this many zeros at its end.
+const FEW: u32 = MANTISSA - 7;
 const THOUSANDTHS_GROUP: u32 = 6;
 /// More thousandths than this are no shorter than a mantissa.
 const MOST_THOUSANDTHS: Real = 250_000.0;
@@ -56,23 +57,38 @@ pub(super) fn to_thousandths(value: Real) -> Real {
 impl Wire<'_> {
     /// Six bits for 0 and ±1, and 29 for an `f32` from 2⁻²⁰ up to 256.
     pub fn real(&mut self, value: Real) -> Coded<Real> {
+        self.real_below(value, 256.0)
+    }
+
+    /// The same from 2⁻²⁷ up to 2, which takes in the cosine of a right angle.
+    pub fn share(&mut self, value: Real) -> Coded<Real> {
+        self.real_below(value, 2.0)
+    }
+
+    /// The classes that stand for exponents are those just below `limit`, which is a power of two.
+    fn real_below(&mut self, value: Real, limit: Real) -> Coded<Real> {
+        let least = (bits_of(limit) >> MANTISSA) - EXPONENTS;
         let (size, is_negative) = (value.abs(), self.flag(value.is_sign_negative())?);
         let count = (size * 1000.0).round();
-        let exponent = (bits_of(size) >> MANTISSA).wrapping_sub(LEAST_EXPONENT);
+        let exponent = (bits_of(size) >> MANTISSA).wrapping_sub(least);
         let class = match size {
             0.0 => ZERO,
             1.0 => ONE,
             _ if count <= MOST_THOUSANDTHS && count / 1000.0 == size => THOUSANDTHS,
-            _ if exponent < (1 << CLASS_BITS) - ANY - 1 => ANY + 1 + exponent,
+            _ if exponent < EXPONENTS => ANY + 1 + exponent,
             _ => ANY,
         };
         let size = match self.bits(class, CLASS_BITS)? {
             ZERO => 0.0,
             ONE => 1.0,
             THOUSANDTHS => self.number(count as u64, THOUSANDTHS_GROUP, "number")? as Real / 1000.0,
-            ANY => from_bits(self.bits(bits_of(size), WIDTH - 1)?),
+            ANY => {
+                // What is left of a difference has few digits.
+                let dropped = u32::from(self.flag(bits_of(size).trailing_zeros() >= FEW)?) * FEW;
+                from_bits(self.bits(bits_of(size) >> dropped, WIDTH - 1 - dropped)? << dropped)
+            }
             class => {
-                let exponent = class - ANY - 1 + LEAST_EXPONENT;
+                let exponent = class - ANY - 1 + least;
                 from_bits(exponent << MANTISSA | self.bits(bits_of(size), MANTISSA)?)
             }
         };

@@ -5,7 +5,7 @@ use super::wire::{Coded, Wire, no_collider};
 use crate::character::intent::{Intent, Seam, Way};
 use crate::character::net::Ids;
 use crate::error::Error;
-use crate::math::wrap;
+use crate::math::{PI, wrap};
 use rapier3d::math::Vector;
 
 impl Intent {
@@ -48,7 +48,8 @@ impl Intent {
     /// [encode](Self::encode) in fewer bytes. The client must play the rounded one, as the server will. The
     /// game's [own velocity](Self::drive) and root motion stay as they are.
     pub fn rounded(self) -> Self {
-        let angle = |yaw| to_thousandths(wrap(yaw));
+        // Rounded past π, a yaw would wrap if it were rounded again.
+        let angle = |yaw| to_thousandths(wrap(yaw).clamp(0.0005 - PI, PI - 0.0005));
         let way = match self.way {
             Way::Stick { stick, yaw } => {
                 Way::Stick { stick: stick.map(to_thousandths), yaw: angle(yaw) }
@@ -72,15 +73,15 @@ impl Wire<'_> {
         if self.flag(false)? {
             return Err(Error::Damaged { field: "format" });
         }
-        let (numbers, is_stick) = match it.way {
-            Way::Stick { stick: [x, y], yaw } => (Vector::new(x, y, yaw), true),
-            Way::Velocity(velocity) => (velocity, false),
+        let (is_stick, Vector { x, y, z }) = match it.way {
+            Way::Stick { stick: [x, y], yaw } => (true, Vector::new(x, y, yaw)),
+            Way::Velocity(velocity) => (false, velocity),
         };
-        let numbers @ Vector { x, y, z: yaw } = self.vector(numbers)?;
         let way = match self.flag(is_stick)? {
-            true => Way::Stick { stick: [x, y], yaw },
-            false => Way::Velocity(numbers),
+            true => Way::Stick { stick: [self.share(x)?, self.share(y)?], yaw: self.real(z)? },
+            false => Way::Velocity(self.vector(Vector::new(x, y, z))?),
         };
+        let yaw = if let Way::Stick { yaw, .. } = way { yaw } else { 0.0 };
         let face = |wire: &mut Self, face| wire.unless(is_same(face, yaw), yaw, |it| it.real(face));
         let ordinary = Intent {
             way,

@@ -1,6 +1,6 @@
 //! The compact form of a character's state.
 
-use super::floats::{is_same, is_same_vector};
+use super::floats::is_same_vector;
 use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
@@ -53,49 +53,66 @@ impl CharacterState {
 const FORMAT: u64 = if size_of::<Real>() == 4 { 2 } else { 3 };
 const FORMAT_BITS: u32 = 3;
 
-fn is_zero(vector: Vector) -> bool {
-    is_same_vector(vector, Vector::ZERO)
-}
-
 impl Wire<'_> {
     /// The fields are coded in the order in which they are written here, which is therefore the format.
     fn state(&mut self, it: &CharacterState) -> Coded<CharacterState> {
         if self.bits(FORMAT, FORMAT_BITS)? != FORMAT {
             return Err(Error::Damaged { field: "format" });
         }
+        let rare = self.group(|wire| wire.rarities(it))?;
         let feet = self.vector(it.feet)?;
-        let up = self.direction(it.up, Vector::Y)?;
-        let support = self.support(&it.support, feet, up)?;
-        let walk = self.mostly_still(it.walk)?;
-        Ok(CharacterState {
+        let state = CharacterState {
             feet,
-            up,
-            support,
-            walk,
-            made: self.made(it.made, walk, &support)?,
-            frame: self.rotation(it.frame)?,
             yaw: self.real(it.yaw)?,
+            support: self.support(&it.support, feet, rare.up)?,
+            walk: self.mostly_still(it.walk)?,
+            rise: self.mostly_zero(it.rise)?,
+            jump: self.jump(it.jump)?,
+            ride: self.group(|wire| wire.ride(&it.ride))?,
+            presence: self.group(|wire| wire.presence(&it.presence))?,
+            crouched: self.flag(it.crouched)?,
+            ascent: self.mostly_zero(it.ascent)?,
+            moves: self.group(|wire| wire.memory(&it.moves))?,
+            touching: self.colliders(&it.touching, "touching")?,
+            sensors: self.colliders(&it.sensors, "sensors")?,
+            ..rare
+        };
+        Ok(CharacterState { made: self.made(it.made, &state)?, ..state })
+    }
+
+    /// What a walk does not change. Every field is named, so that a new one cannot be forgotten.
+    fn rarities(&mut self, it: &CharacterState) -> Coded<CharacterState> {
+        let CharacterState { feet, yaw, support, walk, rise, made, jump, ride, .. } = *it;
+        let CharacterState { presence, crouched, ascent, moves, .. } = *it;
+        Ok(CharacterState {
+            up: self.direction(it.up, Vector::Y)?,
+            frame: self.rotation(it.frame)?,
             pivot: self.optional(it.pivot, Vector::ZERO, Self::vector)?,
             skid: self.mostly_still(it.skid)?,
             slide: self.mostly_still(it.slide)?,
-            rise: self.mostly_zero(it.rise)?,
-            jump: self.jump(it.jump)?,
-            ride: self.ride(&it.ride)?,
             strain: self.mostly_zero(it.strain)?,
             load: self.mostly_zero(it.load)?,
             leaning: self.optional(it.leaning, 0.0, Self::real)?,
             struck_by: self.striker(it.struck_by)?,
             presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
-            presence: self.presence(&it.presence)?,
-            crouched: self.flag(it.crouched)?,
             free: self.flag(it.free)?,
             crushed: self.flag(it.crushed)?,
             wedged: self.flag(it.wedged)?,
             drop_left: self.mostly_zero(it.drop_left)?,
-            ascent: self.mostly_zero(it.ascent)?,
-            moves: self.memory(&it.moves)?,
-            touching: self.colliders(&it.touching, "touching")?,
-            sensors: self.colliders(&it.sensors, "sensors")?,
+            feet,
+            yaw,
+            support,
+            walk,
+            rise,
+            made,
+            jump,
+            ride,
+            presence,
+            crouched,
+            ascent,
+            moves,
+            touching: Colliders::new(),
+            sensors: Colliders::new(),
         })
     }
 
@@ -106,8 +123,14 @@ impl Wire<'_> {
             Support::Air => (false, None),
         };
         let [point, normal, surface_normal, velocity] = [Vector::ZERO; 4];
-        let blank =
-            Footing { collider: no_collider(), subshape: 0, point, normal, surface_normal, velocity };
+        let blank = Footing {
+            collider: no_collider(),
+            subshape: 0,
+            point,
+            normal,
+            surface_normal,
+            velocity,
+        };
         let code = |wire: &mut Self, it| wire.footing(it, feet, up);
         Ok(match self.optional(it, blank, code)? {
             Some(footing) if self.flag(is_ground)? => Support::Ground(footing),
@@ -128,20 +151,22 @@ impl Wire<'_> {
         let back = if normal[most] == 0.0 { 0.0 } else { (point - feet)[most] / normal[most] };
         point[least] = self.near(it.point[least], feet[least] + back * normal[least])?;
         point.y = self.near(it.point.y, feet.y)?;
-        let surface_normal = self.unless(is_same_vector(it.surface_normal, normal), normal, |wire| {
-            wire.direction(it.surface_normal, up)
-        })?;
+        let surface_normal =
+            self.unless(is_same_vector(it.surface_normal, normal), normal, |wire| {
+                wire.direction(it.surface_normal, up)
+            })?;
         let velocity = self.mostly_still(it.velocity)?;
         Ok(Footing { collider, subshape, point, normal, surface_normal, velocity })
     }
 
-    /// Mostly its walk, along the ground.
-    fn made(&mut self, made: Vector, walk: Vector, support: &Support) -> Coded<Vector> {
-        self.unless(is_zero(made), Vector::ZERO, |wire| {
-            let (x, z) = (wire.near(made.x, walk.x)?, wire.near(made.z, walk.z)?);
-            let normal = support.ground().map_or(Vector::Y, |it| it.normal);
-            let y = wire.near(made.y, -(x * normal.x + z * normal.z) / normal.y)?;
-            Ok(Vector::new(x, y, z))
+    /// Mostly its velocity, and else near that along the ground.
+    fn made(&mut self, made: Vector, state: &CharacterState) -> Coded<Vector> {
+        let velocity = state.velocity();
+        self.unless(is_same_vector(made, velocity), velocity, |wire| {
+            let (x, z) = (wire.near(made.x, velocity.x)?, wire.near(made.z, velocity.z)?);
+            let climb = |Vector { x: a, y: b, z: c }| -(x * a + z * c) / b;
+            let guess = state.support.ground().map_or(velocity.y, |it| climb(it.normal));
+            Ok(Vector::new(x, wire.near(made.y, guess)?, z))
         })
     }
 
@@ -171,10 +196,10 @@ impl Wire<'_> {
             owed: self.mostly_still(it.owed)?,
             sink: self.mostly_zero(it.sink)?,
             lift: self.mostly_zero(it.lift)?,
-            burden: match self.optional(settling, 0.0, Self::mostly_zero)? {
-                Some(time) => Burden::Settling(time),
-                None if self.flag(it.burden == Burden::Borne)? => Burden::Borne,
-                None => Burden::Needed,
+            burden: match self.flag(settling.is_none())? {
+                false => Burden::Settling(self.mostly_zero(settling.unwrap_or(0.0))?),
+                true if self.flag(it.burden == Burden::Borne)? => Burden::Borne,
+                true => Burden::Needed,
             },
         })
     }
@@ -182,7 +207,10 @@ impl Wire<'_> {
     fn striker(&mut self, striker: Option<Striker>) -> Coded<Option<Striker>> {
         let blank = Striker { collider: no_collider(), velocity: Vector::ZERO };
         self.optional(striker, blank, |wire, it| {
-            Ok(Striker { collider: wire.collider(it.collider)?, velocity: wire.vector(it.velocity)? })
+            Ok(Striker {
+                collider: wire.collider(it.collider)?,
+                velocity: wire.vector(it.velocity)?,
+            })
         })
     }
 
@@ -195,24 +223,19 @@ impl Wire<'_> {
 
     fn presence(&mut self, it: &Presence) -> Coded<Presence> {
         let Presence { badge, drive: Drive { velocity: [x, z], heft }, .. } = *it;
-        let is_usual = *it == Presence::default()
-            && is_zero(it.velocity)
-            && is_zero(Vector::new(x, heft, z));
-        self.unless(is_usual, Presence::default(), |wire| {
-            Ok(Presence {
-                velocity: wire.mostly_still(it.velocity)?,
-                yields: wire.flag(it.yields)?,
-                badge: Badge {
-                    pushed: wire.count(badge.pushed)?,
-                    crushed: wire.flag(badge.crushed)?,
-                    shoves: wire.flag(badge.shoves)?,
-                    gives_way: wire.flag(badge.gives_way)?,
-                },
-                drive: Drive {
-                    velocity: [wire.mostly_zero(x)?, wire.mostly_zero(z)?],
-                    heft: wire.mostly_zero(heft)?,
-                },
-            })
+        Ok(Presence {
+            velocity: self.mostly_still(it.velocity)?,
+            yields: self.flag(it.yields)?,
+            badge: Badge {
+                pushed: self.count(badge.pushed)?,
+                crushed: self.flag(badge.crushed)?,
+                shoves: self.flag(badge.shoves)?,
+                gives_way: self.flag(badge.gives_way)?,
+            },
+            drive: Drive {
+                velocity: [self.mostly_zero(x)?, self.mostly_zero(z)?],
+                heft: self.mostly_zero(heft)?,
+            },
         })
     }
 
@@ -221,26 +244,30 @@ impl Wire<'_> {
     }
 
     fn memory(&mut self, it: &Memory) -> Coded<Memory> {
-        let numbers = [it.dash_wait, it.grab_wait, it.turn_left, it.tuck, it.perch];
-        let is_usual = *it == Memory::default() && numbers.into_iter().all(|it| is_same(it, 0.0));
-        let doing = |wire: &mut Self| Ok(wire.bits(it.doing.into(), Move::ALL.len() as u32)? as u16);
-        self.unless(is_usual, Memory::default(), |wire| {
+        let doing =
+            |wire: &mut Self| Ok(wire.bits(it.doing.into(), Move::ALL.len() as u32)? as u16);
+        let activity = |wire: &mut Self| wire.activity(it.activity);
+        let busy = self.group(|wire| {
             Ok(Memory {
-                doing: wire.unless(it.doing == 0, 0, doing)?,
-                begun: 0,
-                activity: wire.unless(it.activity == Activity::None, Activity::None, |wire| {
-                    wire.activity(it.activity)
-                })?,
+                activity: wire.unless(it.activity == Activity::None, Activity::None, activity)?,
                 air_jumps: wire.count(it.air_jumps)?,
                 air_dashes: wire.count(it.air_dashes)?,
                 dash_held: wire.flag(it.dash_held)?,
                 crouch_held: wire.flag(it.crouch_held)?,
                 dash_wait: wire.mostly_zero(it.dash_wait)?,
                 grab_wait: wire.mostly_zero(it.grab_wait)?,
-                turn_left: wire.mostly_zero(it.turn_left)?,
                 tuck: wire.mostly_zero(it.tuck)?,
-                perch: wire.mostly_zero(it.perch)?,
+                doing: 0,
+                begun: 0,
+                turn_left: 0.0,
+                perch: 0.0,
             })
+        })?;
+        Ok(Memory {
+            doing: self.unless(it.doing == 0, 0, doing)?,
+            turn_left: self.mostly_zero(it.turn_left)?,
+            perch: self.mostly_zero(it.perch)?,
+            ..busy
         })
     }
 

@@ -12,6 +12,8 @@ pub(super) type Coded<T> = Result<T, Error>;
 enum Bytes<'a> {
     Written(&'a mut Vec<u8>),
     Read(&'a [u8]),
+    /// Within a [group](Wire::group) that was left out.
+    Zeros,
 }
 
 pub(super) struct Wire<'a> {
@@ -56,6 +58,7 @@ impl<'a> Wire<'a> {
         let (byte, bit) = (self.place / 8, self.place % 8);
         self.place += 1;
         match &mut self.bytes {
+            Bytes::Zeros => Ok(false),
             Bytes::Written(out) => {
                 out.resize(byte + 1, 0);
                 out[byte] |= u8::from(value) << bit;
@@ -92,6 +95,28 @@ impl<'a> Wire<'a> {
         if self.flag(!is_usual)? { code(self) } else { Ok(usual) }
     }
 
+    /// One bit if `code` would write only zeros, as it does for usual values. Else its bits follow.
+    pub fn group<T>(&mut self, code: impl FnOnce(&mut Self) -> Coded<T>) -> Coded<T> {
+        let (start, is_writing) = (self.place, matches!(self.bytes, Bytes::Written(_)));
+        if !self.flag(false)? && !is_writing {
+            let bytes = std::mem::replace(&mut self.bytes, Bytes::Zeros);
+            let value = code(self);
+            (self.bytes, self.place) = (bytes, start + 1);
+            return value;
+        }
+        let value = code(self)?;
+        if let Bytes::Written(out) = &mut self.bytes {
+            let (first, rest) = (out[start / 8] >> (start % 8), &out[start / 8 + 1..]);
+            if first == 0 && rest.iter().all(|byte| *byte == 0) {
+                self.place = start + 1;
+                out.truncate(self.place.div_ceil(8));
+            } else {
+                out[start / 8] |= 1 << (start % 8);
+            }
+        }
+        Ok(value)
+    }
+
     pub fn optional<T>(
         &mut self,
         value: Option<T>,
@@ -112,7 +137,7 @@ impl<'a> Wire<'a> {
                 let id = self.ids.id_of(collider).ok_or(Error::NoId { collider })?;
                 self.number(id, ID_GROUP, "id").map(|_| collider)?
             }
-            Bytes::Read(_) => {
+            Bytes::Read(_) | Bytes::Zeros => {
                 let id = self.number(0, ID_GROUP, "id")?;
                 self.ids.collider_of(id).ok_or(Error::UnknownId { id })?
             }

@@ -1,0 +1,145 @@
+//! Other players, shown from their states.
+
+use super::*;
+use surefoot::net::Replica;
+
+/// Ticks. How far behind the client's world a replica is shown.
+const BEHIND: u64 = 18;
+
+/// Plays on the server, sends every third state, and shows it on a client whose level is in the present.
+struct Watched {
+    server: Game,
+    client: Stage,
+    ids: [IdMap; 2],
+    replica: Replica,
+    /// The server's character and its first piece, after each tick.
+    truth: Vec<(Character, Pose)>,
+}
+
+impl Watched {
+    fn new(level: &Level, feet: Vector) -> Self {
+        let [(server, server_ids), (mut client, client_ids)] = [0, 1].map(|it| built(level, it));
+        let config = CharacterConfig::default();
+        let replica =
+            Replica::new(Character::spawn(&mut client.world, config, Vector::Y * 99.0).unwrap());
+        let (server, ids) = (Game::on(server, config, feet), [server_ids, client_ids]);
+        Self { server, client, ids, replica, truth: Vec::new() }
+    }
+
+    fn first_piece(&self) -> Pose {
+        *self.server.stage.world.colliders[self.server.stage.colliders[0]].position()
+    }
+
+    /// Returns the tick shown.
+    fn tick(&mut self, intent: Intent) -> usize {
+        let tick = self.truth.len() as u64;
+        self.server.tick(intent);
+        self.truth.push((self.server.hero.clone(), self.first_piece()));
+        if tick.is_multiple_of(3) {
+            let packet = encoded(self.server.hero.state(), &self.ids[0]);
+            self.replica.receive(tick, &decoded(&packet, &self.ids[1]));
+        }
+        self.client.step();
+        self.replica.update(&mut self.client.world, tick.saturating_sub(BEHIND)).unwrap();
+        tick.saturating_sub(BEHIND) as usize
+    }
+}
+
+#[test]
+fn it_is_shown_where_it_was_on_its_ride() {
+    let ferry =
+        ship(|time| Pose::new(v(12.0 * time, 0.3 * time.sin(), 0.0), Vector::Y * 0.5 * time));
+    for level in [ferry, Level::floor()] {
+        let mut watched = Watched::new(&level, Vector::Y * 0.01);
+        for tick in 0..400 {
+            let shown = watched.tick(restless(tick));
+            let (replica, (truth, deck)) = (watched.replica.character(), &watched.truth[shown]);
+            let [seen, true_pose] = [(watched.first_piece(), replica), (*deck, truth)]
+                .map(|(deck, it)| deck.inverse() * it.pose());
+            if tick > 80 {
+                // A take-off between two states is cut short.
+                assert_at(seen.translation, true_pose.translation, 0.08);
+                assert!(seen.rotation.angle_between(true_pose.rotation) < 0.02);
+                assert_eq!(replica.is_crouched(), watched.truth[shown / 3 * 3].0.is_crouched());
+                assert_eq!(
+                    watched.client.world.bodies[replica.body()].translation(),
+                    replica.feet()
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn it_blocks_the_local_player_on_a_ship() {
+    let mut watched =
+        Watched::new(&ship(|time| Pose::translation(12.0 * time, 0.0, 0.0)), Vector::Y * 0.01);
+    (0..60).for_each(|_| _ = watched.tick(Intent::idle()));
+    let behind = watched.replica.character().feet() - Vector::X * 2.0;
+    let mut hero = Character::spawn(&mut watched.client.world, Default::default(), behind).unwrap();
+    for _ in 0..60 {
+        watched.tick(Intent::idle());
+        hero.update(&mut watched.client.world, east(3.0)).unwrap();
+    }
+    assert_at(watched.replica.character().feet() - hero.feet(), Vector::X * 0.71, 0.01);
+}
+
+#[test]
+fn it_leaves_a_ship_without_a_jolt() {
+    let level = ship(|time| Pose::translation(12.0 * time, 0.0, 0.0))
+        .with(Block::between([-99.0, -1.0, 10.1], [99.0, 0.0, 30.0]).cuboid());
+    let (mut watched, mut path) = (Watched::new(&level, v(0.0, 0.01, 5.0)), Vec::new());
+    let mut shown = 0;
+    for _ in 0..200 {
+        shown = watched.tick(Intent::velocity(Vector::Z * 4.0));
+        path.push(watched.replica.character().feet());
+    }
+    // The ship has gone 3.6 m since the state that is shown.
+    let fastest = path[30..].windows(2).map(|it| it[0].distance(it[1])).fold(0.0, Real::max);
+    assert!(fastest < 0.55, "{fastest}");
+    assert_at(path[199], watched.truth[shown].0.feet(), 1e-3);
+}
+
+#[test]
+fn a_teleport_is_not_slid_through() {
+    let (mut watched, mut teleports) = (Watched::new(&Level::floor(), Vector::ZERO), Vec::new());
+    for tick in 0..80 {
+        if tick == 40 {
+            watched
+                .server
+                .hero
+                .teleport(&mut watched.server.stage.world, Vector::X * 30.0)
+                .unwrap();
+        }
+        let shown = watched.tick(Intent::idle());
+        assert_eq!(watched.replica.character().feet().x, if shown < 42 { 0.0 } else { 30.0 });
+        teleports.extend(watched.replica.has_teleported().then_some(shown));
+    }
+    assert_eq!(teleports, [0, 42]);
+}
+
+#[test]
+fn states_may_come_in_any_order_twice_or_not_at_all() {
+    let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let state = |_| {
+        game.tick(east(6.0));
+        game.hero.state().clone()
+    };
+    let states: Vec<CharacterState> = (0..200).map(state).collect();
+    let (mut replica, world) = (Replica::new(game.hero), &mut game.stage.world);
+    replica.update(world, 5).unwrap();
+    assert_eq!(replica.character().feet(), states[199].feet(), "it waits for a state");
+    let mut x_at = |replica: &mut Replica, tick| {
+        replica.update(world, tick).unwrap();
+        replica.character().feet().x - 0.1
+    };
+    [30, 10, 20, 10].into_iter().for_each(|tick| replica.receive(tick, &states[tick as usize]));
+    for (tick, x) in [(0, 1.0), (14, 1.4), (25, 2.5), (99, 3.0), (u64::MAX, 3.0), (0, 3.0)] {
+        assert_near(x_at(&mut replica, tick), x, 1e-4);
+        replica.receive(5, &states[5]);
+    }
+    (0..).zip(&states).for_each(|(tick, state)| replica.receive(tick, state));
+    assert_near(x_at(&mut replica, 100), 13.6, 1e-3);
+    replica.clone().into_character().despawn(world).unwrap();
+    assert_eq!(replica.update(world, 150), Err(Error::MissingBody));
+}
