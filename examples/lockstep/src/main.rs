@@ -8,7 +8,10 @@ mod worlds;
 use play::Census;
 use worlds::KINDS;
 
-const SEEDS: u32 = 4;
+/// For each kind of world. It is set at the build, since wasm has no environment.
+fn seeds() -> u32 {
+    option_env!("SUREFOOT_PLATFORM_SEEDS").map_or(4, |it| it.parse().expect("a whole number"))
+}
 
 fn main() {
     let mut census = Census::default();
@@ -17,14 +20,14 @@ fn main() {
 }
 
 fn play(number: u32, census: &mut Census) -> u64 {
-    play::hash(KINDS[(number / SEEDS) as usize], number.into(), census)
+    play::hash(KINDS[(number / seeds()) as usize], number.into(), census)
 }
 
 /// How many there are. On wasm, which cannot print, `run.mjs` calls this and the next.
 #[allow(unsafe_code)]
 #[unsafe(no_mangle)]
 extern "C" fn plays() -> u32 {
-    KINDS.len() as u32 * SEEDS
+    KINDS.len() as u32 * seeds()
 }
 
 #[allow(unsafe_code)]

@@ -67,7 +67,7 @@ fn spawn(world: &mut PhysicsWorld, kind: Kind, random: &mut Rng) -> Character {
 }
 
 /// Mostly the last one again.
-fn next_intent(last: Intent, random: &mut Rng) -> Intent {
+fn next_intent(last: Intent, is_hero: bool, random: &mut Rng) -> Intent {
     match random.u8(..90) {
         // Along an axis, zeros of either sign come up.
         0 => Intent::velocity(
@@ -75,7 +75,7 @@ fn next_intent(last: Intent, random: &mut Rng) -> Intent {
         ),
         1 => Intent::camera_relative([between(random, -1.0, 1.0), 1.0], between(random, -4.0, 4.0)),
         2 if random.u8(..4) == 0 => Intent::idle(),
-        3..=9 => last.jump(random.bool()),
+        3..=9 => last.jump(random.u8(..if is_hero { 2 } else { 12 }) == 0),
         10..=12 => last.crouch(random.u8(..6) == 0).dash(random.u8(..4) == 0),
         _ => last,
     }
@@ -85,7 +85,7 @@ fn next_intent(last: Intent, random: &mut Rng) -> Intent {
 pub fn hash(kind: Kind, seed: u64, census: &mut Census) -> u64 {
     let random = &mut Rng::with_seed(seed);
     let (mut world, machines) = worlds::build(kind, random);
-    let count = if kind == Kind::Crowd { 70 } else { 8 };
+    let count = if kind == Kind::Crowd { 48 } else { 8 };
     let mut cast: Vec<Character> = (0..count).map(|_| spawn(&mut world, kind, random)).collect();
     let (mut intents, mut ids) = (vec![Intent::idle(); count], IdMap::new());
     for (id, (collider, _)) in (0..).zip(world.colliders.iter()) {
@@ -100,7 +100,9 @@ pub fn hash(kind: Kind, seed: u64, census: &mut Census) -> u64 {
             world.bodies[machine.body].set_next_kinematic_position(machine.pose(tick as Real * DT));
         }
         world.step();
-        intents.iter_mut().for_each(|intent| *intent = next_intent(*intent, random));
+        intents
+            .iter_mut()
+            .for_each(|intent| *intent = next_intent(*intent, kind == Kind::Moves, random));
         for character in cast.iter_mut().filter(|_| kind == Kind::Planet) {
             character.set_up(character.feet()).expect("it is not at the centre");
         }
