@@ -6,6 +6,7 @@ pub mod courses;
 pub mod driver;
 pub mod file;
 pub mod fuzz;
+pub mod handles;
 pub mod judge;
 pub mod level;
 pub mod levels;

@@ -2,6 +2,7 @@
 
 use super::*;
 use arena::levels::between;
+use std::f32::consts::PI;
 
 fn bytes_of(intent: Intent) -> usize {
     let (mut packet, ids) = (Vec::new(), IdMap::new());
@@ -39,7 +40,7 @@ fn an_ordinary_intent_takes_12_bytes_at_most() {
 
 #[test]
 fn a_rounded_intent_goes_nearly_the_same_way() {
-    for yaw in [0.12345, -3.1414, 3.1416, 100.0] {
+    for yaw in [0.12345, 0.0002 - PI, PI.next_up(), 100.0] {
         let intent = Intent::camera_relative([0.31415, -0.5678], yaw).speed_factor(1.2345);
         let [exact, rounded] = [intent, intent.rounded()].map(|intent| {
             Game::standing(&Level::floor(), CharacterConfig::default()).play(intent, 60)[59]
@@ -114,4 +115,31 @@ fn an_id_names_one_collider() {
     let (intent, mut packet) = (Intent::idle().hold(stage.colliders[1]), Vec::new());
     intent.encode(&ids, &mut packet).unwrap();
     assert_eq!(Intent::decode(&ids, &mut packet.as_slice()), Ok(intent));
+}
+
+/// Each line is a kind, bytes in hex, and the same value as serde stores it. Between them they have every field.
+#[cfg(feature = "serde-serialize")]
+#[test]
+fn format_2_is_read_and_written_as_it_was_released() {
+    let mut kinds = Vec::new();
+    for line in include_str!("format_2.txt").lines() {
+        let [kind, hex, json] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
+            panic!("{line}")
+        };
+        let byte = |i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap();
+        let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(byte).collect();
+        let (ids, mut written) = (&arena::handles::Handles, Vec::new());
+        if kind == "state" {
+            let state: CharacterState = serde_json::from_str(json).unwrap();
+            state.encode(ids, &mut written).unwrap();
+            assert_eq!(CharacterState::decode(ids, &mut &bytes[..]), Ok(state));
+        } else {
+            let intent: Intent = serde_json::from_str(json).unwrap();
+            intent.encode(ids, &mut written).unwrap();
+            assert_eq!(Intent::decode(ids, &mut &bytes[..]), Ok(intent));
+        }
+        assert_eq!(written, bytes, "{json}");
+        kinds.push(kind);
+    }
+    assert!(kinds.contains(&"state") && kinds.contains(&"intent"));
 }

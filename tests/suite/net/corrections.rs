@@ -226,7 +226,7 @@ fn jolts(error: Real, hides: bool) -> ([Real; 3], Real, Real) {
         (SmoothPose::new(link.client.hero.pose()), SmoothEye::new(&link.client.hero));
     let mut cameras = [false, true]
         .map(|it| FollowCamera::new(CameraConfig::default().with_first_person(it)).unwrap());
-    let (mut last, mut jolts, mut twist) = ([Pose::IDENTITY; 3], [0.0 as Real; 3], 0.0 as Real);
+    let (mut last, mut jolts, mut twist) = ([Pose::IDENTITY; 3], [0.0_f32; 3], 0.0_f32);
     for tick in 0..100 {
         if tick == 60 {
             let Game { stage, hero, .. } = &mut link.server;
@@ -281,8 +281,7 @@ fn error_in_a_push(mass: Real, mut meddle: impl FnMut(u64, &mut RigidBody, Pose)
     let cube = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass);
     let level =
         Level::floor().with_body(RigidBodyBuilder::dynamic().translation(v(2.0, 0.5, 0.0)), cube);
-    let (mut link, mut poses, mut worst) =
-        (Link::new(&level, Vector::ZERO), Vec::new(), 0.0 as Real);
+    let (mut link, mut poses, mut worst) = (Link::new(&level, Vector::ZERO), Vec::new(), 0.0_f32);
     for tick in 0..180 {
         poses.push(*link.server.stage.body(1).position());
         let own = link.client.stage.body_handle(0);

@@ -10,7 +10,7 @@ pub fn sound_states() -> Vec<CharacterState> {
     let mut target = Target::default();
     let state = |tick: u64| {
         let way = -target.hero().feet().with_y(0.0) * 0.8 + toward(tick as Real * 0.9) * 5.0;
-        let intent = Intent::velocity(way).jump(tick % 45 > 30).dash(tick % 170 == 0);
+        let intent = Intent::velocity(way).jump(tick % 45 > 30).dash(tick.is_multiple_of(170));
         target.play(intent).clone()
     };
     (0..1200).map(state).collect()

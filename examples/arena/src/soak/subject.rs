@@ -2,12 +2,13 @@
 
 use super::life::Materials;
 use super::script::{Cue, Heroics, Script, Use};
-use crate::Spec;
+use crate::{Spec, handles};
 use oracle::{Capsule, wide};
 use rapier3d::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::f32::consts::SQRT_2;
 use surefoot::control::KinematicCharacterController;
+use surefoot::net::History;
 use surefoot::{
     Batch, BatchOptions, Character, CharacterConfig, CharacterEvent, Intent, MoveOptions, Movement,
     Mover, MoverConfig, Report, UpdateOptions, VelocityMode,
@@ -31,7 +32,7 @@ pub struct Deed {
     pub blocked: bool,
     /// `control` gives none.
     pub movement: Option<Movement>,
-    /// Made again from the same state, the move was not the same.
+    /// Made again or predicted from the same state, the move was not the same. Or the compact form changed a state.
     pub differs: bool,
     pub bodily: Option<Bodily>,
 }
@@ -205,8 +206,22 @@ impl Subject {
             first = Some((update(hero, world), hero.state().clone()));
             hero.restore(world, &saved).expect("its own state");
         }
+        let past = cue.repeat.then(|| {
+            let mut history = History::new(1).expect("that is in range");
+            history.record(0, hero, &*world).expect("it has its body");
+            (history, hero.clone())
+        });
         let report = update(hero, world);
-        let differs = first.is_some_and(|first| (&first.0, &first.1) != (&report, hero.state()));
+        // The update has pushed bodies since, and placed its own.
+        let predicted = past.map(|(history, mut ghost)| {
+            let then = history.at(0, &*world).expect("it was recorded");
+            let report = ghost.predict_with(then, outset.intent, options).expect("valid input");
+            (report, ghost.state().clone())
+        });
+        let is_other = |(first, state): (Report, _)| (&first, &state) != (&report, hero.state());
+        let differs = first.is_some_and(is_other)
+            || predicted.is_some_and(is_other)
+            || !handles::survives(hero.state());
         Deed { differs, ..outset.deed(hero, &report) }
     }
 
