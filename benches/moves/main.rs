@@ -5,6 +5,7 @@
 
 mod burials;
 mod chart;
+mod corrections;
 mod crowds;
 mod heroes;
 mod replay;
@@ -63,10 +64,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let passes = if scale == 1 { 5 } else { 1 };
     let (throngs, escapes) = (throngs::run(scale, passes), burials::run(passes));
     let (heroes, rapier) = heroes::run(WANDER_TICKS / scale, passes);
+    let replays = corrections::run(WANDER_TICKS / scale, passes);
     criterion.final_summary();
 
     tables::print(&wandering, &work, &growth, &crowds, crowding);
     tables::heroes(&heroes, rapier);
+    tables::replays(&replays);
     tables::throngs(&throngs);
     tables::escapes(&escapes);
     if let Some(path) = std::env::var_os("SUREFOOT_CHART") {

@@ -1,6 +1,7 @@
 //! The closing tables, in Markdown.
 
 use crate::burials::Escape;
+use crate::corrections::Replay;
 use crate::crowds::Crowd;
 use crate::heroes::Hero;
 use crate::replay::Contest;
@@ -81,6 +82,23 @@ pub fn heroes(heroes: &[Hero], rapier: f64) {
     println!("|---|--:|--:|--:|");
     for Hero { name, time } in heroes {
         println!("| {name} | {time:.2} | {:.2} | {:.1}× |", time / heroes[0].time, rapier / time);
+    }
+}
+
+pub fn replays(replays: &[Replay]) {
+    println!(
+        "\n| Predicting in | an update | keeping a tick | replaying 12 | in updates | rapier's 12 moves | ratio | encode | decode | 64 ticks, kB |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    for Replay { name, times: [update, keep, replay, encode, decode], rapier, heap_bytes } in
+        replays
+    {
+        println!(
+            "| {name} | {update:.2} | {keep:.2} | {replay:.1} | {:.1} | {rapier:.0} | {:.1}× | {encode:.2} | {decode:.2} | {} |",
+            replay / update,
+            rapier / replay,
+            heap_bytes / 1000
+        );
     }
 }
 
