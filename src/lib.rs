@@ -120,6 +120,8 @@ mod manual {
     struct Guide;
     #[doc = include_str!("../docs/migrating.md")]
     struct Migrating;
+    #[doc = include_str!("../docs/networking.md")]
+    struct Networking;
     #[doc = include_str!("../docs/tuning.md")]
     struct Tuning;
 }

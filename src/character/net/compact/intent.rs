@@ -9,8 +9,8 @@ use crate::math::{PI, wrap};
 use rapier3d::math::Vector;
 
 impl Intent {
-    /// Adds its compact form to `out`. The form is exact. [The manual](crate::net#sizes) has its sizes. The
-    /// `ids` are only for a collider that it [holds](Self::hold).
+    /// Adds its compact form to `out`. The form is exact, and takes at most 12 bytes for a stick and buttons.
+    /// The `ids` are only for a collider that it [holds](Self::hold).
     ///
     /// ```
     /// # use surefoot::{net::*, *};

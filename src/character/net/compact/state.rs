@@ -14,8 +14,8 @@ use crate::moves::{Activity, Memory, Move};
 use rapier3d::math::{Real, Rotation, Vector};
 
 impl CharacterState {
-    /// Adds its compact form to `out`, with the game's `ids` in place of handles. The form is exact.
-    /// [The manual](crate::net#sizes) has its sizes.
+    /// Adds its compact form to `out`, with the game's `ids` in place of handles. The form is exact, and
+    /// takes at most 64 bytes for a plain walk on still ground.
     ///
     /// ```
     /// # use surefoot::{net::*, rapier3d::prelude::*, *};
