@@ -150,7 +150,7 @@ impl CharacterState {
         }
     }
 
-    /// With no loose body near. If nothing else will ask what its move made either, that gives way to its
+    /// With no loose body at its side. If nothing else will ask what its move made either, that gives way to its
     /// velocity, which makes the compact form a fifth shorter.
     #[inline]
     pub(super) fn forget_move(&mut self, config: &CharacterConfig) {

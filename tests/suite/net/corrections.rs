@@ -314,3 +314,17 @@ fn a_pushed_prop_is_off_by_no_more_than_the_prop_itself() {
     assert!(same < 1e-3 && misplaced < 0.15);
     assert!((0.5..=5.0 * 13.0 * DT).contains(&shown_late));
 }
+
+#[test]
+fn a_prop_that_is_only_passed_costs_no_correction() {
+    let cube = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(200.0);
+    let level =
+        Level::floor().with_body(RigidBodyBuilder::dynamic().translation(v(3.0, 0.5, 1.1)), cube);
+    let mut link = Link::new(&level, Vector::ZERO);
+    let own = link.client.stage.body_handle(0);
+    link.client.stage.world.remove_body(own);
+    for tick in 0..120 {
+        link.tick(east(3.0).jump(tick > 40));
+        assert_eq!(link.deliver(tick), Ok(None), "tick {tick}");
+    }
+}
