@@ -25,7 +25,7 @@ pub(crate) use own::{Joints, Own};
 pub(crate) use queries::Queries;
 pub(crate) use region::Region;
 pub(crate) use scope::{Among, Layer, Mobility, Scope, Scouted, Source};
-pub(crate) use snapshot::Snapshot;
+pub(crate) use snapshot::{Snapshot, Wanted};
 pub(crate) use sweep::{Guard, Hit, Sweep};
 
 use crate::contact::{Capsule, Proximity, Solid};

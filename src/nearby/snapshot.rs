@@ -1,26 +1,35 @@
 //! A copy of the colliders and bodies in a region, as they were in one tick.
 //!
 //! Inside its region it is the truth: what has been removed since is there, and what has come since is
-//! not. Outside, the present stands in.
+//! not. Outside, it has the nearest machines, on which a respawn may land. For the rest, the present stands in.
 
 use super::{Joints, Queries, Region};
 use rapier3d::dynamics::{RigidBody, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::geometry::{Collider, ColliderHandle};
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::Bvh;
+
+/// The most colliders of machines that are kept beyond the region.
+const FAR_COLLIDERS: usize = 128;
 
 #[derive(Clone)]
 pub(crate) struct Snapshot {
     region: Region,
-    /// Those that met the region, with their boxes as the broad phase had them.
+    /// With their boxes as the broad phase had them.
     leaves: Vec<(u32, Aabb)>,
     /// In the order of their indices, like the bodies.
     colliders: Vec<(ColliderHandle, Collider)>,
     bodies: Vec<(RigidBodyHandle, RigidBody)>,
-    /// Kept only for their memory.
-    wanted_colliders: Vec<ColliderHandle>,
-    wanted_bodies: Vec<RigidBodyHandle>,
+}
+
+/// The lists that [`Snapshot::take`] works in, kept only for their memory.
+#[derive(Clone, Default)]
+pub(crate) struct Wanted {
+    colliders: Vec<ColliderHandle>,
+    bodies: Vec<RigidBodyHandle>,
+    /// With their squared distances.
+    machines: Vec<(Real, RigidBodyHandle)>,
 }
 
 impl Default for Snapshot {
@@ -30,8 +39,6 @@ impl Default for Snapshot {
             leaves: Vec::new(),
             colliders: Vec::new(),
             bodies: Vec::new(),
-            wanted_colliders: Vec::new(),
-            wanted_bodies: Vec::new(),
         }
     }
 }
@@ -54,11 +61,14 @@ impl Snapshot {
         joints: Option<Joints<'_>>,
         region: Region,
         named: impl Iterator<Item = ColliderHandle>,
+        wanted: &mut Wanted,
     ) {
-        let Self { leaves, colliders, bodies, wanted_colliders, wanted_bodies, .. } = self;
         self.region = region;
-        leaves.clear();
-        queries.each_leaf(&region, |leaf, bounds| leaves.push((leaf, bounds)));
+        self.leaves.clear();
+        queries.each_leaf(&region, |leaf, bounds| self.leaves.push((leaf, bounds)));
+        self.add_far_machines(queries, &mut wanted.machines);
+        let Self { leaves, colliders, bodies, .. } = self;
+        let Wanted { colliders: wanted_colliders, bodies: wanted_bodies, .. } = wanted;
         // A later collider may take the index of one that is gone.
         leaves.retain(|(leaf, _)| queries.at_leaf(*leaf).is_some());
 
@@ -81,13 +91,42 @@ impl Snapshot {
         wanted_bodies.dedup();
 
         colliders.clear();
+        colliders.reserve_exact(wanted_colliders.len());
         colliders.extend(
             wanted_colliders.drain(..).filter_map(|it| Some((it, queries.collider(it)?.clone()))),
         );
         bodies.clear();
+        bodies.reserve_exact(wanted_bodies.len());
         bodies.extend(
             wanted_bodies.drain(..).filter_map(|it| Some((it, copy_of(queries.body(it)?)))),
         );
+    }
+
+    fn add_far_machines(
+        &mut self,
+        queries: Queries<'_>,
+        machines: &mut Vec<(Real, RigidBodyHandle)>,
+    ) {
+        let (now, centre) = (queries.parts().0, self.region.core.center());
+        let is_machine = |body: &RigidBody| {
+            body.is_kinematic()
+                && (1..=FAR_COLLIDERS).contains(&body.colliders().len())
+                && queries.character_colliders(body).is_none()
+        };
+        let all = now.bodies.iter().filter(|(_, body)| is_machine(body));
+        machines.clear();
+        machines.extend(all.map(|(it, body)| (body.center_of_mass().distance_squared(centre), it)));
+        machines.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
+
+        let most = self.leaves.len() + FAR_COLLIDERS;
+        for (_, machine) in machines {
+            let indices = now.bodies[*machine].colliders().iter().map(|it| it.into_raw_parts().0);
+            if self.leaves.len() + indices.len() > most {
+                break;
+            }
+            let leaves = indices.filter_map(|leaf| Some((leaf, now.bvh.leaf_node(leaf)?.aabb())));
+            self.leaves.extend(leaves.filter(|(_, bounds)| !self.region.meets(bounds)));
+        }
     }
 
     #[inline(never)]
@@ -118,8 +157,8 @@ impl Snapshot {
         }
         if !self.region.covers(region) {
             region.for_leaf_boxes(now, |leaf, bounds| {
-                let was_near = || self.at_leaf(leaf).is_some() && self.has_leaf(leaf);
-                if !self.region.meets(&bounds) && !was_near() {
+                let is_kept = || self.at_leaf(leaf).is_some() && self.has_leaf(leaf);
+                if !self.region.meets(&bounds) && !is_kept() {
                     visit(leaf, bounds);
                 }
                 true

@@ -2,7 +2,7 @@
 
 use crate::character::{Character, WorldRef};
 use crate::error::{self, Error};
-use crate::nearby::Snapshot;
+use crate::nearby::{Snapshot, Wanted};
 use rapier3d::dynamics::IntegrationParameters;
 use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryFilter;
@@ -16,7 +16,8 @@ const MOST_TICKS: usize = 1 << 16;
 ///
 /// A tick holds a copy of each collider within [reach](Self::set_reach), and of its body. So a platform is
 /// where it was, a door that has opened since is shut, and a crate that has come since is not there. Beyond
-/// the reach the present world stands in, and joints are always the present's. Hooks may be asked about a
+/// the reach it holds the nearest kinematic bodies, up to 128 colliders in all, and for the rest the present world
+/// stands in. Joints are always the present's. Hooks may be asked about a
 /// collider that is gone by now.
 ///
 /// Shapes are shared and not copied, until the game edits one through `shape_mut`.
@@ -41,40 +42,20 @@ const MOST_TICKS: usize = 1 << 16;
 pub struct History {
     /// A tick's place is its number, modulo the length.
     moments: Vec<Moment>,
-    pub(super) reach: Option<Real>,
+    /// Taken last, and not kept yet.
+    spare: Moment,
+    wanted: Wanted,
+    reach: Option<Real>,
 }
 
 #[derive(Clone, Default)]
 pub(in crate::character) struct Moment {
     tick: Option<u64>,
     gravity: Vector,
-    pub(super) parameters: IntegrationParameters,
+    parameters: IntegrationParameters,
     /// The character's, before its update.
     pub feet: Vector,
     pub snapshot: Snapshot,
-}
-
-impl Moment {
-    /// Becomes `tick`, or stays as it is.
-    pub(super) fn take(
-        &mut self,
-        tick: u64,
-        character: &Character,
-        world: WorldRef<'_>,
-        reach: Option<Real>,
-    ) -> Result<(), Error> {
-        let Character { rules, body, state, .. } = character;
-        body.check(world.bodies, world.colliders)?;
-        let dt = error::time_step(world.parameters.dt)?;
-        let ahead = state.feet + (state.ride.velocity + state.velocity()) * dt;
-        let region = rules.region([state.feet, ahead], reach.unwrap_or(REACH * rules.height));
-        let queries = world.queries(QueryFilter::new());
-        let named = state.colliders().chain([body.collider]);
-        self.snapshot.take(world.seen_through(&queries), world.joints, region, named);
-        (self.gravity, self.parameters) = (world.gravity, *world.parameters);
-        (self.tick, self.feet) = (Some(tick), state.feet);
-        Ok(())
-    }
 }
 
 impl History {
@@ -84,7 +65,13 @@ impl History {
     /// [`Error::InvalidInput`] unless `ticks` is from 1 to 65,536.
     pub fn new(ticks: usize) -> Result<Self, Error> {
         error::input((1..=MOST_TICKS).contains(&ticks), "ticks", "from 1 to 65,536")?;
-        Ok(Self { moments: vec![Moment::default(); ticks], reach: None })
+        let spare = Moment::default();
+        Ok(Self {
+            moments: vec![spare.clone(); ticks],
+            spare,
+            wanted: Wanted::default(),
+            reach: None,
+        })
     }
 
     /// How far around the capsule later ticks are kept. A replay is exact while it stays two heights inside
@@ -108,14 +95,41 @@ impl History {
         character: &Character,
         world: impl Into<WorldRef<'a>>,
     ) -> Result<(), Error> {
-        let place = self.place_of(tick);
-        self.moments[place].take(tick, character, world.into(), self.reach)
+        self.take(character, world.into(), None)?;
+        self.keep(tick);
+        Ok(())
     }
 
-    /// Keeps a moment that was [taken](Moment::take), and leaves in its place the one that it pushes out.
-    pub(super) fn swap_in(&mut self, tick: u64, moment: &mut Moment) {
+    /// Copies the world, with another `dt` if one is given. No tick is lost to that until it is [kept](Self::keep).
+    pub(super) fn take(
+        &mut self,
+        character: &Character,
+        world: WorldRef<'_>,
+        dt: Option<Real>,
+    ) -> Result<(), Error> {
+        let (Character { rules, body, state, .. }, moment) = (character, &mut self.spare);
+        body.check(world.bodies, world.colliders)?;
+        let dt = error::time_step(dt.unwrap_or(world.parameters.dt))?;
+        let ahead = state.feet + (state.ride.velocity + state.velocity()) * dt;
+        let region = rules.region([state.feet, ahead], self.reach.unwrap_or(REACH * rules.height));
+        let (now, named) =
+            (world.queries(QueryFilter::new()), state.colliders().chain([body.collider]));
+        moment.snapshot.take(
+            world.seen_through(&now),
+            world.joints,
+            region,
+            named,
+            &mut self.wanted,
+        );
+        moment.parameters = IntegrationParameters { dt, ..*world.parameters };
+        (moment.gravity, moment.feet) = (world.gravity, state.feet);
+        Ok(())
+    }
+
+    pub(super) fn keep(&mut self, tick: u64) {
         let place = self.place_of(tick);
-        std::mem::swap(&mut self.moments[place], moment);
+        self.spare.tick = Some(tick);
+        std::mem::swap(&mut self.moments[place], &mut self.spare);
     }
 
     /// `world` as it was in `tick`, with that tick's `dt` and gravity. It must be the world that was recorded.

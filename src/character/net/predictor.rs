@@ -1,6 +1,6 @@
 //! A client's own character: played at once, and played again when the server says otherwise.
 
-use super::{History, Moment};
+use super::History;
 use crate::character::events::Events;
 use crate::character::{AsWorldView, Character, CharacterEvent, CharacterState, Intent, Report};
 use crate::character::{UpdateOptions, WorldRef};
@@ -38,8 +38,6 @@ use std::collections::VecDeque;
 #[derive(Clone)]
 pub struct Predictor {
     history: History,
-    /// Taken before an update, and kept only if that succeeds.
-    spare: Moment,
     /// One for each tick up to the last, which the server has not settled yet.
     played: VecDeque<Played>,
     /// The last tick played.
@@ -85,7 +83,7 @@ impl Predictor {
     /// As for [`History::new`].
     pub fn new(ticks: usize) -> Result<Self, Error> {
         let (history, played) = (History::new(ticks)?, VecDeque::new());
-        Ok(Self { history, spare: Moment::default(), played, last: None, unsettled: 0 })
+        Ok(Self { history, played, last: None, unsettled: 0 })
     }
 
     /// See [`History::set_reach`].
@@ -126,10 +124,9 @@ impl Predictor {
         options: UpdateOptions<'_>,
     ) -> Result<Report, Error> {
         let mut world = world.as_world_view();
-        self.spare.take(tick, character, WorldRef::from(&world), self.history.reach)?;
+        self.history.take(character, WorldRef::from(&world), options.dt)?;
         let report = character.update_with(&mut world, intent, options)?;
-        self.spare.parameters.dt = options.dt.unwrap_or(world.parameters.dt);
-        self.history.swap_in(tick, &mut self.spare);
+        self.history.keep(tick);
 
         if self.last.and_then(|last| last.checked_add(1)) != Some(tick) {
             self.played.clear();

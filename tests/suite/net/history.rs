@@ -98,6 +98,37 @@ fn beyond_the_reach_the_present_stands_in() {
 }
 
 #[test]
+fn a_respawn_on_a_far_ship_is_replayed_exactly() {
+    let level = ship(|time| Pose::new(v(12.0 * time, 5.0, 300.0), Vector::Y * time));
+    let mut link = Link::new(&level.with(Block::floor().cuboid()), Vector::ZERO);
+    link.tick(Intent::idle());
+    link.server.hero.teleport(&mut link.server.stage.world, v(2.0, 5.1, 300.0)).unwrap();
+    (0..16).for_each(|tick| _ = link.tick(restless(tick)));
+    assert!(link.deliver(1).unwrap().unwrap().is_teleport);
+    assert!(link.agree() && link.client.hero.is_grounded());
+}
+
+#[test]
+fn its_memory_does_not_grow_with_time_or_with_the_world() {
+    let held = |count: u16, ticks: u64| {
+        let level = (0..count).fold(Level::floor(), |level, i| {
+            let place = v(20.0 + Real::from(i % 50) * 3.0, 0.0, Real::from(i / 50) * 3.0);
+            let level = level.with_machine(door(), move |_| Pose::from_translation(place));
+            level.with_body(RigidBodyBuilder::dynamic().translation(-place), door())
+        });
+        let game = Game::standing(&level, CharacterConfig::default());
+        let fill = || {
+            let mut history = History::new(32).unwrap();
+            (0..ticks)
+                .for_each(|tick| history.record(tick, &game.hero, &game.stage.world).unwrap());
+        };
+        allocation_counter::measure(fill).bytes_max
+    };
+    let least = held(300, 100);
+    assert!(held(300, 1000) <= least + 100 && held(2000, 100) < least + least / 10, "{least}");
+}
+
+#[test]
 fn a_wider_reach_keeps_what_is_further_off() {
     let far = door().translation(v(21.1, 1.0, 0.0));
     let ends = [None, Some(30.0)].map(|reach| {
