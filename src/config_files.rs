@@ -17,10 +17,14 @@ pub(crate) fn naming_fields<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     deserializer: D,
 ) -> Result<T, D::Error> {
     serde_path_to_error::deserialize(deserializer).map_err(|error| {
-        match error.path().iter().next() {
-            Some(_) => D::Error::custom(format_args!("in `{}`: {}", error.path(), error.inner())),
-            None => error.into_inner(),
+        if error.path().iter().next().is_none() {
+            return error.into_inner();
         }
+        // A config within this one has named the end of the same path.
+        let whole = error.inner().to_string();
+        let cause = whole.strip_prefix("in `").and_then(|rest| rest.split_once("`: "));
+        let cause = cause.map_or(whole.as_str(), |(_, cause)| cause);
+        D::Error::custom(format_args!("in `{}`: {cause}", error.path()))
     })
 }
 
@@ -30,7 +34,7 @@ macro_rules! config_files {
     ($($config:ident, $check:path { $($field:ident: $type:ty),* $(,)? })*) => {$(
         const _: () = {
             #[derive(Serialize, Deserialize)]
-            #[serde(default, deny_unknown_fields)]
+            #[serde(default, deny_unknown_fields, expecting = "a config's fields, or an empty `{}` for its defaults")]
             struct Config { $($field: $type),* }
 
             impl Config {

@@ -28,7 +28,8 @@ pub enum Error {
     /// say whose they are, so a world built in just the same order passes for the character's own.
     MissingBody,
     /// The tick is not among those that a [`History`](crate::net::History) or a
-    /// [`Predictor`](crate::net::Predictor) keeps: it is too old, or has not been played yet.
+    /// [`Predictor`](crate::net::Predictor) keeps: it is too old, or has not been played yet. Or what was kept
+    /// of it lacks the platform that the character rides.
     #[non_exhaustive]
     TickNotKept {
         /// The tick.
@@ -70,7 +71,10 @@ impl fmt::Display for Error {
                  it was removed, or belongs to another",
             ),
             Self::TickNotKept { tick } => {
-                write!(f, "tick {tick} is not kept: it is too old, or has not been played yet")
+                write!(
+                    f,
+                    "tick {tick} is too old, has not been played, or was kept without the character's ride"
+                )
             }
             Self::NoId { collider } => {
                 let (index, generation) = collider.into_raw_parts();

@@ -258,6 +258,42 @@ impl Intent {
         self
     }
 
+    /// Its stick, if it is [camera relative](Self::camera_relative). This and the next few are for a server, which
+    /// has only the intent to tell what a player does.
+    pub fn stick(&self) -> Option<[Real; 2]> {
+        if let Way::Stick { stick, .. } = self.way { Some(stick) } else { None }
+    }
+
+    /// Its camera's yaw, if it is [camera relative](Self::camera_relative).
+    pub fn camera_yaw(&self) -> Option<Real> {
+        if let Way::Stick { yaw, .. } = self.way { Some(yaw) } else { None }
+    }
+
+    /// The yaw that it was told to [`face`](Self::face).
+    pub fn facing(&self) -> Option<Real> {
+        self.face
+    }
+
+    /// Its [`speed_factor`](Self::speed_factor).
+    pub fn asked_speed_factor(&self) -> Real {
+        self.speed_factor
+    }
+
+    /// Whether [`jump`](Self::jump) is held.
+    pub fn holds_jump(&self) -> bool {
+        self.jump
+    }
+
+    /// Whether [`crouch`](Self::crouch) is held.
+    pub fn holds_crouch(&self) -> bool {
+        self.crouch
+    }
+
+    /// Whether [`dash`](Self::dash) is held.
+    pub fn holds_dash(&self) -> bool {
+        self.dash
+    }
+
     /// The same, but for the way that it goes.
     pub(crate) fn going(self, velocity: Vector) -> Self {
         Self { way: Way::Velocity(velocity), speed_factor: 1.0, ..self }

@@ -101,6 +101,9 @@ pub const USUAL_FRICTION: Real = 0.5;
 
 // Crowds.
 
+/// Heights. A character that is no higher over the deck that it left is still shown on that deck.
+pub const OVER_DECK: Real = 3.0;
+
 /// Characters. A line that something pushes is this long at most, which ends a push that goes in a ring.
 pub const LONGEST_LINE: u8 = 64;
 /// Characters. With this many others inside its radius, it is in a throng: it ignores them and drifts

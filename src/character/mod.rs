@@ -16,6 +16,7 @@ pub mod net;
 mod options;
 mod passing;
 mod plan;
+mod predicting;
 mod presses;
 mod probing;
 mod props;
@@ -157,14 +158,7 @@ impl Character {
         feet: impl Into<Vector>,
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
-        let feet = self.rules.check_position(feet.into(), "feet")?;
-        self.body.check(world.bodies, world.colliders)?;
-        self.state.teleport(feet);
-        self.state.note_arrival(
-            &self.config,
-            &self.rules,
-            &Scope::new(&world.queries(QueryFilter::new()), 0.0),
-        );
+        self.predict_teleport(&world, feet)?;
         self.place(&mut world);
         Ok(())
     }

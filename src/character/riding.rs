@@ -1,6 +1,8 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
-use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, STRAINING, SUDDEN, THROW, UNDER_DEBRIS};
+use super::limits::{
+    BLURRED, FASTEST_BOARDING, JOLT, OVER_DECK, STRAINING, SUDDEN, THROW, UNDER_DEBRIS,
+};
 use super::seam::Outset;
 use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
@@ -72,22 +74,24 @@ impl CharacterState {
         aboard.filter(|feet| feet.distance(coasted) <= JOLT * rules.height).unwrap_or(coasted)
     }
 
-    /// The same state on its platform as that is now, and the platform's body. None if it rides nothing.
+    /// The same state on its platform as that is now, and the platform's body. None unless it is aboard one, or
+    /// in the air over the one that it left.
     pub(super) fn on_present_ride(
         &self,
         rules: &Rules,
         scope: &Scope<'_>,
     ) -> Option<(Self, RigidBodyHandle)> {
-        let is_aboard = self.is_grounded() || self.free;
-        let anchor =
-            self.ride.anchor.filter(|_| is_aboard || self.ride.velocity != Vector::ZERO)?;
+        let anchor = self.ride.anchor?;
         let (pose, body, _) = platform(scope, anchor.collider)?;
         let (centre, mut state) = (pose * anchor.local, self.clone());
         state.feet = centre - self.up * rules.radius;
         state.yaw = wrap(self.yaw + turn_about(pose.rotation * anchor.rotation.inverse(), self.up));
         state.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
-        if is_aboard {
+        if self.is_grounded() || self.free {
             state.ride.velocity = scope.velocity_at(anchor.collider, centre);
+        } else {
+            let is_of_it = |collider, _| scope.body_of(collider) == Some(body);
+            survey::beneath(rules, *scope, state.feet, OVER_DECK * rules.height, is_of_it)?;
         }
         Some((state, body))
     }

@@ -189,6 +189,11 @@ impl CharacterState {
         single.into_iter().flatten().chain(self.touching.iter().chain(&self.sensors).copied())
     }
 
+    /// Whether the two are the same, but for the sensors that they are in.
+    pub(super) fn moves_as(&self, other: &Self) -> bool {
+        self == other || *self == Self { sensors: self.sensors.clone(), ..other.clone() }
+    }
+
     pub(super) fn footing(&self) -> Option<&Footing> {
         match &self.support {
             Support::Ground(footing) | Support::Steep(footing) => Some(footing),

@@ -1,4 +1,4 @@
-//! One tick of a character: a plan, and then its changes to the world. A prediction is the plan alone.
+//! One tick of a character: a plan, and then its changes to the world.
 
 use super::plan::Plan;
 use super::props::Nudges;
@@ -45,52 +45,6 @@ impl Character {
         options: UpdateOptions<'_>,
     ) -> Result<Report, Error> {
         self.tick(&mut world.as_world_view(), &intent, &options)
-    }
-
-    /// [`update`](Self::update), but for all that it would do to the world: the character's state goes on by
-    /// one tick, its body stays where it is, and nothing is pushed. In a world as an update saw it, and from
-    /// the same state and intent, the new state and the report are that update's, bit for bit.
-    ///
-    /// To look ahead, predict with a clone. To play earlier ticks again, take their worlds from a
-    /// [`History`](crate::net::History), or let a [`Predictor`](crate::net::Predictor) do it all.
-    ///
-    /// ```
-    /// # use surefoot::{rapier3d::prelude::*, *};
-    /// # let mut world = PhysicsWorld::new();
-    /// # let mut hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::ZERO)?;
-    /// let (mut ghost, intent) = (hero.clone(), Intent::velocity(Vector::X));
-    /// let foreseen = ghost.predict(&world, intent)?;
-    /// assert_eq!(hero.update(&mut world, intent)?, foreseen);
-    /// assert_eq!(hero.state(), ghost.state());
-    /// # Ok::<(), Error>(())
-    /// ```
-    ///
-    /// # Errors
-    /// As for [`update`](Self::update).
-    pub fn predict<'a>(
-        &mut self,
-        world: impl Into<WorldRef<'a>>,
-        intent: Intent,
-    ) -> Result<Report, Error> {
-        self.predict_with(world, intent, UpdateOptions::default())
-    }
-
-    /// [`predict`](Self::predict), with the options that its updates have.
-    ///
-    /// # Errors
-    /// As for [`update`](Self::update).
-    pub fn predict_with<'a>(
-        &mut self,
-        world: impl Into<WorldRef<'a>>,
-        intent: Intent,
-        options: UpdateOptions<'_>,
-    ) -> Result<Report, Error> {
-        let world = world.into();
-        self.body.check(world.bodies, world.colliders)?;
-        let mut plan = Plan::new(&self.state);
-        self.plan(&mut plan, &world, &intent, &options)?;
-        self.state = plan.state;
-        Ok(plan.report)
     }
 
     fn tick(

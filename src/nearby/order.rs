@@ -106,7 +106,7 @@ impl Queries<'_> {
                 by_pose(&here, &there)
                     .then_with(|| by_shape(a.shape(), b.shape()))
                     .then_with(|| by_pose(a.position(), b.position()))
-                    .then_with(|| a.is_sensor().cmp(&b.is_sensor()))
+                    .then_with(|| (a.is_sensor(), a.user_data).cmp(&(b.is_sensor(), b.user_data)))
             });
         by_looks.then(a.cmp(&b))
     }

@@ -144,7 +144,7 @@ impl Snapshot {
     }
 
     #[inline(never)]
-    pub(super) fn collider(&self, handle: ColliderHandle) -> Option<&Collider> {
+    pub fn collider(&self, handle: ColliderHandle) -> Option<&Collider> {
         let (collider, found) = self.at_leaf(handle.into_raw_parts().0)?;
         (found == handle).then_some(collider)
     }

@@ -50,7 +50,7 @@ pub struct History {
 
 #[derive(Clone, Default)]
 pub(in crate::character) struct Moment {
-    tick: Option<u64>,
+    pub tick: Option<u64>,
     gravity: Vector,
     parameters: IntegrationParameters,
     /// The character's, before its update.

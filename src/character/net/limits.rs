@@ -14,7 +14,8 @@ use rapier3d::math::{Real, Vector};
 pub struct IntentLimits {
     /// The highest [speed factor](Intent::speed_factor): a sprint's. Default 1.
     pub speed_factor: Real,
-    /// The fastest [velocity](Intent::velocity), before the speed factor. Default 0: only a stick moves it.
+    /// The fastest [velocity](Intent::velocity), before the speed factor. A crouch does not slow one. Default 0: only a
+    /// stick moves it.
     pub speed: Real,
     /// The fastest that the game's [own velocity](Intent::drive) may be. That can fly, so it is safer to
     /// work it out on the server. Default none: it is dropped.

@@ -14,16 +14,19 @@
 //! `examples/netplay.rs` a whole server with two clients.
 
 mod compact;
+mod correction;
 mod history;
 mod ids;
 mod limits;
 mod predictor;
 mod replica;
+mod showing;
 
+pub use correction::Correction;
 pub use history::History;
 pub use ids::{IdMap, Ids};
 pub use limits::IntentLimits;
-pub use predictor::{Correction, Predictor};
+pub use predictor::Predictor;
 pub use replica::Replica;
 
 pub(super) use history::Moment;

@@ -1,12 +1,12 @@
 //! A client's own character: played at once, and played again when the server says otherwise.
 
-use super::History;
-use crate::character::events::Events;
-use crate::character::{AsWorldView, Character, CharacterEvent, CharacterState, Intent, Report};
+use super::{Correction, History};
+use crate::character::{AsWorldView, Character, CharacterState, Intent, Report};
 use crate::character::{UpdateOptions, WorldRef};
 use crate::error::Error;
-use crate::tolerances::TELEPORT;
-use rapier3d::math::{Real, Rotation, Vector};
+use crate::nearby::Scope;
+use rapier3d::math::Real;
+use rapier3d::pipeline::QueryFilter;
 use std::collections::VecDeque;
 
 /// Predicts a client's own character, and corrects it by the server's states.
@@ -51,29 +51,6 @@ struct Played {
     intent: Intent,
     /// After the update.
     state: CharacterState,
-}
-
-/// What a state from the server changed in the present.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Correction {
-    /// How far the feet moved. It may be nothing, if the error has healed since.
-    pub shift: Vector,
-    /// The new rotation is this times the old one.
-    pub turn: Rotation,
-    /// The feet moved by over two heights, which is better shown than hidden.
-    pub is_teleport: bool,
-    /// How many ticks were played again.
-    pub replayed: usize,
-    events: Events,
-}
-
-impl Correction {
-    /// What began or ended by the correction itself: the ground, moves, a crush, touches and sensors. So a game
-    /// that goes by events stays in step with the character. The replayed ticks send none.
-    pub fn events(&self) -> &[CharacterEvent] {
-        &self.events
-    }
 }
 
 impl Predictor {
@@ -142,10 +119,11 @@ impl Predictor {
     }
 
     /// Takes the state that the server had just after its update for `tick`. Returns `None` if the
-    /// prediction was right, or if a state for that tick or a later one has come before.
+    /// prediction was right, or if a state for that tick or a later one has come before. Sensors that only one side
+    /// has are no error, until they move the character.
     ///
     /// # Errors
-    /// [`Error::TickNotKept`] if the tick is too old, or has not been played. Else as for
+    /// [`Error::TickNotKept`] if the tick is too old, or has not been played: see [`reset`](Self::reset). Else as for
     /// [`Character::restore`] and [`Character::predict`].
     pub fn correct(
         &mut self,
@@ -198,7 +176,7 @@ impl Predictor {
         let later = self.last.and_then(|last| usize::try_from(last.checked_sub(tick)?).ok());
         let place = later.and_then(|later| self.played.len().checked_sub(later)?.checked_sub(1));
         let place = place.ok_or(Error::TickNotKept { tick })?;
-        if self.played[place].state == *state {
+        if self.played[place].state.moves_as(state) {
             self.settle(tick, place);
             return Ok(None);
         }
@@ -211,24 +189,48 @@ impl Predictor {
         let mut states = Vec::with_capacity(self.played.len() - place - 1);
         for (after, played) in (1..).zip(self.played.range(place + 1..)) {
             let then = self.history.at(tick + after, &world)?;
-            replay(tick + after, &mut ghost, then, played.intent)?;
+            match replay(tick + after, &mut ghost, then, played.intent) {
+                // A respawn has put it on a far platform, of which there is nothing to replay.
+                Err(Error::TickNotKept { .. }) => {
+                    return self.reset(state, character, &mut world).map(Some);
+                }
+                outcome => outcome?,
+            }
             states.push(ghost.state.clone());
         }
         ghost.body.check(world.bodies, world.colliders)?;
 
-        let shift = ghost.feet() - character.feet();
-        let correction = Correction {
-            shift,
-            turn: (ghost.pose().rotation * character.pose().rotation.inverse()).normalize(),
-            is_teleport: shift.length() > TELEPORT * ghost.rules.height,
-            replayed: states.len(),
-            events: self.played[self.played.len() - 1].state.events_toward(&ghost.state),
-        };
+        let told = &self.played[self.played.len() - 1].state;
+        let correction = Correction::between([character, &ghost], told, states.len());
         self.settle(tick, place);
         self.played.iter_mut().zip(states).for_each(|(played, state)| played.state = state);
         *character = ghost;
         character.place(&mut world);
         Ok(Some(correction))
+    }
+
+    /// Takes a state from the server for the present, with no replay, and forgets the ticks played: to join a game,
+    /// or after [`Error::TickNotKept`]. A rider is put where its platform is now. The first state for a later
+    /// tick then makes the prediction exact.
+    ///
+    /// # Errors
+    /// As for [`Character::restore`].
+    pub fn reset(
+        &mut self,
+        state: &CharacterState,
+        character: &mut Character,
+        world: &mut impl AsWorldView,
+    ) -> Result<Correction, Error> {
+        let (mut world, before) = (world.as_world_view(), character.clone());
+        let queries = world.queries(QueryFilter::new());
+        let aboard = state.on_present_ride(&before.rules, &Scope::new(&queries, 0.0));
+        let state = aboard.as_ref().map_or(state, |(state, _)| state);
+        before.rules.check_position(state.feet, "state")?;
+        character.restore(&mut world, state)?;
+        // What was played is out of date, and the next update starts anew.
+        self.played.clear();
+        self.unsettled = self.last.take().map_or(self.unsettled, |last| last.saturating_add(1));
+        Ok(Correction::between([&before, character], &before.state, 0))
     }
 
     fn settle(&mut self, tick: u64, place: usize) {

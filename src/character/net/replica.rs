@@ -1,20 +1,19 @@
 //! Another player's character, placed by its states alone.
 
-use crate::character::{AsWorldView, Character, CharacterState, WorldRef};
+use super::showing::Shown;
+use crate::character::{AsWorldView, Character, CharacterConfig, CharacterState};
+use crate::character::{UpdateOptions, WorldRef};
 use crate::error::{self, Error};
-use crate::math::{decay, wrap};
 use crate::mover::Rules;
 use crate::nearby::Scope;
 use crate::tolerances::TELEPORT;
-use rapier3d::dynamics::RigidBodyHandle;
-use rapier3d::math::{Real, Vector};
-use rapier3d::pipeline::QueryFilter;
+use rapier3d::math::Real;
 use std::collections::VecDeque;
 
 /// The most states that wait to be shown. Past that, the oldest go.
 const MOST_STATES: usize = 64;
-/// Per second. How fast it makes up the way that a ride has gone since its state, on boarding or leaving.
-const CHANGE_RATE: Real = 8.0;
+/// Ticks. A clock that is only being adjusted goes back by fewer.
+const NEW_CLOCK: u64 = 64;
 
 /// Another player's character on a client. It is shown between two of its states, a little in the past, and
 /// its body blocks the local player.
@@ -46,16 +45,6 @@ pub struct Replica {
     has_teleported: bool,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Shown {
-    ride: Option<RigidBodyHandle>,
-    /// Where its states put it, and how far that went in the last update.
-    feet: Vector,
-    step: Vector,
-    /// From there to where it is shown.
-    lag: Vector,
-}
-
 impl Replica {
     /// Takes over a character that was spawned with the other player's config. It stays where it is until a
     /// state comes.
@@ -68,15 +57,29 @@ impl Replica {
         &self.character
     }
 
-    /// Gives the character back, to despawn it or to change its config.
+    /// As [`Character::set_config`], for a player whose size or groups have changed.
+    ///
+    /// # Errors
+    /// As for that.
+    pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
+        self.character.set_config(config)
+    }
+
+    /// Gives the character back, to despawn it.
     pub fn into_character(self) -> Character {
         self.character
     }
 
     /// Whether the last update put it somewhere new, with no way between: the first did, and one after a
-    /// teleport. Start a new [`SmoothPose`](crate::SmoothPose) then.
+    /// teleport by over two heights. Start a new [`SmoothPose`](crate::SmoothPose) then.
     pub fn has_teleported(&self) -> bool {
         self.has_teleported
+    }
+
+    /// Whether the last update had run out of states, and so held it at the last one. If that is common, show
+    /// it further behind.
+    pub fn is_waiting(&self) -> bool {
+        self.shown.is_none_or(|it| it.waited)
     }
 
     /// Adds the state that it had after `tick`. States may come in any order, twice, or not at all. It keeps the
@@ -93,7 +96,9 @@ impl Replica {
     }
 
     /// Places it as it was at `tick`, and forgets the states that it has passed. Call it after each step.
-    /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last.
+    ///
+    /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last, and then eases on. A `tick` that
+    /// goes back by over 64 is taken for a new clock, and all states are forgotten.
     ///
     /// # Errors
     /// As for [`Character::restore`], and [`Error::InvalidInput`] if the place is past the
@@ -102,32 +107,26 @@ impl Replica {
         let mut world = world.as_world_view();
         let (view, rules) = (WorldRef::from(&world), self.character.rules);
         self.character.body.check(view.bodies, view.colliders)?;
-        let queries = view.queries(QueryFilter::new());
+        let queries = view.queries(self.character.filter(&UpdateOptions::default()));
         let scope = Scope::new(&queries, error::time_step(view.parameters.dt)?);
+        if self.shown.is_some_and(|it| it.tick.saturating_sub(tick) > NEW_CLOCK) {
+            (self.states, self.shown) = (VecDeque::new(), None);
+        }
 
         let passed = self.states.partition_point(|(it, _)| *it <= tick).saturating_sub(1);
         let Some((first, earlier)) = self.states.get(passed) else { return Ok(()) };
-        let (last, later) =
-            self.states.get(passed + 1).map_or((first, earlier), |it| (&it.0, &it.1));
-        let span = (last - first).max(1) as Real;
-        let share = (tick.saturating_sub(*first) as Real / span).min(1.0);
-        let is_leaving = is_teleport([earlier, later], &rules, span * scope.dt);
-        let later = if is_leaving { earlier } else { later };
-        let (mut state, ride) = between([earlier, later], share, &rules, &scope);
+        let next = self.states.get(passed + 1);
+        let (span, later) = next.map_or((1, earlier), |(last, later)| (last - first, later));
+        let share = (tick.saturating_sub(*first) as Real / span as Real).min(1.0);
+        let is_leaving = is_teleport([earlier, later], &rules, span as Real * scope.dt);
+        let states = [earlier, if is_leaving { earlier } else { later }];
 
-        let goes_on = self.shown.filter(|_| !self.passes_teleport(passed, &scope));
-        let (step, lag) = goes_on.map_or((Vector::ZERO, Vector::ZERO), |last| {
-            let step = if last.ride == ride { state.feet - last.feet } else { last.step };
-            (step, (last.lag + last.feet + step - state.feet) * decay(CHANGE_RATE, scope.dt))
-        });
-        // Or rounding would keep its body awake.
-        let is_over = goes_on.is_some_and(|it| it.ride == ride && it.lag.length() < rules.skin);
-        let lag = if is_over { Vector::ZERO } else { lag };
-        let shown = Shown { ride, feet: state.feet, step, lag };
-        state.feet = rules.check_position(state.feet + lag, "state")?;
-
+        let last = self.shown.filter(|_| !self.passes_teleport(passed, &scope));
+        let waits = next.is_none() && tick != *first;
+        let (state, shown) = Shown::next(last, (tick, waits), states, share, &rules, &scope);
+        rules.check_position(state.feet, "state")?;
         self.character.restore(&mut world, &state)?;
-        (self.shown, self.has_teleported) = (Some(shown), goes_on.is_none());
+        (self.shown, self.has_teleported) = (Some(shown), last.is_none());
         self.states.drain(..passed);
         Ok(())
     }
@@ -146,27 +145,4 @@ fn is_teleport(states: [&CharacterState; 2], rules: &Rules, time: Real) -> bool 
     let speeds = states.map(|it| it.ride.velocity.length() + it.made.length());
     states[0].feet.distance(states[1].feet)
         > TELEPORT * rules.height + speeds[0].max(speeds[1]) * time
-}
-
-/// The state at `share` of the way, and the platform on which that is measured.
-fn between(
-    states: [&CharacterState; 2],
-    share: Real,
-    rules: &Rules,
-    scope: &Scope<'_>,
-) -> (CharacterState, Option<RigidBodyHandle>) {
-    let (states, ride) = match states.map(|it| it.on_present_ride(rules, scope)) {
-        [Some((a, ride)), Some((b, other))] if ride == other => ([a, b], Some(ride)),
-        _ => (states.map(CharacterState::clone), None),
-    };
-    let [from, to] = &states;
-    let frame = if from.frame == to.frame { from.frame } else { from.frame.lerp(to.frame, share) };
-    let state = CharacterState {
-        feet: from.feet + (to.feet - from.feet) * share,
-        up: if from.up == to.up { from.up } else { (frame * Vector::Y).normalize() },
-        frame,
-        yaw: wrap(from.yaw + wrap(to.yaw - from.yaw) * share),
-        ..from.clone()
-    };
-    (state, ride)
 }

@@ -45,6 +45,14 @@ fn a_field_that_is_left_out_has_its_default() {
     assert_eq!(intent, Intent::idle().jump(true));
 }
 
+#[test]
+fn an_error_gives_the_whole_path_once() {
+    let error = serde_json::from_str::<Moves>(r#"{ "dash": { "distance": "far" } }"#).unwrap_err();
+    assert!(error.to_string().starts_with("in `dash.distance`: invalid type"), "{error}");
+    let error = serde_json::from_str::<Moves>(r#"{ "dash": true }"#).unwrap_err();
+    assert!(error.to_string().contains("`{}` for its defaults"), "{error}");
+}
+
 /// The pointer and the name of each field, however deep.
 fn fields(value: &Value, pointer: &str) -> Vec<(String, String)> {
     let own = value.as_object().into_iter().flatten().flat_map(|(name, inner)| {

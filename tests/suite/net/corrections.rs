@@ -328,3 +328,83 @@ fn a_prop_that_is_only_passed_costs_no_correction() {
         assert_eq!(link.deliver(tick), Ok(None), "tick {tick}");
     }
 }
+
+#[test]
+fn a_sensor_that_one_side_lacks_costs_no_correction() {
+    let mut link = Link::new(&Level::floor(), Vector::ZERO);
+    link.client.stage.world.insert_collider(ColliderBuilder::ball(9.0).sensor(true), None);
+    for tick in 0..30 {
+        link.tick(restless(tick));
+        assert_eq!((link.deliver(tick), link.client.hero.sensors().len()), (Ok(None), 1));
+    }
+}
+
+#[test]
+fn twins_in_one_place_are_told_apart_by_their_user_data() {
+    let level = (1..3)
+        .fold(Level::default(), |level, it| level.with(Block::floor().cuboid().user_data(it)));
+    let mut link = Link::new(&level, Vector::ZERO);
+    for tick in 0..30 {
+        link.tick(restless(tick));
+        assert_eq!(link.deliver(tick), Ok(None));
+    }
+}
+
+#[test]
+fn a_state_that_is_too_old_can_be_taken_for_the_present() {
+    let zone = ColliderBuilder::ball(1.0).sensor(true).translation(v(0.0, 0.0, 50.0));
+    let pad = ColliderBuilder::cuboid(2.0, 0.1, 2.0).translation(Vector::Y * -0.1);
+    let level = Level::default().with_machine(pad, |time| Pose::translation(10.0 * time, 0.0, 0.0));
+    let mut link = Link::new(
+        &level.with(zone).with(Block::floor().moved(Vector::NEG_Y).cuboid()),
+        Vector::Y * 0.01,
+    );
+    link.client.hero.teleport(&mut link.client.stage.world, v(0.0, -0.99, 50.0)).unwrap();
+    let mut told = Told::default();
+    (0..40).for_each(|_| told.hear(link.tick(Intent::idle()).events(), &link.client.hero));
+    assert!(matches!(link.deliver(10), Err(Error::TickNotKept { .. })) && told.sensors.len() == 1);
+
+    let (state, Game { stage, hero, .. }) = (link.state_of(10), &mut link.client);
+    let correction = link.predictor.reset(&state, hero, &mut stage.world).unwrap();
+    told.hear(correction.events(), hero);
+    assert!(correction.is_teleport && told.sensors.is_empty());
+    for _ in 0..10 {
+        assert_eq!(link.tick(Intent::idle()).events(), []);
+        assert_at(link.client.hero.feet(), link.server.hero.feet(), 1e-4);
+    }
+    assert_eq!(link.deliver(39), Ok(None), "it is from before the reset");
+    link.deliver(40).unwrap();
+    assert!(link.agree());
+}
+
+#[test]
+fn a_portal_is_replayed() {
+    let level = ship(|time| Pose::translation(12.0 * time, 0.0, 0.0));
+    let (mut link, exit) = (Link::new(&level, Vector::Y * 0.01), v(5.0, 0.2, 5.0));
+    for tick in 0..12 {
+        for game in [&mut link.server, &mut link.client].into_iter().filter(|_| tick == 6) {
+            game.stage.step();
+            game.hero.teleport(&mut game.stage.world, exit).unwrap();
+        }
+        match tick {
+            6 => {
+                let (Game { stage, hero, .. }, client) = (&mut link.server, &mut link.client);
+                hero.update(&mut stage.world, east(1.0)).unwrap();
+                link.sent.push(encoded(hero.state(), &link.ids[0]));
+                link.predictor
+                    .update(6, &mut client.hero, &mut client.stage.world, east(1.0))
+                    .unwrap();
+            }
+            _ => _ = link.tick_apart(east(1.0), east(if tick == 2 { 9.0 } else { 1.0 })),
+        }
+    }
+    let (state, Game { stage, hero, .. }) = (link.state_of(2), &mut link.client);
+    let replay = |tick, hero: &mut Character, then: surefoot::WorldRef<'_>, intent| {
+        if tick == 6 {
+            hero.predict_teleport(then, exit)?;
+        }
+        hero.predict(then, intent).map(drop)
+    };
+    link.predictor.correct_by(2, &state, hero, &mut stage.world, replay).unwrap().unwrap();
+    assert!(link.agree());
+}

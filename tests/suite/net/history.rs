@@ -109,6 +109,23 @@ fn a_respawn_on_a_far_ship_is_replayed_exactly() {
 }
 
 #[test]
+fn a_ride_that_was_not_kept_does_not_throw_it() {
+    let barge = RigidBodyBuilder::dynamic().translation(Vector::Z * 300.0).linvel(Vector::X * 5.0);
+    let deck = ColliderBuilder::cuboid(2.0, 0.5, 2.0).mass(1e5);
+    let mut link =
+        Link::new(&Level::floor().with_body(barge.gravity_scale(0.0), deck), Vector::ZERO);
+    link.tick(Intent::idle());
+    link.server.hero.teleport(&mut link.server.stage.world, v(0.0, 0.51, 300.0)).unwrap();
+    (0..15).for_each(|_| _ = link.tick(Intent::idle()));
+    for tick in 1..40 {
+        link.deliver(tick).unwrap();
+        link.tick(Intent::idle());
+        assert_at(link.client.hero.feet(), link.server.hero.feet(), 0.01);
+        assert_at(link.client.hero.ride_velocity(), Vector::X * 5.0, 0.1);
+    }
+}
+
+#[test]
 fn its_memory_does_not_grow_with_time_or_with_the_world() {
     let held = |count: u16, ticks: u64| {
         let level = (0..count).fold(Level::floor(), |level, i| {

@@ -134,12 +134,121 @@ fn states_may_come_in_any_order_twice_or_not_at_all() {
         replica.character().feet().x - 0.1
     };
     [30, 10, 20, 10].into_iter().for_each(|tick| replica.receive(tick, &states[tick as usize]));
-    for (tick, x) in [(0, 1.0), (14, 1.4), (25, 2.5), (99, 3.0), (u64::MAX, 3.0), (0, 3.0)] {
+    for (tick, x) in [(0, 1.0), (14, 1.4), (25, 2.5), (50, 3.0), (0, 3.0)] {
         assert_near(x_at(&mut replica, tick), x, 1e-4);
         replica.receive(5, &states[5]);
     }
+    let mut replica = Replica::new(replica.into_character());
     (0..).zip(&states).for_each(|(tick, state)| replica.receive(tick, state));
-    assert_near(x_at(&mut replica, 100), 13.6, 1e-3);
+    assert_near(x_at(&mut replica, 1), 13.6, 1e-3);
+    assert_near(x_at(&mut replica, 150), 15.0, 1e-3);
+    assert_near(x_at(&mut replica, u64::MAX), 19.9, 1e-3);
     replica.clone().into_character().despawn(world).unwrap();
     assert_eq!(replica.update(world, 150), Err(Error::MissingBody));
+}
+
+/// For each tick from the 60th: where it is shown, where the server had it, and the first piece's present pose.
+fn paths(
+    level: &Level,
+    config: CharacterConfig,
+    feet: Vector,
+    intent: impl Fn(u64) -> Intent,
+) -> Vec<(Vector, Character, Pose)> {
+    let mut watched = Watched::new(level, feet);
+    watched.server.hero.set_config(config).unwrap();
+    let tick = |tick| {
+        let shown = watched.tick(intent(tick));
+        (watched.replica.character().feet(), watched.truth[shown].0.clone(), watched.first_piece())
+    };
+    (0..260).map(tick).collect::<Vec<_>>().split_off(60)
+}
+
+/// How much faster than the server's character it is ever shown, in metres a second.
+fn excess_speed(paths: &[(Vector, Character, Pose)]) -> Real {
+    let fastest = |place: fn(&(Vector, Character, Pose)) -> Vector| {
+        paths.windows(2).map(|it| place(&it[0]).distance(place(&it[1])) / DT).fold(0.0, Real::max)
+    };
+    fastest(|it| it.0) - fastest(|it| it.1.feet())
+}
+
+fn pad(path: impl Fn(Real) -> Pose + Send + Sync + 'static, floor: Real) -> Level {
+    let pad = ColliderBuilder::cuboid(2.0, 0.1, 2.0).translation(Vector::Y * -0.1);
+    Level::default().with_machine(pad, path).with(Block::floor().moved(Vector::Y * floor).cuboid())
+}
+
+fn jumps_off(tick: u64) -> Intent {
+    Intent::velocity(Vector::Z * if tick < 90 { 0.0 } else { 5.0 }).jump(tick >= 100)
+}
+
+#[test]
+fn in_the_air_it_is_free_of_the_platform_that_it_left() {
+    let reset = pad(
+        |time| Pose::translation(2.0 * time - if time > 2.3 { 40.0 } else { 0.0 }, 0.0, 0.0),
+        -3.0,
+    );
+    let roundabout = pad(|time| Pose::rotation(Vector::Y * 2.0 * time), -3.0);
+    let sinking = pad(|time| Pose::translation(0.0, -2.0 * time, 0.0), -6.0);
+    for (level, floor) in [(reset, -3.0), (roundabout, -3.0), (sinking, -6.0)] {
+        let paths = paths(&level, CharacterConfig::default(), Vector::Y * 0.01, jumps_off);
+        // The most that a capsule on a pad's corner has gone since the state that is shown.
+        let lead = 2.0 * 3.2 * BEHIND as Real * DT;
+        let furthest = paths.iter().map(|it| it.0.distance(it.1.feet())).fold(0.0, Real::max);
+        assert!(paths.iter().all(|it| it.0.y > floor));
+        assert!(
+            furthest < lead && excess_speed(&paths) < 8.0,
+            "{furthest} {}",
+            excess_speed(&paths)
+        );
+        assert_at(paths[199].0, paths[199].1.feet(), 0.01);
+    }
+}
+
+#[test]
+fn it_does_not_sink_into_a_lift_that_it_boards() {
+    let lift = pad(|time| Pose::translation(0.0, 2.0 * time - 8.0, 0.0), -50.0);
+    let config = CharacterConfig::default().with_gravity(4.0);
+    let paths = paths(&lift, config, Vector::ZERO, |_| Intent::idle());
+    assert!(!paths[0].1.is_grounded() && paths[199].1.is_grounded());
+    assert!(paths.iter().all(|(shown, _, deck)| shown.y > deck.translation.y));
+    assert!(excess_speed(&paths) < 0.5);
+}
+
+#[test]
+fn it_goes_steadily_from_car_to_car_and_through_a_jump_that_keeps_no_velocity() {
+    let car = |z: Real| move |time: Real| Pose::translation(12.0 * time, 0.0, z);
+    let deck = || ColliderBuilder::cuboid(30.0, 0.5, 5.0).translation(Vector::Y * -0.5);
+    let train = Level::default().with_machine(deck(), car(0.0)).with_machine(deck(), car(10.0));
+    let config = CharacterConfig::default();
+    let config = config.with_riding(config.riding.with_keep_velocity(false));
+    let intent = |tick| Intent::velocity(Vector::Z * 3.0).jump(tick > 150);
+    let paths = paths(&train, config, Vector::Y * 0.01, intent);
+    for (shown, truth, _) in &paths {
+        assert_near(shown.x - truth.feet().x, 12.0 * BEHIND as Real * DT, 0.2);
+    }
+}
+
+#[test]
+fn it_eases_over_a_gap_in_its_states_and_starts_anew_with_the_clock() {
+    let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let state = |_| {
+        game.tick(east(3.0));
+        game.hero.state().clone()
+    };
+    let states: Vec<CharacterState> = (0..200).map(state).collect();
+    let (mut replica, world) = (Replica::new(game.hero), &mut game.stage.world);
+    for start in [5000, 0] {
+        let mut path = Vec::new();
+        for (tick, state) in (start..).zip(&states) {
+            if !(50..90).contains(&(tick - start)) {
+                replica.receive(tick + 6, state);
+            }
+            replica.update(world, tick).unwrap();
+            path.push(replica.character().feet().x);
+            if tick - start > 6 {
+                assert_eq!(replica.is_waiting(), (56..90).contains(&(tick - start)), "{tick}");
+            }
+        }
+        assert!(path[10..].windows(2).all(|it| (0.0..0.3).contains(&(it[1] - it[0]))), "{path:?}");
+        assert_near(path[199], states[193].feet().x, 1e-4);
+    }
 }

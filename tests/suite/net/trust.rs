@@ -145,3 +145,14 @@ fn a_cap_cuts_each_thing_that_an_intent_can_ask_for() {
     let error = walk.capped(&strict.with_root_motion(Real::NAN)).unwrap_err();
     assert!(matches!(error, Error::InvalidConfig { field: "root_motion", .. }));
 }
+
+#[test]
+fn a_server_can_read_what_an_intent_asks_for() {
+    let read = |it: Intent| {
+        let buttons = [it.holds_jump(), it.holds_crouch(), it.holds_dash()];
+        (it.stick(), it.camera_yaw(), it.facing(), it.asked_speed_factor(), buttons)
+    };
+    let sprint = Intent::camera_relative([0.5, 1.0], 2.0).face(1.0).speed_factor(1.5).jump(true);
+    assert_eq!(read(sprint), (Some([0.5, 1.0]), Some(2.0), Some(1.0), 1.5, [true, false, false]));
+    assert_eq!(read(east(3.0).dash(true)), (None, None, None, 1.0, [false, false, true]));
+}
