@@ -4,7 +4,7 @@ use crate::badge::{Badge, Drive};
 use crate::math::arc;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Rules, Support};
-use crate::moves::Memory;
+use crate::moves::{Activity, Memory};
 use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
@@ -189,9 +189,21 @@ impl CharacterState {
         single.into_iter().flatten().chain(self.touching.iter().chain(&self.sensors).copied())
     }
 
-    /// Whether the two are the same, but for the sensors that they are in.
-    pub(super) fn moves_as(&self, other: &Self) -> bool {
-        self == other || *self == Self { sensors: self.sensors.clone(), ..other.clone() }
+    /// The same state, in which `name` has chosen each collider anew.
+    pub(super) fn renamed(&self, name: impl Fn(ColliderHandle) -> ColliderHandle) -> Self {
+        let mut state = self.clone();
+        let Self { support, ride, struck_by, presses, moves, touching, sensors, .. } = &mut state;
+        if let Support::Ground(footing) | Support::Steep(footing) = support {
+            footing.collider = name(footing.collider);
+        }
+        if let Activity::Mantle { collider, .. } = &mut moves.activity {
+            *collider = name(*collider);
+        }
+        let others = (ride.anchor.iter_mut().map(|it| &mut it.collider))
+            .chain(struck_by.iter_mut().map(|it| &mut it.collider))
+            .chain(presses.iter_mut().flatten().map(|it| &mut it.collider));
+        others.chain(touching).chain(sensors).for_each(|it| *it = name(*it));
+        state
     }
 
     pub(super) fn footing(&self) -> Option<&Footing> {

@@ -95,20 +95,24 @@ impl Queries<'_> {
         place.map_or(LAST, |place| key(place.translation))
     }
 
-    /// Only twins in one place are left to their handles.
+    /// None if either is loose or a character.
+    fn by_looks(self, a: &Collider, b: &Collider) -> Option<Ordering> {
+        let by_looks = by_pose(&self.place_of(a)?, &self.place_of(b)?)
+            .then_with(|| by_shape(a.shape(), b.shape()))
+            .then_with(|| by_pose(a.position(), b.position()))
+            .then_with(|| (a.is_sensor(), a.user_data).cmp(&(b.is_sensor(), b.user_data)));
+        Some(by_looks)
+    }
+
+    /// Whether two pieces of the level are the same thing in the same place, so that only their handles order them.
+    pub fn are_twins(self, a: ColliderHandle, b: ColliderHandle) -> bool {
+        let both = self.collider(a).zip(self.collider(b));
+        both.and_then(|(a, b)| self.by_looks(a, b)) == Some(Ordering::Equal)
+    }
+
     fn break_tie(self, key: u64, a: u32, b: u32) -> Ordering {
-        let placed = |leaf| {
-            let (collider, _) = self.at_leaf(leaf).filter(|_| key != LAST)?;
-            Some((collider, self.place_of(collider)?))
-        };
-        let by_looks =
-            placed(a).zip(placed(b)).map_or(Ordering::Equal, |((a, here), (b, there))| {
-                by_pose(&here, &there)
-                    .then_with(|| by_shape(a.shape(), b.shape()))
-                    .then_with(|| by_pose(a.position(), b.position()))
-                    .then_with(|| (a.is_sensor(), a.user_data).cmp(&(b.is_sensor(), b.user_data)))
-            });
-        by_looks.then(a.cmp(&b))
+        let by_looks = || self.by_looks(self.at_leaf(a)?.0, self.at_leaf(b)?.0);
+        (key != LAST).then(by_looks).flatten().unwrap_or(Ordering::Equal).then(a.cmp(&b))
     }
 
     #[inline]

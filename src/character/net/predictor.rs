@@ -2,9 +2,10 @@
 
 use super::{Correction, History};
 use crate::character::{AsWorldView, Character, CharacterState, Intent, Report};
-use crate::character::{UpdateOptions, WorldRef};
+use crate::character::{UpdateOptions, WorldRef, WorldView};
 use crate::error::Error;
-use crate::nearby::Scope;
+use crate::nearby::{Queries, Scope};
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 use rapier3d::pipeline::QueryFilter;
 use std::collections::VecDeque;
@@ -176,13 +177,14 @@ impl Predictor {
         let later = self.last.and_then(|last| usize::try_from(last.checked_sub(tick)?).ok());
         let place = later.and_then(|later| self.played.len().checked_sub(later)?.checked_sub(1));
         let place = place.ok_or(Error::TickNotKept { tick })?;
-        if self.played[place].state.moves_as(state) {
+        let mut world = world.as_world_view();
+        if agree(&self.played[place].state, state, &world) {
             self.settle(tick, place);
             return Ok(None);
         }
 
         // On a clone, so that an error changes nothing.
-        let (mut world, mut ghost) = (world.as_world_view(), character.clone());
+        let mut ghost = character.clone();
         ghost.body.check(world.bodies, world.colliders)?;
         ghost.rules.check_position(state.feet, "state")?;
         ghost.set_state(state)?;
@@ -236,6 +238,19 @@ impl Predictor {
     fn settle(&mut self, tick: u64, place: usize) {
         self.played.drain(..=place);
         self.unsettled = tick.saturating_add(1);
+    }
+}
+
+/// Whether two states are the same, but for the sensors that they are in, and for which of two twins they name.
+fn agree(own: &CharacterState, other: &CharacterState, world: &WorldView<'_>) -> bool {
+    own == other || {
+        let queries = world.queries(QueryFilter::new());
+        let first_twin = |collider| {
+            let is_twin = |it: &ColliderHandle| Queries::from(&queries).are_twins(*it, collider);
+            own.colliders().find(is_twin).unwrap_or(collider)
+        };
+        let [own, other] = [own, other].map(|it| it.renamed(first_twin));
+        own == CharacterState { sensors: own.sensors.clone(), ..other }
     }
 }
 

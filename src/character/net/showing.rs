@@ -107,6 +107,8 @@ impl Shown {
             let (up, feet) = (state.up, wanted.feet + lag.feet);
             let fall = (last.wanted.feet + last.lag.feet - feet).dot(up).max(0.0);
             let sunk = match base {
+                // It may have come aboard from below where the deck is by now.
+                Base::Ride(_) if base != last.base => -lag.feet.dot(up),
                 Base::Kept => depth_in_floor(feet, up, fall, plain.feet, rules, scope),
                 _ => (-lag.feet.dot(up)).min(depth_in_floor(
                     feet,

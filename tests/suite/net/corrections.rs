@@ -340,13 +340,18 @@ fn a_sensor_that_one_side_lacks_costs_no_correction() {
 }
 
 #[test]
-fn twins_in_one_place_are_told_apart_by_their_user_data() {
-    let level = (1..3)
-        .fold(Level::default(), |level, it| level.with(Block::floor().cuboid().user_data(it)));
-    let mut link = Link::new(&level, Vector::ZERO);
-    for tick in 0..30 {
-        link.tick(restless(tick));
-        assert_eq!(link.deliver(tick), Ok(None));
+fn twins_in_one_place_cost_no_correction() {
+    let belts =
+        |_, it: &Collider| Response::SOLID.with_surface_velocity(Vector::X * it.user_data as Real);
+    for speeds in [[1, 1], [1, 2]] {
+        let twin = |level: Level, speed| level.with(Block::floor().cuboid().user_data(speed));
+        let level = speeds.into_iter().fold(Level::default(), twin);
+        let mut link = Link::new(&level, Vector::ZERO);
+        (link.server.hooks, link.client.hooks) = (Box::new(belts), Box::new(belts));
+        for tick in 0..100 {
+            link.tick(restless(tick));
+            assert_eq!(link.deliver(tick), Ok(None));
+        }
     }
 }
 

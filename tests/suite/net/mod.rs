@@ -90,9 +90,10 @@ impl Link {
         let tick = self.now();
         self.server.tick(on_server);
         self.sent.push(encoded(self.server.hero.state(), &self.ids[0]));
-        let Game { stage, hero, .. } = &mut self.client;
+        let Game { stage, hero, hooks } = &mut self.client;
         stage.step();
-        self.predictor.update(tick, hero, &mut stage.world, on_client).unwrap()
+        let options = surefoot::UpdateOptions::default().with_hooks(&**hooks);
+        self.predictor.update_with(tick, hero, &mut stage.world, on_client, options).unwrap()
     }
 
     fn state_of(&self, tick: u64) -> CharacterState {

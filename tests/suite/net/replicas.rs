@@ -214,6 +214,20 @@ fn it_does_not_sink_into_a_lift_that_it_boards() {
 }
 
 #[test]
+fn it_is_on_the_deck_as_soon_as_it_has_stepped_onto_a_rising_lift() {
+    let lift = pad(|time| Pose::translation(0.0, 3.0 * time - 6.3, 0.0), -50.0)
+        .with(Block::between([2.0, -1.0, -2.0], [30.0, 0.0, 2.0]).cuboid());
+    let paths = paths(&lift, CharacterConfig::default(), v(12.0, 0.01, 0.0), |tick| {
+        east(if tick < 140 { -5.0 } else { 0.0 })
+    });
+    let aboard: Vec<_> = paths.iter().filter(|it| it.1.ride_velocity().y > 2.9).skip(3).collect();
+    assert!(
+        aboard.len() > 50
+            && aboard.iter().all(|(shown, _, deck)| shown.y > deck.translation.y - 0.1)
+    );
+}
+
+#[test]
 fn it_goes_steadily_from_car_to_car_and_through_a_jump_that_keeps_no_velocity() {
     let car = |z: Real| move |time: Real| Pose::translation(12.0 * time, 0.0, z);
     let deck = || ColliderBuilder::cuboid(30.0, 0.5, 5.0).translation(Vector::Y * -0.5);
