@@ -109,7 +109,7 @@ fn play(level: &Level, ticks: usize) -> [f64; 5] {
             timed(1, &mut || history.record(tick, &hero, &*world).expect("it has its body"));
             predictor.update(tick, &mut hero, world, intent).expect("valid input");
             let mut turned = hero.clone();
-            turned.set_yaw(hero.yaw() + 0.1).expect("it is finite");
+            turned.set_yaw(hero.yaw() + 0.2 + 0.1 * (tick as Real).sin()).expect("it is finite");
             states.push(turned.state().clone());
             if let Some(old) = tick.checked_sub(REPLAYED) {
                 timed(2, &mut || {
