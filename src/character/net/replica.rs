@@ -97,8 +97,8 @@ impl Replica {
 
     /// Places it as it was at `tick`, and forgets the states that it has passed. Call it after each step.
     ///
-    /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last, and then eases on. A `tick` that
-    /// goes back by over 64 is taken for a new clock, and all states are forgotten.
+    /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last, and then
+    /// eases on. A `tick` that goes back by over 64 is taken for a new clock, and all states are forgotten.
     ///
     /// # Errors
     /// As for [`Character::restore`], and [`Error::InvalidInput`] if the place is past the

@@ -1,8 +1,8 @@
 //! Where to show a character whose states are older than the world around it.
 //!
-//! Its platform has gone on since, and it is shown ahead of its states by as much: its *lead*. Once it has flown off that, it
-//! keeps the lead that it had. Where a landing or a gap in the states would make it jump, it *lags* by the jump instead,
-//! and that fades.
+//! Its platform has gone on since, and it is shown ahead of its states by as much: its *lead*. Once it has flown
+//! off that, it keeps the lead that it had. Where a landing or a gap in the states would make it jump, it *lags* by
+//! the jump instead, and that fades.
 
 use crate::character::CharacterState;
 use crate::math::{decay, wrap};
@@ -106,18 +106,12 @@ impl Shown {
 
             let (up, feet) = (state.up, wanted.feet + lag.feet);
             let fall = (last.wanted.feet + last.lag.feet - feet).dot(up).max(0.0);
+            let depth = |truth| depth_in_floor(feet, up, fall, truth, rules, scope);
             let sunk = match base {
                 // It may have come aboard from below where the deck is by now.
                 Base::Ride(_) if base != last.base => -lag.feet.dot(up),
-                Base::Kept => depth_in_floor(feet, up, fall, plain.feet, rules, scope),
-                _ => (-lag.feet.dot(up)).min(depth_in_floor(
-                    feet,
-                    up,
-                    fall,
-                    wanted.feet,
-                    rules,
-                    scope,
-                )),
+                Base::Kept => depth(plain.feet),
+                _ => depth(wanted.feet).min(-lag.feet.dot(up)),
             };
             lag.feet += up * sunk.max(0.0);
         }
