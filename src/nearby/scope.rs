@@ -3,6 +3,7 @@
 use super::{Drift, Own, Queries, Region};
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
+use crate::tolerances::OVERSEARCH;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
@@ -309,11 +310,12 @@ impl<'a> Scope<'a> {
             body.is_some_and(|(_, body)| body.is_moving())
         };
         let (mut leaves, mut all_kept) = (Leaves::new(), true);
+        let wide = Region { reach: region.reach + beyond, ..region };
         self.queries.each_leaf(
-            &Region { reach: region.reach + beyond, ..region },
+            &Region { reach: OVERSEARCH * wide.reach, ..wide },
             |leaf, bounds| {
                 let is_near = region.meets(&bounds);
-                if (is_near || moves(leaf))
+                if (is_near || moves(leaf) && wide.meets(&bounds))
                     && let Some((source, collider)) = self.source(leaf)
                     && visit(source, collider, &bounds)
                 {

@@ -184,3 +184,27 @@ fn it_keeps_the_last_ticks_and_no_others() {
     assert_eq!(history.record(u64::MAX, &game.hero, &PhysicsWorld::new()), Err(Error::MissingBody));
     assert!(history.at(u64::MAX, world).is_ok());
 }
+
+/// A box that is set between steps sticks out of its branch of rapier's tree by its margin.
+#[test]
+fn a_body_at_the_edge_of_its_lookout_is_seen_as_the_update_saw_it() {
+    let ball = RigidBodyBuilder::dynamic().linvel(Vector::Z).soft_ccd_prediction(0.01);
+    let level = (0..8u8).fold(Level::floor(), |level, i| {
+        level.with(ColliderBuilder::ball(0.1).translation(v(20.0 + Real::from(i), 1.0, 0.0)))
+    });
+    let level = level.with_body(ball.translation(v(19.0, 1.0, 0.0)), ColliderBuilder::ball(0.1));
+    for centimetres in 300..380u16 {
+        let Game { stage: Stage { mut world, colliders, .. }, mut hero, .. } =
+            Game::standing(&level, CharacterConfig::default());
+        let bounds = Aabb::from_half_extents(
+            v(0.01 * Real::from(centimetres), 1.0, 0.0),
+            Vector::splat(0.1),
+        );
+        world.broad_phase.set_aabb(&world.integration_parameters, colliders[9], bounds);
+        let (mut history, mut ghost) = (History::new(1).unwrap(), hero.clone());
+        history.record(0, &hero, &world).unwrap();
+        ghost.predict(history.at(0, &world).unwrap(), Intent::idle()).unwrap();
+        hero.update(&mut world, Intent::idle()).unwrap();
+        assert!(ghost.state() == hero.state(), "{centimetres}");
+    }
+}
