@@ -41,8 +41,7 @@ fn control_on_built_in_levels() {
 #[test]
 #[ignore = "needs a folder of level files in SUREFOOT_LEVELS"]
 fn control_on_level_files() {
-    let levels = arena::file::from_environment().unwrap();
-    assert!(!levels.is_empty(), "SUREFOOT_LEVELS is not set");
+    let levels = arena::file::for_a_test();
     levels.iter().for_each(|(name, level)| assert_control_allocates_nothing(name, level));
 }
 

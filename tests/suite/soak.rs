@@ -38,8 +38,7 @@ fn kept_scenes() {
 #[test]
 #[ignore = "needs a folder of level files in SUREFOOT_LEVELS"]
 fn level_files() {
-    let levels = arena::file::from_environment().unwrap();
-    assert!(!levels.is_empty(), "SUREFOOT_LEVELS is not set");
+    let levels = arena::file::for_a_test();
     for (_, level) in levels {
         let site = Site::of(level);
         (0..20).for_each(|seed| _ = run(&site, seed));

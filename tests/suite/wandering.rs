@@ -28,8 +28,7 @@ fn built_in_levels() {
 #[test]
 #[ignore = "needs a folder of level files in SUREFOOT_LEVELS"]
 fn level_files() {
-    let levels = arena::file::from_environment().unwrap();
-    assert!(!levels.is_empty(), "SUREFOOT_LEVELS is not set");
+    let levels = arena::file::for_a_test();
     for (name, level) in &levels {
         DRIVERS.into_iter().for_each(|driver| assert_faultless(name, level, driver, 100_000));
     }

@@ -60,8 +60,7 @@ fn built_in_levels() {
 #[test]
 #[ignore = "needs a folder of level files in SUREFOOT_LEVELS"]
 fn level_files() {
-    let levels = arena::file::from_environment().unwrap();
-    assert!(!levels.is_empty(), "SUREFOOT_LEVELS is not set");
+    let levels = arena::file::for_a_test();
     for (name, level) in &levels {
         assert_same_and_compact(name, level, 30_000);
     }

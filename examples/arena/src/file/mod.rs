@@ -99,6 +99,16 @@ pub fn from_environment() -> Result<Vec<(String, Level)>, FileError> {
     list(&folder)?.iter().map(|path| Ok((name(path), load(path, &Import::default())?))).collect()
 }
 
+/// [`from_environment`], for a test that is pointless without them.
+///
+/// # Panics
+/// If there are none, or one cannot be read.
+pub fn for_a_test() -> Vec<(String, Level)> {
+    let levels = from_environment().unwrap_or_else(|error| panic!("{error}"));
+    assert!(!levels.is_empty(), "{LEVELS_VARIABLE} is not set");
+    levels
+}
+
 /// The level files in `folder`, in order. There is at least one.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>, FileError> {
     let entries =
