@@ -150,15 +150,6 @@ impl CharacterState {
         }
     }
 
-    /// With no loose body at its side. If nothing else will ask what its move made either, that gives way to its
-    /// velocity, which makes the compact form a fifth shorter.
-    #[inline]
-    pub(super) fn forget_move(&mut self, config: &CharacterConfig) {
-        if config.velocity_mode == VelocityMode::Clipped && self.ride.velocity == Vector::ZERO {
-            self.made = self.velocity();
-        }
-    }
-
     /// Takes on the outcome of a move. Colliders that have `yielded` take no velocity.
     pub(super) fn follow(
         &mut self,

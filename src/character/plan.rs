@@ -224,9 +224,6 @@ impl Character {
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         props.see_striker_off(state, &scope);
-        if links.is_empty() {
-            state.forget_move(config);
-        }
         Ok(())
     }
 

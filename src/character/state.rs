@@ -48,8 +48,7 @@ pub struct CharacterState {
     pub(super) slide: Vector,
     /// Its speed along up.
     pub(super) rise: Real,
-    /// The velocity of its last move, less the ride and depenetration, unless that is
-    /// [forgotten](Self::forget_move).
+    /// The velocity of its last move, less the ride and depenetration.
     pub(super) made: Vector,
     pub(super) support: Support,
     pub(super) jump: Jump,
