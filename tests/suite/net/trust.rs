@@ -147,6 +147,16 @@ fn a_cap_cuts_each_thing_that_an_intent_can_ask_for() {
 }
 
 #[test]
+fn rounding_takes_no_honest_intent_past_its_cap() {
+    for (most, degrees) in (1..400u16).map(|it| (Real::from(it) / 90.0, Real::from(it))) {
+        let limits = IntentLimits::default().with_speed(most).with_speed_factor(most);
+        let honest = Intent::velocity(toward(degrees) * most).speed_factor(most).rounded();
+        assert_eq!(honest.capped(&limits), Ok(honest));
+        assert_eq!(honest.rounded(), honest);
+    }
+}
+
+#[test]
 fn a_server_can_read_what_an_intent_asks_for() {
     let read = |it: Intent| {
         let buttons = [it.holds_jump(), it.holds_crouch(), it.holds_dash()];

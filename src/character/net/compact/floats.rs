@@ -4,8 +4,7 @@
 //! roots alone, which every platform rounds alike.
 
 use super::wire::{Coded, Wire};
-use crate::error::Error;
-use rapier3d::math::{Real, Rotation, Vector};
+use rapier3d::math::Real;
 
 const WIDTH: u32 = 8 * size_of::<Real>() as u32;
 const MANTISSA: u32 = Real::MANTISSA_DIGITS - 1;
@@ -23,9 +22,30 @@ const THOUSANDTHS_GROUP: u32 = 6;
 /// More thousandths than this are no shorter than a mantissa.
 const MOST_THOUSANDTHS: Real = 250_000.0;
 
-/// The bits that say how many more a difference from a guess has. Their last value means no guess.
-const LENGTH_BITS: u32 = WIDTH.ilog2();
-const UNGUESSED: u64 = WIDTH as u64 - 1;
+/// The count of floats from a guess has a length: in two bits if it is at most this, and else in `LENGTH_BITS`.
+const CLOSE: u64 = 3;
+const LENGTH_BITS: u32 = MANTISSA.ilog2();
+const LONGEST: u64 = CLOSE + (1 << LENGTH_BITS);
+
+/// A number that is to [scale](Scale) has one of these exponents. The last value of its bits means that it is not.
+const SCALE_BITS: u32 = 3;
+const SCALE_EXPONENTS: u64 = (1 << SCALE_BITS) - 1;
+
+/// Two powers of two.
+#[derive(Clone, Copy)]
+pub(super) struct Scale {
+    /// A number is mostly from a 128th of this up to it.
+    usual: Real,
+    /// It is hardly ever more than this.
+    limit: Real,
+}
+
+impl Scale {
+    pub const PLACE: Self = Self { usual: 128.0, limit: 65536.0 };
+    pub const SPEED: Self = Self { usual: 8.0, limit: 64.0 };
+    pub const ANGLE: Self = Self { usual: 4.0, limit: 4.0 };
+    pub const SMALL: Self = Self { usual: 1.0, limit: 2.0 };
+}
 
 fn bits_of(value: Real) -> u64 {
     value.to_bits().into()
@@ -40,18 +60,20 @@ pub(super) fn is_same(a: Real, b: Real) -> bool {
     a.to_bits() == b.to_bits()
 }
 
-pub(super) fn is_same_vector(a: Vector, b: Vector) -> bool {
-    a.to_array().map(Real::to_bits) == b.to_array().map(Real::to_bits)
-}
-
-pub(super) fn is_same_rotation(a: Rotation, b: Rotation) -> bool {
-    a.to_array().map(Real::to_bits) == b.to_array().map(Real::to_bits)
-}
-
 /// The nearest value of those that are short for being whole thousandths.
 pub(super) fn to_thousandths(value: Real) -> Real {
     let count = (value * 1000.0).round();
     if count.abs() <= MOST_THOUSANDTHS { count / 1000.0 } else { value }
+}
+
+/// The nearest of those that is no further from zero.
+pub(super) fn down_to_thousandths(value: Real) -> Real {
+    let nearest = to_thousandths(value);
+    if nearest.abs() <= value.abs() {
+        nearest
+    } else {
+        to_thousandths(nearest - Real::copysign(0.001, value))
+    }
 }
 
 impl Wire<'_> {
@@ -95,19 +117,54 @@ impl Wire<'_> {
         Ok(if is_negative { -size } else { size })
     }
 
+    /// 27 bits for an `f32` that is to scale, and else three more than [`real`](Self::real).
+    pub fn about(&mut self, value: Real, scale: Scale) -> Coded<Real> {
+        let least = (bits_of(scale.usual) >> MANTISSA) - SCALE_EXPONENTS;
+        let exponent = (bits_of(value.abs()) >> MANTISSA).wrapping_sub(least);
+        let is_round = value.abs() <= 1.0 && to_thousandths(value) == value;
+        let exponent = if is_round { SCALE_EXPONENTS } else { exponent.min(SCALE_EXPONENTS) };
+        match self.bits(exponent, SCALE_BITS)? {
+            SCALE_EXPONENTS => self.real_below(value, scale.limit),
+            exponent => {
+                let is_negative = self.flag(value.is_sign_negative())?;
+                let mantissa = self.bits(bits_of(value), MANTISSA)?;
+                let size = from_bits((least + exponent) << MANTISSA | mantissa);
+                Ok(if is_negative { -size } else { size })
+            }
+        }
+    }
+
+    /// The same, or one bit for a zero with no sign.
+    pub fn zero_or_about(&mut self, value: Real, scale: Scale) -> Coded<Real> {
+        self.unless(is_same(value, 0.0), 0.0, |wire| wire.about(value, scale))
+    }
+
     /// As the count of floats between it and `guess`, where that is shorter.
-    pub fn near(&mut self, value: Real, guess: Real) -> Coded<Real> {
+    pub fn near(&mut self, value: Real, guess: Real, scale: Scale) -> Coded<Real> {
         // The bits of what is no number differ between platforms.
         let guess = bits_of(if guess.is_finite() { guess } else { 0.0 });
         let apart = bits_of(value).wrapping_sub(guess) as i64;
         let folded = ((apart << 1) ^ (apart >> 63)) as u64;
         let length = u64::from(u64::BITS - folded.leading_zeros());
-        let folded = match self.bits(length.min(UNGUESSED), LENGTH_BITS)? {
-            UNGUESSED => return self.real(value),
+        let length = if self.flag(length <= CLOSE)? {
+            self.bits(length, 2)?
+        } else if self.flag(length <= LONGEST)? {
+            LONGEST - self.bits(LONGEST.wrapping_sub(length), LENGTH_BITS)?
+        } else {
+            return self.about(value, scale);
+        };
+        let folded = match length {
             0 => 0,
-            length => 1 << (length - 1) | self.bits(folded, length as u32 - 1)?,
+            _ => 1 << (length - 1) | self.bits(folded, length as u32 - 1)?,
         };
         Ok(from_bits(guess.wrapping_add((folded >> 1) ^ (folded & 1).wrapping_neg())))
+    }
+
+    /// A length to guess from, in whole thousandths: one bit if they are the `usual` count.
+    pub fn hint(&mut self, value: Real, usual: u64) -> Coded<Real> {
+        let count = (value * 1000.0).round() as u64;
+        let count = self.unless(count == usual, usual, |wire| wire.number(count, 5, "hint"))?;
+        Ok(count as Real / 1000.0)
     }
 
     /// One bit for a zero with no sign.
@@ -115,49 +172,59 @@ impl Wire<'_> {
         self.unless(is_same(value, 0.0), 0.0, |wire| wire.real(value))
     }
 
+    /// Such as a mass. It is all zeros for a zero.
+    pub fn mostly_whole(&mut self, value: Real) -> Coded<Real> {
+        let whole = value as u16;
+        match self.flag(!is_same(value, whole.into()))? {
+            true => self.real(value),
+            false => Ok(self.number(whole.into(), 7, "number")? as Real),
+        }
+    }
+
     /// A time that is mostly one tick, at a whole number of ticks a second.
     pub fn time(&mut self, value: Real) -> Coded<Real> {
         let rate = (1.0 / value).round();
         match self.flag((1.0..=1000.0).contains(&rate) && 1.0 / rate == value)? {
-            true => Ok(1.0 / self.number(rate as u64, 6, "time")? as Real),
+            true => {
+                let other = |wire: &mut Self| wire.number(rate as u64, 6, "time");
+                Ok(1.0 / self.unless(rate == 60.0, 60, other)? as Real)
+            }
             false => self.real(value),
         }
     }
+}
 
-    pub fn vector(&mut self, value: Vector) -> Coded<Vector> {
-        Ok(Vector::new(self.real(value.x)?, self.real(value.y)?, self.real(value.z)?))
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::character::net::IdMap;
+
+    #[track_caller]
+    fn assert_survives(value: Real, code: impl Fn(&mut Wire<'_>, Real) -> Coded<Real>) {
+        let (mut packet, ids) = (Vec::new(), IdMap::new());
+        Wire::write(&mut packet, &ids, |wire| code(wire, value)).unwrap();
+        let read = Wire::read(&mut packet.as_slice(), &ids, |wire| code(wire, 0.0)).unwrap();
+        assert!(is_same(read, value), "{value:e} came as {read:e}");
     }
 
-    pub fn mostly_still(&mut self, value: Vector) -> Coded<Vector> {
-        self.unless(is_same_vector(value, Vector::ZERO), Vector::ZERO, |wire| wire.vector(value))
-    }
-
-    /// Numbers whose squares add up to about 1. The greatest follows from the others.
-    fn unit<const N: usize>(&mut self, value: [Real; N]) -> Coded<[Real; N]> {
-        let greatest = (0..N).max_by(|a, b| value[*a].abs().total_cmp(&value[*b].abs()));
-        let greatest = self.bits(greatest.unwrap_or(0) as u64, 2)? as usize;
-        if greatest >= N {
-            return Err(Error::Damaged { field: "direction" });
+    #[test]
+    fn any_float_survives_each_form_from_any_guess() {
+        let random = &mut fastrand::Rng::with_seed(1);
+        let powers =
+            (-40..20).map(|it| Real::powi(2.0, it)).chain([0.0, 0.35, 65535.0, 1.0 / 60.0]);
+        let mut values: Vec<Real> =
+            powers.flat_map(|it| [it.next_down(), it, it.next_up(), -it]).collect();
+        values.extend((0..5000).map(|_| from_bits(random.u64(..))).filter(|it| it.is_finite()));
+        for value in values {
+            assert_survives(value, |wire, it| wire.mostly_whole(it));
+            assert_survives(value, |wire, it| wire.time(it));
+            for scale in [Scale::PLACE, Scale::SPEED, Scale::ANGLE, Scale::SMALL] {
+                assert_survives(value, |wire, it| wire.zero_or_about(it, scale));
+            }
+            for length in 0..WIDTH {
+                let guess = from_bits(bits_of(value) ^ random.u64(..) >> (63 - length));
+                assert_survives(value, |wire, it| wire.near(it, guess, Scale::SPEED));
+            }
         }
-        let (mut parts, mut left) = ([0.0; N], 1.0 as Real);
-        for i in (0..N).filter(|i| *i != greatest) {
-            parts[i] = self.real(value[i])?;
-            left -= parts[i] * parts[i];
-        }
-        let is_negative = self.flag(value[greatest].is_sign_negative())?;
-        parts[greatest] =
-            self.near(value[greatest], if is_negative { -left.sqrt() } else { left.sqrt() })?;
-        Ok(parts)
-    }
-
-    /// Of unit length. One bit if it is the `usual` one.
-    pub fn direction(&mut self, value: Vector, usual: Vector) -> Coded<Vector> {
-        let code = |wire: &mut Self| wire.unit(value.to_array()).map(Vector::from);
-        self.unless(is_same_vector(value, usual), usual, code)
-    }
-
-    pub fn rotation(&mut self, value: Rotation) -> Coded<Rotation> {
-        let code = |wire: &mut Self| wire.unit(value.to_array()).map(Rotation::from_array);
-        self.unless(is_same_rotation(value, Rotation::IDENTITY), Rotation::IDENTITY, code)
     }
 }

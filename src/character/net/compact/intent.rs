@@ -1,6 +1,6 @@
 //! The compact form of an intent.
 
-use super::floats::{is_same, to_thousandths};
+use super::floats::{down_to_thousandths, is_same, to_thousandths};
 use super::wire::{Coded, Wire, no_collider};
 use crate::character::intent::{Intent, Seam, Way};
 use crate::character::net::Ids;
@@ -9,8 +9,8 @@ use crate::math::{PI, wrap};
 use rapier3d::math::Vector;
 
 impl Intent {
-    /// Adds its compact form to `out`. The form is exact, and takes at most 12 bytes for a stick and buttons.
-    /// The `ids` are only for a collider that it [holds](Self::hold).
+    /// Adds its compact form to `out`. The form is exact, and takes at most 12 bytes for a stick and buttons,
+    /// unless a number is all but zero. The `ids` are only for a collider that it [holds](Self::hold).
     ///
     /// ```
     /// # use surefoot::{net::*, *};
@@ -45,8 +45,9 @@ impl Intent {
     }
 
     /// The same with its stick, velocity, yaws and shares rounded to thousandths, which
-    /// [encode](Self::encode) in fewer bytes. The client must play the rounded one, as the server will. The
-    /// game's [own velocity](Self::drive) and root motion stay as they are.
+    /// [encode](Self::encode) in fewer bytes. The client must play the rounded one, as the server will. No
+    /// speed grows, so it passes any [cap](Self::capped) that it did. The game's [own velocity](Self::drive) and
+    /// root motion stay as they are.
     pub fn rounded(self) -> Self {
         // Rounded past π, a yaw would wrap if it were rounded again.
         let angle = |yaw| to_thousandths(wrap(yaw).clamp(0.0005 - PI, PI - 0.0005));
@@ -54,11 +55,11 @@ impl Intent {
             Way::Stick { stick, yaw } => {
                 Way::Stick { stick: stick.map(to_thousandths), yaw: angle(yaw) }
             }
-            Way::Velocity(velocity) => Way::Velocity(velocity.map(to_thousandths)),
+            Way::Velocity(velocity) => Way::Velocity(velocity.map(down_to_thousandths)),
         };
         Self {
             way,
-            speed_factor: to_thousandths(self.speed_factor),
+            speed_factor: down_to_thousandths(self.speed_factor),
             face: self.face.map(angle),
             climb: to_thousandths(self.climb),
             free: self.free.map(to_thousandths),

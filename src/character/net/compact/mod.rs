@@ -3,4 +3,6 @@
 mod floats;
 mod intent;
 mod state;
+mod support;
+mod vectors;
 mod wire;

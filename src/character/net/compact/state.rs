@@ -1,6 +1,7 @@
 //! The compact form of a character's state.
 
-use super::floats::is_same_vector;
+use super::floats::Scale;
+use super::vectors::{greatest_of, is_same_vector, other_axes};
 use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
@@ -9,13 +10,12 @@ use crate::character::state::{
 };
 use crate::error::Error;
 use crate::mover::survey::Colliders;
-use crate::mover::{Footing, Support};
 use crate::moves::{Activity, Memory, Move};
 use rapier3d::math::{Real, Rotation, Vector};
 
 impl CharacterState {
     /// Adds its compact form to `out`, with the game's `ids` in place of handles. The form is exact, and
-    /// takes at most 64 bytes for a plain walk on still ground.
+    /// takes 30 to 40 bytes for most of a walk on still ground, and under 64 with the default config.
     ///
     /// ```
     /// # use surefoot::{net::*, rapier3d::prelude::*, *};
@@ -59,36 +59,42 @@ impl Wire<'_> {
         if self.bits(FORMAT, FORMAT_BITS)? != FORMAT {
             return Err(Error::Damaged { field: "format" });
         }
+        let (up, frame) = self.group(|wire| {
+            let other = |wire: &mut Self| wire.direction(it.up, Vector::Z);
+            let up = wire.unless(is_same_vector(it.up, Vector::Y), Vector::Y, other)?;
+            Ok((up, wire.frame(it.frame, up)?))
+        })?;
+        let upward = greatest_of(up.to_array());
         let rare = self.group(|wire| wire.rarities(it))?;
-        let feet = self.vector(it.feet)?;
+        let feet = self.vector_about(it.feet, Scale::PLACE)?;
         let state = CharacterState {
+            up,
+            frame,
             feet,
-            yaw: self.real(it.yaw)?,
-            support: self.support(&it.support, feet, rare.up)?,
-            walk: self.mostly_still(it.walk)?,
+            yaw: self.about(it.yaw, Scale::ANGLE)?,
+            support: self.support(&it.support, feet, up)?,
+            walk: self.level(it.walk, upward)?,
+            skid: self.level(it.skid, upward)?,
             rise: self.mostly_zero(it.rise)?,
             jump: self.jump(it.jump)?,
             ride: self.group(|wire| wire.ride(&it.ride))?,
             presence: self.group(|wire| wire.presence(&it.presence))?,
             crouched: self.flag(it.crouched)?,
-            ascent: self.mostly_zero(it.ascent)?,
+            ascent: self.zero_or_about(it.ascent, Scale::SMALL)?,
             moves: self.group(|wire| wire.memory(&it.moves))?,
             touching: self.colliders(&it.touching, "touching")?,
             sensors: self.colliders(&it.sensors, "sensors")?,
             ..rare
         };
-        Ok(CharacterState { made: self.made(it.made, &state)?, ..state })
+        Ok(CharacterState { made: self.made(it.made, &state, upward)?, ..state })
     }
 
     /// What a walk does not change. Every field is named, so that a new one cannot be forgotten.
     fn rarities(&mut self, it: &CharacterState) -> Coded<CharacterState> {
         let CharacterState { feet, yaw, support, walk, rise, made, jump, ride, .. } = *it;
-        let CharacterState { presence, crouched, ascent, moves, .. } = *it;
+        let CharacterState { up, frame, skid, presence, crouched, ascent, moves, .. } = *it;
         Ok(CharacterState {
-            up: self.direction(it.up, Vector::Y)?,
-            frame: self.rotation(it.frame)?,
             pivot: self.optional(it.pivot, Vector::ZERO, Self::vector)?,
-            skid: self.mostly_still(it.skid)?,
             slide: self.mostly_still(it.slide)?,
             strain: self.mostly_zero(it.strain)?,
             load: self.mostly_zero(it.load)?,
@@ -99,10 +105,13 @@ impl Wire<'_> {
             crushed: self.flag(it.crushed)?,
             wedged: self.flag(it.wedged)?,
             drop_left: self.mostly_zero(it.drop_left)?,
+            up,
+            frame,
             feet,
             yaw,
             support,
             walk,
+            skid,
             rise,
             made,
             jump,
@@ -116,57 +125,22 @@ impl Wire<'_> {
         })
     }
 
-    fn support(&mut self, support: &Support, feet: Vector, up: Vector) -> Coded<Support> {
-        let (is_ground, it) = match *support {
-            Support::Ground(footing) => (true, Some(footing)),
-            Support::Steep(footing) => (false, Some(footing)),
-            Support::Air => (false, None),
-        };
-        let [point, normal, surface_normal, velocity] = [Vector::ZERO; 4];
-        let blank = Footing {
-            collider: no_collider(),
-            subshape: 0,
-            point,
-            normal,
-            surface_normal,
-            velocity,
-        };
-        let code = |wire: &mut Self, it| wire.footing(it, feet, up);
-        Ok(match self.optional(it, blank, code)? {
-            Some(footing) if self.flag(is_ground)? => Support::Ground(footing),
-            Some(footing) => Support::Steep(footing),
-            None => Support::Air,
-        })
-    }
-
-    fn footing(&mut self, it: Footing, feet: Vector, up: Vector) -> Coded<Footing> {
-        let collider = self.collider(it.collider)?;
-        let subshape = self.number(it.subshape.into(), 4, "subshape")?;
-        let subshape = subshape.try_into().map_err(|_| Error::Damaged { field: "subshape" })?;
-        let normal = self.direction(it.normal, up)?;
-        // Seen from above, the point is straight back along the normal from the feet.
-        let [most, least] = if normal.x.abs() >= normal.z.abs() { [0, 2] } else { [2, 0] };
-        let mut point = Vector::ZERO;
-        point[most] = self.near(it.point[most], feet[most])?;
-        let back = if normal[most] == 0.0 { 0.0 } else { (point - feet)[most] / normal[most] };
-        point[least] = self.near(it.point[least], feet[least] + back * normal[least])?;
-        point.y = self.near(it.point.y, feet.y)?;
-        let surface_normal =
-            self.unless(is_same_vector(it.surface_normal, normal), normal, |wire| {
-                wire.direction(it.surface_normal, up)
-            })?;
-        let velocity = self.mostly_still(it.velocity)?;
-        Ok(Footing { collider, subshape, point, normal, surface_normal, velocity })
-    }
-
     /// Mostly its velocity, and else near that along the ground.
-    fn made(&mut self, made: Vector, state: &CharacterState) -> Coded<Vector> {
+    fn made(&mut self, made: Vector, state: &CharacterState, upward: usize) -> Coded<Vector> {
         let velocity = state.velocity();
+        let by_guess = |wire: &mut Wire<'_>| {
+            let (mut coded, [a, b]) = (velocity, other_axes(upward));
+            coded[a] = wire.near(made[a], velocity[a], Scale::SPEED)?;
+            coded[b] = wire.near(made[b], velocity[b], Scale::SPEED)?;
+            let climb = |normal: Vector| {
+                0.0 - (coded[a] * normal[a] + coded[b] * normal[b]) / normal[upward]
+            };
+            let guess = state.support.ground().map_or(velocity[upward], |it| climb(it.normal));
+            coded[upward] = wire.near(made[upward], guess, Scale::SPEED)?;
+            Ok(coded)
+        };
         self.unless(is_same_vector(made, velocity), velocity, |wire| {
-            let (x, z) = (wire.near(made.x, velocity.x)?, wire.near(made.z, velocity.z)?);
-            let climb = |Vector { x: a, y: b, z: c }| -(x * a + z * c) / b;
-            let guess = state.support.ground().map_or(velocity.y, |it| climb(it.normal));
-            Ok(Vector::new(x, wire.near(made.y, guess)?, z))
+            wire.either(by_guess, |wire| wire.vector_about(made, Scale::SPEED))
         })
     }
 
@@ -233,8 +207,11 @@ impl Wire<'_> {
                 gives_way: self.flag(badge.gives_way)?,
             },
             drive: Drive {
-                velocity: [self.mostly_zero(x)?, self.mostly_zero(z)?],
-                heft: self.mostly_zero(heft)?,
+                velocity: [
+                    self.zero_or_about(x, Scale::SPEED)?,
+                    self.zero_or_about(z, Scale::SPEED)?,
+                ],
+                heft: self.mostly_whole(heft)?,
             },
         })
     }
@@ -244,8 +221,12 @@ impl Wire<'_> {
     }
 
     fn memory(&mut self, it: &Memory) -> Coded<Memory> {
-        let doing =
-            |wire: &mut Self| Ok(wire.bits(it.doing.into(), Move::ALL.len() as u32)? as u16);
+        let doing = |wire: &mut Self| {
+            Ok(match wire.flag(it.doing.is_power_of_two())? {
+                true => 1 << wire.bits(it.doing.trailing_zeros().into(), u16::BITS.ilog2())?,
+                false => wire.bits(it.doing.into(), Move::ALL.len() as u32)? as u16,
+            })
+        };
         let activity = |wire: &mut Self| wire.activity(it.activity);
         let busy = self.group(|wire| {
             Ok(Memory {
@@ -254,8 +235,8 @@ impl Wire<'_> {
                 air_dashes: wire.count(it.air_dashes)?,
                 dash_held: wire.flag(it.dash_held)?,
                 crouch_held: wire.flag(it.crouch_held)?,
-                dash_wait: wire.mostly_zero(it.dash_wait)?,
-                grab_wait: wire.mostly_zero(it.grab_wait)?,
+                dash_wait: wire.zero_or_about(it.dash_wait, Scale::SMALL)?,
+                grab_wait: wire.zero_or_about(it.grab_wait, Scale::SMALL)?,
                 tuck: wire.mostly_zero(it.tuck)?,
                 doing: 0,
                 begun: 0,
@@ -265,8 +246,8 @@ impl Wire<'_> {
         })?;
         Ok(Memory {
             doing: self.unless(it.doing == 0, 0, doing)?,
-            turn_left: self.mostly_zero(it.turn_left)?,
-            perch: self.mostly_zero(it.perch)?,
+            turn_left: self.zero_or_about(it.turn_left, Scale::ANGLE)?,
+            perch: self.zero_or_about(it.perch, Scale::SMALL)?,
             ..busy
         })
     }

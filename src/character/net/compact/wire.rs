@@ -14,6 +14,8 @@ enum Bytes<'a> {
     Read(&'a [u8]),
     /// Within a [group](Wire::group) that was left out.
     Zeros,
+    /// In a trial of what [either](Wire::either) of two forms would take.
+    Counted,
 }
 
 pub(super) struct Wire<'a> {
@@ -54,11 +56,16 @@ impl<'a> Wire<'a> {
         Ok(value)
     }
 
+    fn is_writing(&self) -> bool {
+        matches!(self.bytes, Bytes::Written(_) | Bytes::Counted)
+    }
+
     pub fn flag(&mut self, value: bool) -> Coded<bool> {
         let (byte, bit) = (self.place / 8, self.place % 8);
         self.place += 1;
         match &mut self.bytes {
             Bytes::Zeros => Ok(false),
+            Bytes::Counted => Ok(value),
             Bytes::Written(out) => {
                 out.resize(byte + 1, 0);
                 out[byte] |= u8::from(value) << bit;
@@ -97,8 +104,8 @@ impl<'a> Wire<'a> {
 
     /// One bit if `code` would write only zeros, as it does for usual values. Else its bits follow.
     pub fn group<T>(&mut self, code: impl FnOnce(&mut Self) -> Coded<T>) -> Coded<T> {
-        let (start, is_writing) = (self.place, matches!(self.bytes, Bytes::Written(_)));
-        if !self.flag(false)? && !is_writing {
+        let start = self.place;
+        if !self.flag(false)? && !self.is_writing() {
             let bytes = std::mem::replace(&mut self.bytes, Bytes::Zeros);
             let value = code(self);
             (self.bytes, self.place) = (bytes, start + 1);
@@ -117,6 +124,20 @@ impl<'a> Wire<'a> {
         Ok(value)
     }
 
+    /// One bit, and then the shorter of two forms of the same value. They may name no collider.
+    pub fn either<T>(
+        &mut self,
+        first: impl Fn(&mut Wire<'_>) -> Coded<T>,
+        second: impl Fn(&mut Wire<'_>) -> Coded<T>,
+    ) -> Coded<T> {
+        let length = |code: &dyn Fn(&mut Wire<'_>) -> Coded<T>| {
+            let mut trial = Wire { bytes: Bytes::Counted, place: 0, ids: self.ids, first: None };
+            code(&mut trial).map_or(usize::MAX, |_| trial.place)
+        };
+        let is_second = self.is_writing() && length(&second) < length(&first);
+        if self.flag(is_second)? { second(self) } else { first(self) }
+    }
+
     pub fn optional<T>(
         &mut self,
         value: Option<T>,
@@ -133,7 +154,7 @@ impl<'a> Wire<'a> {
             return Ok(first);
         }
         let collider = match self.bytes {
-            Bytes::Written(_) => {
+            Bytes::Written(_) | Bytes::Counted => {
                 let id = self.ids.id_of(collider).ok_or(Error::NoId { collider })?;
                 self.number(id, ID_GROUP, "id").map(|_| collider)?
             }
