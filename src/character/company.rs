@@ -4,7 +4,7 @@ use super::limits::{LOOKOUT, THRONG};
 use crate::badge::{Badge, Drive};
 use crate::mover::Rules;
 use crate::mover::survey::Colliders;
-use crate::nearby::{Layer, Mobility, Scope, Scouted, Source};
+use crate::nearby::{Layer, Leaf, Mobility, Scope, Scouted, Source};
 use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
@@ -18,6 +18,8 @@ pub(super) struct Neighbour {
     pub body: RigidBodyHandle,
     /// One of its colliders.
     pub collider: ColliderHandle,
+    /// That collider's, by which neighbours are ordered.
+    leaf: Leaf,
     pub mobility: Mobility,
     pub layer: Layer,
     /// Around those of its colliders that are near.
@@ -123,21 +125,22 @@ impl Company {
             *others = Others { inside: THRONG, ..Others::default() };
             self.neighbours.retain(|it| it.mobility != Mobility::Character);
         }
-        self.neighbours.sort_unstable_by(|a, b| scope.queries.order(a.collider, b.collider));
+        self.neighbours.sort_unstable_by(|a, b| scope.queries.compare(&a.leaf, &b.leaf));
     }
 
     fn add(&mut self, scope: &Scope<'_>, source: Source, collider: &Collider, bounds: &Aabb) {
         let Some(body) = collider.parent() else { return };
         let Source { collider, mobility, layer, .. } = source;
+        let (leaf, bounds) = (scope.queries.leaf_of(collider), *bounds);
         match self.neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
             Some(known) => {
-                known.bounds.merge(bounds);
-                if scope.queries.order(collider, known.collider).is_lt() {
-                    (known.collider, known.mobility) = (collider, mobility);
+                known.bounds.merge(&bounds);
+                if scope.queries.compare(&leaf, &known.leaf).is_lt() {
+                    (known.collider, known.leaf, known.mobility) = (collider, leaf, mobility);
                 }
             }
             None => {
-                self.neighbours.push(Neighbour { body, collider, mobility, layer, bounds: *bounds })
+                self.neighbours.push(Neighbour { body, collider, leaf, mobility, layer, bounds })
             }
         }
     }

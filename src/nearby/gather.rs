@@ -28,15 +28,20 @@ impl Nearby<'_> {
             let core = searched.core.translated(-*offset);
             self.scope.each_leaf(&Region { core, ..searched }, |leaf| leaves.push(Leaf::new(leaf)));
         }
-        self.scope.queries.sort(leaves);
         if !self.scope.held_back.is_empty() {
+            leaves.sort_unstable_by_key(|leaf| leaf.index);
             leaves.dedup_by_key(|leaf| leaf.index);
         }
 
         parts.clear();
         triangles.facets.clear();
         self.partial = false;
-        for leaf in leaves.iter() {
+        let mut sorted = 0;
+        for place in 0..leaves.len() {
+            if place == sorted {
+                sorted = self.scope.queries.sort_more(leaves, sorted);
+            }
+            let leaf = leaves[place];
             let Some((source, collider, by_part)) = self.scope.whole_source(leaf.index) else {
                 continue;
             };

@@ -5,73 +5,38 @@
 //! by their handles: they move among each other, and rapier's solver goes by handles too.
 
 use super::Queries;
+use super::looks::{by_pose, by_shape};
 use crate::mover::survey::Colliders;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Pose, Real, Vector};
-use rapier3d::parry::shape::{Shape, TypedShape};
 use std::cmp::Ordering;
 
-/// A leaf of the broad phase, with a key that orders most pairs.
+/// A leaf of the broad phase, with keys that order most pairs.
 #[derive(Clone, Copy)]
-pub(super) struct Leaf {
+pub(crate) struct Leaf {
     key: u64,
+    /// For a stack of pieces, their heights. For those that come last, their indices.
+    second_key: u32,
     pub index: u32,
 }
 
 impl Leaf {
     #[inline]
-    pub fn new(index: u32) -> Self {
-        Self { key: 0, index }
+    pub(super) fn new(index: u32) -> Self {
+        Self { key: 0, second_key: 0, index }
     }
 }
 
 const LAST: u64 = u64::MAX;
+/// The leaves that are sorted at first, and how many more follow for each that is done.
+const FIRST_SORTED: usize = 32;
+const SORTED_GROWTH: usize = 8;
 
 /// In the order of the numbers, at a precision that is the same in `f64`.
 #[inline]
 fn rank(value: Real) -> u64 {
     let bits = (value as f32 + 0.0).to_bits();
     u64::from(if bits >> 31 == 0 { bits | 1 << 31 } else { !bits })
-}
-
-fn by_numbers(a: impl IntoIterator<Item = Real>, b: impl IntoIterator<Item = Real>) -> Ordering {
-    let rank = |value: Real| (value + 0.0).to_bits();
-    a.into_iter().map(rank).cmp(b.into_iter().map(rank))
-}
-
-fn by_pose(a: &Pose, b: &Pose) -> Ordering {
-    by_numbers(a.translation.to_array(), b.translation.to_array())
-        .then_with(|| by_numbers(a.rotation.to_array(), b.rotation.to_array()))
-}
-
-/// Levels often bake each piece's place into its points.
-fn points_of(shape: &dyn Shape) -> Option<&[Vector]> {
-    match shape.as_typed_shape() {
-        TypedShape::ConvexPolyhedron(hull) => Some(hull.points()),
-        TypedShape::RoundConvexPolyhedron(round) => Some(round.inner_shape.points()),
-        TypedShape::TriMesh(mesh) => Some(mesh.vertices()),
-        _ => None,
-    }
-}
-
-fn by_shape(a: &dyn Shape, b: &dyn Shape) -> Ordering {
-    let by_points = |a: &[Vector], b: &[Vector]| {
-        by_numbers(a.iter().flat_map(Vector::to_array), b.iter().flat_map(Vector::to_array))
-    };
-    let outline = |shape: &dyn Shape| match shape.as_typed_shape() {
-        TypedShape::Triangle(triangle) => *triangle.vertices(),
-        TypedShape::HalfSpace(half_space) => [half_space.normal; 3],
-        _ => {
-            let bounds = shape.compute_local_aabb();
-            [bounds.mins, bounds.maxs, Vector::ZERO]
-        }
-    };
-    (a.shape_type() as u8).cmp(&(b.shape_type() as u8)).then_with(|| {
-        match points_of(a).zip(points_of(b)) {
-            Some((a, b)) => by_points(a, b),
-            None => by_points(&outline(a), &outline(b)),
-        }
-    })
 }
 
 impl Queries<'_> {
@@ -89,10 +54,13 @@ impl Queries<'_> {
     }
 
     #[inline]
-    fn key_of(self, leaf: u32) -> u64 {
-        let place = self.at_leaf(leaf).and_then(|(collider, _)| self.place_of(collider));
-        let key = |Vector { x, z, .. }| (rank(x) << 32 | rank(z)).min(LAST - 1);
-        place.map_or(LAST, |place| key(place.translation))
+    fn keyed(self, index: u32) -> Leaf {
+        let place = self.at_leaf(index).and_then(|(collider, _)| self.place_of(collider));
+        let keys = |Vector { x, y, z }| {
+            ((rank(x) << 32 | rank(z)).min(LAST - 1), (y as f32 + 0.0).to_bits())
+        };
+        let (key, second_key) = place.map_or((LAST, index), |place| keys(place.translation));
+        Leaf { key, second_key, index }
     }
 
     /// None if either is loose or a character.
@@ -110,25 +78,41 @@ impl Queries<'_> {
         both.and_then(|(a, b)| self.by_looks(a, b)) == Some(Ordering::Equal)
     }
 
-    fn break_tie(self, key: u64, a: u32, b: u32) -> Ordering {
+    fn break_tie(self, a: u32, b: u32) -> Ordering {
         let by_looks = || self.by_looks(self.at_leaf(a)?.0, self.at_leaf(b)?.0);
-        (key != LAST).then(by_looks).flatten().unwrap_or(Ordering::Equal).then(a.cmp(&b))
+        by_looks().unwrap_or(Ordering::Equal).then(a.cmp(&b))
     }
 
     #[inline]
-    pub(super) fn sort(self, leaves: &mut [Leaf]) {
-        if leaves.len() > 1 {
-            leaves.iter_mut().for_each(|leaf| leaf.key = self.key_of(leaf.index));
-            leaves.sort_unstable_by(|a, b| {
-                a.key.cmp(&b.key).then_with(|| self.break_tie(a.key, a.index, b.index))
-            });
+    pub fn leaf_of(self, collider: ColliderHandle) -> Leaf {
+        self.keyed(collider.into_raw_parts().0)
+    }
+
+    #[inline]
+    pub fn compare(self, a: &Leaf, b: &Leaf) -> Ordering {
+        (a.key, a.second_key)
+            .cmp(&(b.key, b.second_key))
+            .then_with(|| self.break_tie(a.index, b.index))
+    }
+
+    /// Puts more leaves in their places than the first `done`, and returns how many are. A search among
+    /// thousands mostly ends at one of the first.
+    #[inline]
+    pub(super) fn sort_more(self, leaves: &mut [Leaf], done: usize) -> usize {
+        if done == 0 && leaves.len() > 1 {
+            leaves.iter_mut().for_each(|leaf| *leaf = self.keyed(leaf.index));
         }
+        let (rest, compare) = (&mut leaves[done..], |a: &Leaf, b: &Leaf| self.compare(a, b));
+        let count = (FIRST_SORTED + SORTED_GROWTH * done).min(rest.len());
+        if count < rest.len() {
+            rest.select_nth_unstable_by(count, compare);
+        }
+        rest[..count].sort_unstable_by(compare);
+        done + count
     }
 
     pub fn order(self, a: ColliderHandle, b: ColliderHandle) -> Ordering {
-        let [a, b] = [a, b].map(|it| it.into_raw_parts().0);
-        let key = self.key_of(a);
-        key.cmp(&self.key_of(b)).then_with(|| self.break_tie(key, a, b))
+        self.compare(&self.leaf_of(a), &self.leaf_of(b))
     }
 
     pub fn in_order(self, colliders: &[ColliderHandle]) -> Colliders {

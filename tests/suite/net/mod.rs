@@ -6,6 +6,7 @@ mod config_files;
 mod corrections;
 mod history;
 mod levels;
+mod look_alikes;
 mod replicas;
 mod scenes;
 mod trust;
