@@ -116,9 +116,14 @@ impl Snapshot {
         let all = now.bodies.iter().filter(|(_, body)| is_machine(body));
         machines.clear();
         machines.extend(all.map(|(it, body)| (body.center_of_mass().distance_squared(centre), it)));
-        machines.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-
         let most = self.leaves.len() + FAR_COLLIDERS;
+        let by_distance = |a: &(Real, _), b: &(Real, _)| a.0.total_cmp(&b.0);
+        if machines.len() > most {
+            machines.select_nth_unstable_by(most, by_distance);
+            machines.truncate(most);
+        }
+        machines.sort_unstable_by(by_distance);
+
         for (_, machine) in machines {
             let indices = now.bodies[*machine].colliders().iter().map(|it| it.into_raw_parts().0);
             if self.leaves.len() + indices.len() > most {

@@ -16,9 +16,8 @@ const MOST_TICKS: usize = 1 << 16;
 ///
 /// A tick holds a copy of each collider within [reach](Self::set_reach), and of its body. So a platform is
 /// where it was, a door that has opened since is shut, and a crate that has come since is not there. Beyond
-/// the reach it holds the nearest kinematic bodies, up to 128 colliders in all, and for the rest the present world
-/// stands in. Joints are always the present's. Hooks may be asked about a
-/// collider that is gone by now.
+/// the reach it holds the nearest kinematic bodies, up to 128 colliders in all, and for the rest the present
+/// world stands in. Joints are always the present's. Hooks may be asked about a collider that is gone by now.
 ///
 /// Shapes are shared and not copied, until the game edits one through `shape_mut`.
 ///
