@@ -97,13 +97,18 @@ pub(crate) fn config(ok: bool, field: &'static str, expected: &'static str) -> R
 }
 
 pub(crate) fn positive(value: Real, field: &'static str) -> Result<(), Error> {
-    let ok = (1.0 / LARGEST..=LARGEST).contains(&value);
-    config(ok, field, "finite and above zero")
+    config(value.is_finite() && value > 0.0, field, "finite and above zero")?;
+    config((1.0 / LARGEST..=LARGEST).contains(&value), field, "from 1e-15 to 1e15")
 }
 
 pub(crate) fn not_negative(value: Real, field: &'static str) -> Result<(), Error> {
-    let ok = (0.0..=LARGEST).contains(&value);
-    config(ok, field, "finite and not negative")
+    config(value.is_finite() && value >= 0.0, field, "finite and not negative")?;
+    config(value <= LARGEST, field, "at most 1e15")
+}
+
+/// One that is all but zero has lost the digits that would bring it to unit length.
+pub(crate) fn direction(value: Vector, field: &'static str) -> Result<(), Error> {
+    config(value.try_normalize().is_some_and(Vector::is_normalized), field, "finite and not zero")
 }
 
 pub(crate) fn input(ok: bool, argument: &'static str, expected: &'static str) -> Result<(), Error> {

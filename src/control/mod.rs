@@ -196,7 +196,7 @@ impl KinematicCharacterController {
     fn check(&self) -> Result<(), Error> {
         let length = |(CharacterLength::Absolute(value) | CharacterLength::Relative(value)),
                       field| error::not_negative(value, field);
-        error::config(self.up.try_normalize().is_some(), "up", "finite and not zero")?;
+        error::direction(self.up, "up")?;
         length(self.offset, "offset")?;
         if let Some(autostep) = self.autostep {
             length(autostep.max_height, "max_height")?;

@@ -103,7 +103,7 @@ impl MoverConfig {
         error::positive(self.height, "height")?;
         let height = (2.0 * self.radius..=SLENDEREST * self.radius).contains(&self.height);
         error::config(height, "height", "from 2 to 1000 times the radius")?;
-        error::config(self.up.try_normalize().is_some(), "up", "finite and not zero")?;
+        error::direction(self.up, "up")?;
         let skin = (LEAST_SKIN * self.height..=self.radius).contains(&self.skin);
         error::config(skin, "skin", "from a ten-thousandth of the height up to the radius")?;
         let slope = (0.0..=0.5 * PI).contains(&self.slope_limit);

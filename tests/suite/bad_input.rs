@@ -57,6 +57,20 @@ fn a_bad_config_is_refused_by_the_name_of_its_field() {
 }
 
 #[test]
+fn a_value_that_is_too_great_or_too_small_is_told_the_limit() {
+    let config = CharacterConfig::default();
+    let up = |length: Real| config.with_mover(config.mover.with_up(v(0.6, 0.8, 0.0) * length));
+    let spawn = |config| Character::spawn(&mut PhysicsWorld::new(), config, Vector::ZERO);
+    for (config, limit) in
+        [(config.with_speed(1e20), "1e15"), (config.with_mass(1e-20), "1e-15"), (up(1e-22), "zero")]
+    {
+        let error = spawn(config).unwrap_err().to_string();
+        assert!(error.contains(limit), "{error}");
+    }
+    assert_at(spawn(up(1e-18)).unwrap().up(), v(0.6, 0.8, 0.0), 1e-6);
+}
+
+#[test]
 fn a_value_that_is_not_finite_changes_nothing() {
     let Game { mut stage, mut hero, .. } =
         Game::standing(&Level::floor(), CharacterConfig::default());
