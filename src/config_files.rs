@@ -29,47 +29,52 @@ pub(crate) fn naming_fields<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
 }
 
 /// Writes both impls for each `Config, its check { field: Type, … }`. They go through a twin of the struct, since
-/// a derive on the struct itself could not check what it has read. A field that is not listed does not compile.
+/// a derive on the struct itself could not check what it has read. The twin has the same name, which formats such
+/// as RON show. A field that is not listed does not compile.
 macro_rules! config_files {
     ($($config:ident, $check:path { $($field:ident: $type:ty),* $(,)? })*) => {$(
         const _: () = {
-            #[derive(Serialize, Deserialize)]
-            #[serde(default, deny_unknown_fields, expecting = "a config's fields, or an empty `{}` for its defaults")]
-            struct Config { $($field: $type),* }
+            type Public = $config;
+            const CHECK: fn(&Public) -> Result<(), Error> = $check;
+            const _: () = {
+                #[derive(Serialize, Deserialize)]
+                #[serde(default, deny_unknown_fields, expecting = "a config's fields, or an empty `{}` for its defaults")]
+                struct $config { $($field: $type),* }
 
-            impl Config {
-                fn of($config { $($field),* }: $config) -> Self {
-                    Self { $($field: $field.into()),* }
+                impl $config {
+                    fn of(Public { $($field),* }: Public) -> Self {
+                        Self { $($field: $field.into()),* }
+                    }
                 }
-            }
 
-            impl Default for Config {
-                fn default() -> Self {
-                    Self::of($config::default())
+                impl Default for $config {
+                    fn default() -> Self {
+                        Self::of(Public::default())
+                    }
                 }
-            }
 
-            impl Serialize for $config {
-                fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                    Config::of(*self).serialize(serializer)
+                impl Serialize for Public {
+                    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+                        $config::of(*self).serialize(serializer)
+                    }
                 }
-            }
 
-            /// A field that is left out has its default. One that is unknown or out of range is refused by name.
-            impl<'de> Deserialize<'de> for $config {
-                fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                    let Config { $($field),* } = naming_fields(deserializer)?;
-                    let config = Self { $($field: $field.into()),* };
-                    $check(&config).map(|()| config).map_err(D::Error::custom)
+                /// A field that is left out has its default. One that is unknown or out of range is refused by name.
+                impl<'de> Deserialize<'de> for Public {
+                    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+                        let $config { $($field),* } = naming_fields(deserializer)?;
+                        let config = Self { $($field: $field.into()),* };
+                        CHECK(&config).map(|()| config).map_err(D::Error::custom)
+                    }
                 }
-            }
+            };
         };
     )*};
 }
 
 /// rapier's own form has no defaults, and passes over a misspelt field.
 #[derive(Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(rename = "InteractionGroups", default, deny_unknown_fields)]
 struct Groups {
     memberships: u32,
     filter: u32,

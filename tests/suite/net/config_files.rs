@@ -46,6 +46,17 @@ fn a_field_that_is_left_out_has_its_default() {
 }
 
 #[test]
+fn a_format_that_names_types_has_their_public_names() {
+    let file = "CharacterConfig(speed: 7, mover: MoverConfig(height: 1.4),
+        collision_groups: InteractionGroups(filter: 1))";
+    let config: CharacterConfig = ron::from_str(file).unwrap();
+    assert_eq!((config.speed, config.mover.height), (7.0, 1.4));
+    for file in ["Moves(dash: Some(Dash()))", "(dash: Some(()))"] {
+        assert_eq!(ron::from_str(file), Ok(Moves::default().with_dash(Dash::default())));
+    }
+}
+
+#[test]
 fn an_error_gives_the_whole_path_once() {
     let error = serde_json::from_str::<Moves>(r#"{ "dash": { "distance": "far" } }"#).unwrap_err();
     assert!(error.to_string().starts_with("in `dash.distance`: invalid type"), "{error}");
