@@ -1,7 +1,7 @@
 //! Questions about rapier's bodies that several modules ask.
 
-use crate::math::{rounding, sin_cos};
-use crate::tolerances::{PARKED_SPIN, SAME_MOVE};
+use crate::math::{PI, rounding, sin_cos};
+use crate::tolerances::{PARKED_SPIN, SAME_MOVE, TRACE};
 use rapier3d::dynamics::{RigidBody, RigidBodyType};
 use rapier3d::math::{Real, Vector};
 
@@ -37,6 +37,23 @@ pub(crate) fn spins(body: &RigidBody) -> bool {
     !body.is_sleeping() && body.angvel().length_squared() > PARKED_SPIN * PARKED_SPIN
 }
 
+/// Whether its spin tells nothing of the last step, so that its turn counts as a teleport. Where a pose's
+/// rotation changes its sign, as it does when an angle wraps, rapier finds nearly a whole turn the other way. By
+/// default it then cuts that to an eighth of a turn, and the true spin is lost.
+#[inline]
+pub(crate) fn has_false_spin(body: &RigidBody, dt: Real) -> bool {
+    body.body_type() == RigidBodyType::KinematicPositionBased && {
+        let turn = step_turn(body, dt);
+        turn > PI || (turn - 0.25 * PI).abs() < TRACE
+    }
+}
+
+/// Whether the last step turned it by its spin.
+#[inline]
+pub(crate) fn has_spun(body: &RigidBody, dt: Real) -> bool {
+    spins(body) && !has_false_spin(body, dt)
+}
+
 /// The impulse that stops two things from closing at `speed`, given their inverse masses.
 pub(crate) fn inelastic_impulse(speed: Real, inverse_masses: Real) -> Real {
     if speed > 0.0 { speed / inverse_masses } else { 0.0 }
@@ -47,16 +64,22 @@ pub(crate) fn step_shift(body: &RigidBody, dt: Real) -> Vector {
     linear_velocity(body) * (dt * (1.0 + dt * body.linear_damping()))
 }
 
+/// The same for the angle of its spin.
+#[inline]
+fn step_turn(body: &RigidBody, dt: Real) -> Real {
+    body.angvel().length() * dt * (1.0 + dt * body.angular_damping())
+}
+
 /// How far the last step carried the point of the body that was at `point` before it. A step turns
 /// a body about its centre of mass, so this follows the arc and not its tangent.
 pub(crate) fn step_displacement(body: &RigidBody, point: Vector, dt: Real) -> Vector {
     let shift = step_shift(body, dt);
-    if !spins(body) {
+    if !has_spun(body, dt) {
         return shift;
     }
-    let (axis, rate) = body.angvel().normalize_and_length();
+    let (axis, _) = body.angvel().normalize_and_length();
     let arm = point - (body.center_of_mass() - shift);
-    let (sin, cos) = sin_cos(0.5 * rate * dt * (1.0 + dt * body.angular_damping()));
+    let (sin, cos) = sin_cos(0.5 * step_turn(body, dt));
     let across = axis.cross(arm);
     shift + (across * cos + axis.cross(across) * sin) * (2.0 * sin)
 }

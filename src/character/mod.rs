@@ -99,7 +99,9 @@ impl Character {
         let rules = rules(&config)?;
         let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
         let world = &mut world.as_world_view();
-        state.note_arrival(&config, &rules, &Scope::new(&world.queries(QueryFilter::new()), 0.0));
+        let (queries, dt) =
+            (world.queries(QueryFilter::new()), WorldRef::from(&*world).step_time());
+        state.note_arrival(&config, &rules, &Scope::new(&queries, dt));
         let body = Body::spawn(world, &build(&config, &rules), state.pose());
         let character = Self { config, rules, moves: None, body, state };
         character.place(world);

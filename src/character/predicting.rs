@@ -84,7 +84,7 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let queries = world.queries(QueryFilter::new());
         self.state.teleport(feet);
-        let scope = Scope::new(world.seen_through(&queries), 0.0);
+        let scope = Scope::new(world.seen_through(&queries), world.step_time());
         self.state.note_arrival(&self.config, &self.rules, &scope);
         Ok(())
     }

@@ -1,10 +1,11 @@
 //! The parts of a rapier world that a character needs.
 
 use super::net::Moment;
+use crate::error;
 use crate::nearby::{Joints, Queries};
 use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
 use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter, QueryPipeline};
 
@@ -129,6 +130,11 @@ impl<'a> WorldRef<'a> {
     ) -> Self {
         let (gravity, parameters) = (gravity.into(), integration_parameters);
         Self { gravity, parameters, broad_phase, bodies, colliders, joints: None, then: None }
+    }
+
+    /// The world's `dt`, for a call that has no need of a valid one.
+    pub(super) fn step_time(&self) -> Real {
+        error::time_step(self.parameters.dt).unwrap_or(0.0)
     }
 
     /// As [`WorldView::with_joints`].

@@ -170,6 +170,7 @@ impl<'a> Scope<'a> {
     pub fn velocity_at(&self, handle: ColliderHandle, point: Vector) -> Vector {
         let collider = self.queries.collider(handle);
         let velocity = match collider.and_then(|it| self.queries.parent(it)) {
+            Some((_, body)) if rigid::has_false_spin(body, self.dt) => body.linvel(),
             Some((_, body)) if body.is_moving() => body.velocity_at_point(point),
             Some((handle, _)) => self.drift.velocity_of(handle).unwrap_or_default(),
             None => Vector::ZERO,

@@ -325,3 +325,16 @@ fn a_relative_length_is_of_the_true_height_where_rapiers_is_of_the_unturned_box(
     assert_near(gaps[0], 0.02, 1e-3);
     assert_near(gaps[1], 0.006, 1e-3);
 }
+
+#[test]
+fn a_rotation_that_changes_its_sign_gives_a_false_spin() {
+    use std::f32::consts::{FRAC_PI_4, TAU};
+    for (is_capped, turn) in [(true, FRAC_PI_4), (false, TAU - 0.01)] {
+        let mut world = PhysicsWorld::new();
+        let posed = RigidBodyBuilder::kinematic_position_based().allow_fast_rotation(!is_capped);
+        let (body, _) = world.insert(posed, deck());
+        world.bodies[body].set_next_kinematic_rotation(-Rotation::from_rotation_y(0.01));
+        world.step();
+        assert_at(world.bodies[body].angvel() * DT, Vector::NEG_Y * turn, 1e-4);
+    }
+}

@@ -97,7 +97,7 @@ impl Passer {
         }
         let mut start = rigid::step_shift(body, dt) - carry;
         // Of a turn, only the part along the normal counts: a ball that spins comes no nearer.
-        if rigid::spins(body) {
+        if rigid::has_spun(body, dt) {
             // A long body's turn is taken about a point nearby, whose own move is known exactly.
             let arm = body.center_of_mass() - (start + carry) - feet;
             let pivot = feet + arm.clamp_length_max(FURTHEST_PIVOT * rules.height);

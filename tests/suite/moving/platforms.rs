@@ -427,3 +427,34 @@ fn the_mover_rides_only_when_asked() {
     assert_at(carried(MoveOptions::new(DT)), Vector::X * 0.1, 1e-5);
     assert_eq!(carried(MoveOptions::new(DT).with_riding(false)), Vector::ZERO);
 }
+
+/// Where the angle wraps, the rotation changes its sign, and rapier finds nearly a whole turn back in that step.
+#[test]
+fn a_turntable_whose_angle_wraps_throws_no_one() {
+    let post = Block::new([2.2, 1.0, 0.0], [0.6, 2.0, 0.6]).cuboid();
+    let table = [deck(8.0), post].map(|it| (it.position, it.shape)).to_vec();
+    let wrapping = |time: Real| Pose::rotation(Vector::Y * ((time + TAU - 0.34) % TAU));
+    let level = Level::default().with_machine(ColliderBuilder::compound(table), wrapping);
+    let places = || (0..36u8).map(|it| v(2.2, 0.0, 0.0) + toward(10.0 * Real::from(it)) * 0.85);
+    for (driver, place) in DRIVERS.into_iter().flat_map(|it| places().map(move |at| (it, at))) {
+        let plays = [(true, 0), (false, 0), (false, 20), (true, 20), (true, 21)];
+        for ((jumps, arrival), is_uncapped) in
+            plays.into_iter().flat_map(|it| [(it, false), (it, true)])
+        {
+            let case = Case::plain(driver, Spec::default());
+            let aboard = place + Vector::Y * case.skin();
+            let mut run = case.start(level.clone(), wrapping(0.0) * aboard);
+            run = run.noting((place, jumps, arrival, is_uncapped));
+            let table = run.stage.body_handle(0);
+            run.stage.world.bodies[table].set_allow_fast_rotation(is_uncapped);
+            for tick in 0..40 {
+                if tick == arrival {
+                    run.teleport(*run.stage.body(0).position() * aboard);
+                }
+                let (before, jump) = (run.feet(), jumps && tick > 10);
+                run.tick(Command { jump, ..Command::default() });
+                assert_near(level_part(run.feet() - before).length() / DT, 0.0, 8.0);
+            }
+        }
+    }
+}
