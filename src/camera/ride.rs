@@ -33,13 +33,14 @@ impl Ride {
         (moved.dot(self.whole_velocity) / self.whole_velocity.length_squared().max(least)).max(0.0)
     }
 
-    /// The part of a move that is the ride's, in a frame of `dt`.
+    /// The part of a move that is the ride's, in a frame of `dt`. It is never more than a whole frame's: a crouch
+    /// or an eased step moves the view too, and would pass for a long time.
     pub fn part_of(&self, moved: Vector, dt: Real) -> Vector {
         let time = self.time_of(moved);
         if self.velocity == Vector::ZERO {
             return Vector::ZERO;
         }
-        self.velocity * if (time - dt).abs() < SAME_TIME * dt { dt } else { time }
+        self.velocity * if dt - time < SAME_TIME * dt { dt } else { time }
     }
 
     /// How far the ride's colliders are ahead of where it is drawn, if the feet are drawn at `feet`.

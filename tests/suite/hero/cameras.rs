@@ -180,3 +180,27 @@ fn it_can_be_let_look_straight_down() {
     let error = camera.set_config(config.with_max_elevation(2.0));
     assert!(matches!(error, Err(Error::InvalidConfig { field: "max_elevation", .. })));
 }
+
+/// The jump cancels the lift's speed, so the eye's own move tells little of the time.
+#[test]
+fn it_does_not_leap_in_a_crouch_jump_from_a_sinking_lift() {
+    for (speed, delay) in [2.0, 3.0, 5.0].into_iter().flat_map(|it| (2..20).map(move |n| (it, n))) {
+        let deck = Block::new([0.0, -0.25, 0.0], [6.0, 0.5, 6.0]).cuboid();
+        let lift = Level::default()
+            .with_machine(deck, move |time| Pose::translation(0.0, -speed * time, 0.0));
+        let moves = Moves::default().with_crouch_jump(CrouchJump::default());
+        let mut game = Game::new(&lift, Default::default(), Vector::Y * 0.01).with_moves(moves);
+        let mut camera = FollowCamera::new(CameraConfig::default()).unwrap();
+        let (mut drawn, mut last) = (SmoothPose::new(game.hero.pose()), None);
+        for tick in 0..70 {
+            let report = game.tick(Intent::idle().jump(tick >= 30).crouch(tick >= 30 + delay));
+            drawn.push(game.hero.pose(), report.movement.stepped, DT).unwrap();
+            for alpha in [0.0, 0.5] {
+                let target = CameraTarget::from(&game.hero).with_feet(drawn.at(alpha).translation);
+                let queries = game.stage.world.query_pipeline();
+                let eye = camera.update(&queries, target, 0.5 * DT).unwrap().translation;
+                assert_at(eye, last.replace(eye).unwrap_or(eye), 0.15);
+            }
+        }
+    }
+}
