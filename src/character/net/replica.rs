@@ -71,7 +71,7 @@ impl Replica {
     }
 
     /// Whether the last update put it somewhere new, with no way between: the first did, and one after a
-    /// teleport by over two heights. Start a new [`SmoothPose`](crate::SmoothPose) then.
+    /// teleport or a stall that took it over two heights. Start a new [`SmoothPose`](crate::SmoothPose) then.
     pub fn has_teleported(&self) -> bool {
         self.has_teleported
     }
@@ -85,9 +85,10 @@ impl Replica {
     /// Adds the state that it had after `tick`. States may come in any order, twice, or not at all. It keeps the
     /// latest 64.
     pub fn receive(&mut self, tick: u64, state: &CharacterState) {
-        if let Err(place) = self.states.binary_search_by_key(&tick, |(tick, _)| *tick)
-            && (place > 0 || self.shown.is_none())
-        {
+        let first = self.states.front().zip(self.shown);
+        let is_passed =
+            first.is_some_and(|((first, _), shown)| tick < *first && *first <= shown.tick);
+        if !is_passed && let Err(place) = self.states.binary_search_by_key(&tick, |(it, _)| *it) {
             self.states.insert(place, (tick, state.clone()));
         }
         if self.states.len() > MOST_STATES {
@@ -99,6 +100,7 @@ impl Replica {
     ///
     /// Keep `tick` so far behind that a later state has mostly come: with none, it waits at the last, and then
     /// eases on. A `tick` that goes back by over 64 is taken for a new clock, and all states are forgotten.
+    /// Give it none of the old clock after that: it would show them when their ticks come round.
     ///
     /// # Errors
     /// As for [`Character::restore`], and [`Error::InvalidInput`] if the place is past the
@@ -121,12 +123,18 @@ impl Replica {
         let is_leaving = is_teleport([earlier, later], &rules, span as Real * scope.dt);
         let states = [earlier, if is_leaving { earlier } else { later }];
 
-        let last = self.shown.filter(|_| !self.passes_teleport(passed, &scope));
         let waits = next.is_none() && tick != *first;
-        let (state, shown) = Shown::next(last, (tick, waits), states, share, &rules, &scope);
+        let show = |last| Shown::next(last, (tick, waits), states, share, &rules, &scope);
+        let last = self.shown.filter(|_| !self.passes_teleport(passed, &scope));
+        // After a stall it leaps, though no two of its states are far apart.
+        let onward = last.map(|last| show(Some(last)));
+        let onward =
+            onward.filter(|(to, _)| !is_teleport([&self.character.state, to], &rules, scope.dt));
+        let has_teleported = onward.is_none();
+        let (state, shown) = onward.unwrap_or_else(|| show(None));
         rules.check_position(state.feet, "state")?;
         self.character.restore(&mut world, &state)?;
-        (self.shown, self.has_teleported) = (Some(shown), last.is_none());
+        (self.shown, self.has_teleported) = (Some(shown), has_teleported);
         self.states.drain(..passed);
         Ok(())
     }

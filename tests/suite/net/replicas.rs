@@ -266,3 +266,44 @@ fn it_eases_over_a_gap_in_its_states_and_starts_anew_with_the_clock() {
         assert_near(path[199], states[193].feet().x, 1e-4);
     }
 }
+
+/// A replica in an empty world, and the state of one that stands at any place along X.
+fn unseen() -> (PhysicsWorld, Replica, impl Fn(Real) -> CharacterState) {
+    let spawn = |world: &mut PhysicsWorld, x| {
+        Character::spawn(world, CharacterConfig::default(), Vector::X * x).unwrap()
+    };
+    let mut world = PhysicsWorld::new();
+    let replica = Replica::new(spawn(&mut world, 0.0));
+    (world, replica, move |x| spawn(&mut PhysicsWorld::new(), x).state().clone())
+}
+
+/// As when the newest state comes first on joining, or one of the last round comes after the clock's restart.
+#[test]
+fn a_state_from_far_ahead_keeps_no_earlier_one_out() {
+    let (mut world, mut replica, at) = unseen();
+    replica.receive(5000, &at(50.0));
+    replica.update(&mut world, 0).unwrap();
+    for tick in 1..200 {
+        replica.receive(tick + 6, &at(0.01 * (tick + 6) as Real));
+        replica.update(&mut world, tick).unwrap();
+        assert_eq!(replica.has_teleported(), tick == 1);
+        assert_near(replica.character().feet().x, 0.01 * tick.max(7) as Real, 1e-4);
+    }
+}
+
+#[test]
+fn a_leap_over_a_stall_is_a_teleport() {
+    let [walks, respawns]: [fn(u64) -> Real; 2] =
+        [|tick| 0.1 * tick as Real, |tick| if tick < 3 { 0.0 } else { 100.0 }];
+    for (x, stall) in [(walks, 60), (walks, 200), (respawns, 60), (respawns, 200)] {
+        let (mut world, mut replica, at) = unseen();
+        replica.receive(0, &at(0.0));
+        replica.update(&mut world, 0).unwrap();
+        (1..=stall).for_each(|tick| replica.receive(tick, &at(x(tick))));
+        for tick in stall - 5..stall {
+            replica.update(&mut world, tick).unwrap();
+            assert_eq!(replica.has_teleported(), tick == stall - 5);
+            assert_near(replica.character().feet().x, x(tick), 1e-4);
+        }
+    }
+}
