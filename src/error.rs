@@ -28,10 +28,16 @@ pub enum Error {
     /// say whose they are, so a world built in just the same order passes for the character's own.
     MissingBody,
     /// The tick is not among those that a [`History`](crate::net::History) or a
-    /// [`Predictor`](crate::net::Predictor) keeps: it is too old, or has not been played yet. Or what was kept
-    /// of it lacks the platform that the character rides.
+    /// [`Predictor`](crate::net::Predictor) keeps: it is too old, or has not been played yet.
     #[non_exhaustive]
     TickNotKept {
+        /// The tick.
+        tick: u64,
+    },
+    /// The character rides a platform that was too far off in an earlier tick for a
+    /// [`History`](crate::net::History) to keep it.
+    #[non_exhaustive]
+    RideNotKept {
         /// The tick.
         tick: u64,
     },
@@ -71,10 +77,10 @@ impl fmt::Display for Error {
                  it was removed, or belongs to another",
             ),
             Self::TickNotKept { tick } => {
-                write!(
-                    f,
-                    "tick {tick} is too old, has not been played, or was kept without the character's ride"
-                )
+                write!(f, "tick {tick} is too old, or has not been played")
+            }
+            Self::RideNotKept { tick } => {
+                write!(f, "tick {tick} was kept without the platform that the character rides")
             }
             Self::NoId { collider } => {
                 let (index, generation) = collider.into_raw_parts();

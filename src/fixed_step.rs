@@ -125,17 +125,24 @@ impl SmoothPose {
     }
 
     /// Goes on from where it is drawn, and makes up a correction over the next ticks. One that
-    /// [is a teleport](Correction::is_teleport) moves it at once.
+    /// [is a teleport](Correction::is_teleport) moves it at once, and so do several that add up to as much.
     pub fn hide(&mut self, correction: &Correction) {
-        let Correction { shift, turn, is_teleport, .. } = *correction;
-        if is_teleport {
-            for pose in [&mut self.previous, &mut self.current] {
-                *pose = Pose::from_parts(pose.translation + shift, turn * pose.rotation);
-            }
-        } else {
-            self.hidden_shift -= shift;
-            self.hidden_turn = (self.hidden_turn * turn.inverse()).normalize();
+        self.hide_or_leap(correction);
+    }
+
+    /// Returns how far it moved at once.
+    pub(crate) fn hide_or_leap(&mut self, correction: &Correction) -> Vector {
+        self.hidden_shift -= correction.shift;
+        self.hidden_turn = (self.hidden_turn * correction.turn.inverse()).normalize();
+        if !correction.is_teleport && self.hidden_shift.length() <= correction.longest_hidden {
+            return Vector::ZERO;
         }
+        let (shift, turn) = (-self.hidden_shift, self.hidden_turn.inverse());
+        for pose in [&mut self.previous, &mut self.current] {
+            *pose = Pose::from_parts(pose.translation + shift, turn * pose.rotation);
+        }
+        (self.hidden_shift, self.hidden_turn) = (Vector::ZERO, Rotation::IDENTITY);
+        shift
     }
 
     /// Adds a tick's pose. `stepped` is [`Movement::stepped`](crate::Movement::stepped), or 0 for

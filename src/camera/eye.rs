@@ -56,12 +56,10 @@ impl SmoothEye {
         self.head.set_step_rate(rate)
     }
 
-    /// As [`SmoothPose::hide`].
+    /// As [`SmoothPose::hide`], for its place. The view's turn is the camera's, so a corrected up shows at once.
     pub fn hide(&mut self, correction: &Correction) {
-        self.head.hide(correction);
-        if correction.is_teleport {
-            self.feet = self.feet.map(|feet| feet + correction.shift);
-        }
+        let leap = self.head.hide_or_leap(correction);
+        self.feet = self.feet.map(|feet| feet + leap);
     }
 
     /// Adds a tick: the character after its update, and that update's report.

@@ -48,7 +48,8 @@ pub(super) type Events = SmallVec<[CharacterEvent; 12]>;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum CharacterEvent {
-    /// It came to stand on the ground. So it does in the first update after a spawn or a teleport.
+    /// It came to stand on the ground. So it does in the first update after a spawn or a teleport, with no
+    /// [`LeftGround`](Self::LeftGround) before it.
     #[non_exhaustive]
     Landed {
         /// What it landed on.
@@ -216,9 +217,8 @@ impl CharacterState {
     }
 
     /// The events that take a game which was told of this state to `other`, in the order of a report's.
-    pub(super) fn events_toward(&self, other: &Self) -> Events {
+    pub(super) fn events_toward(&self, other: &Self, fall_speed: Real) -> Events {
         let (mut told, mut events) = (self.clone(), Events::new());
-        let fall_speed = (-self.velocity().dot(self.up)).max(0.0);
         match (self.support.ground(), other.support.ground()) {
             (None, Some(&Footing { collider, .. })) => {
                 events.push(CharacterEvent::Landed { collider, speed: fall_speed })

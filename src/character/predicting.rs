@@ -29,7 +29,7 @@ impl Character {
     /// ```
     ///
     /// # Errors
-    /// As for [`update`](Self::update), and [`Error::TickNotKept`] if it rides a platform that the world of an
+    /// As for [`update`](Self::update), and [`Error::RideNotKept`] if it rides a platform that the world of an
     /// earlier tick has not kept.
     pub fn predict<'a>(
         &mut self,
@@ -60,12 +60,11 @@ impl Character {
 
     /// On a platform that stands in from the present, it would make up the whole way since in one tick, and be thrown.
     fn check_ride(&self, world: &WorldRef<'_>) -> Result<(), Error> {
-        let is_aboard = self.state.is_grounded() || self.state.free;
-        match world.then.zip(self.state.ride.anchor.filter(|_| is_aboard)) {
+        match world.then.zip(self.state.ride.anchor.filter(|_| self.state.is_held_up())) {
             Some((Moment { tick: Some(tick), snapshot, .. }, Anchor { collider, .. }))
                 if snapshot.collider(collider).is_none() && world.colliders.contains(collider) =>
             {
-                Err(Error::TickNotKept { tick: *tick })
+                Err(Error::RideNotKept { tick: *tick })
             }
             _ => Ok(()),
         }

@@ -346,6 +346,11 @@ impl CharacterState {
         self.support.ground().is_some()
     }
 
+    /// It does not fall, and so goes with its ride.
+    pub(super) fn is_held_up(&self) -> bool {
+        self.is_grounded() || self.free
+    }
+
     /// Turns the capsule about its feet, and lifts it by what would otherwise swing below them. A
     /// small turn keeps its gap to the ground, and a half turn leaves the capsule where it was.
     pub(super) fn turn_up(&mut self, up: Vector, capsule: &Rules) {

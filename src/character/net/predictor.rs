@@ -43,8 +43,8 @@ pub struct Predictor {
     played: VecDeque<Played>,
     /// The last tick played.
     last: Option<u64>,
-    /// States for the ticks before this one are out of date.
-    unsettled: u64,
+    /// States up to this tick's are out of date.
+    settled: Option<u64>,
 }
 
 #[derive(Clone)]
@@ -61,7 +61,7 @@ impl Predictor {
     /// As for [`History::new`].
     pub fn new(ticks: usize) -> Result<Self, Error> {
         let (history, played) = (History::new(ticks)?, VecDeque::new());
-        Ok(Self { history, played, last: None, unsettled: 0 })
+        Ok(Self { history, played, last: None, settled: None })
     }
 
     /// See [`History::set_reach`].
@@ -108,7 +108,7 @@ impl Predictor {
 
         if self.last.and_then(|last| last.checked_add(1)) != Some(tick) {
             self.played.clear();
-            self.unsettled = tick;
+            self.settled = tick.checked_sub(1);
         }
         // The oldest needs no surroundings, since only those after it are played again.
         if self.played.len() > self.history.len() {
@@ -125,7 +125,7 @@ impl Predictor {
     ///
     /// # Errors
     /// [`Error::TickNotKept`] if the tick is too old, or has not been played: see [`reset`](Self::reset). Else as for
-    /// [`Character::restore`] and [`Character::predict`].
+    /// [`Character::restore`] and [`Character::predict`], but never [`Error::RideNotKept`]: it then resets by itself.
     pub fn correct(
         &mut self,
         tick: u64,
@@ -171,7 +171,7 @@ impl Predictor {
         world: &mut impl AsWorldView,
         mut replay: impl FnMut(u64, &mut Character, WorldRef<'_>, Intent) -> Result<(), Error>,
     ) -> Result<Option<Correction>, Error> {
-        if tick < self.unsettled {
+        if Some(tick) <= self.settled {
             return Ok(None);
         }
         let later = self.last.and_then(|last| usize::try_from(last.checked_sub(tick)?).ok());
@@ -193,8 +193,8 @@ impl Predictor {
             let then = self.history.at(tick + after, &world)?;
             match replay(tick + after, &mut ghost, then, played.intent) {
                 // A respawn has put it on a far platform, of which there is nothing to replay.
-                Err(Error::TickNotKept { .. }) => {
-                    return self.reset(state, character, &mut world).map(Some);
+                Err(Error::RideNotKept { .. }) => {
+                    return self.reset(tick, state, character, &mut world).map(Some);
                 }
                 outcome => outcome?,
             }
@@ -211,33 +211,36 @@ impl Predictor {
         Ok(Some(correction))
     }
 
-    /// Takes a state from the server for the present, with no replay, and forgets the ticks played: to join a game,
-    /// or after [`Error::TickNotKept`]. A rider is put where its platform is now. The first state for a later
-    /// tick then makes the prediction exact.
+    /// Takes the server's state of `tick` for the present, with no replay, and forgets the ticks played: to join a
+    /// game, or after [`Error::TickNotKept`]. A rider is put where its platform is now. From then on
+    /// [`correct`](Self::correct) passes over older states, and the first for a tick that is played next makes the
+    /// prediction exact.
     ///
     /// # Errors
     /// As for [`Character::restore`].
     pub fn reset(
         &mut self,
+        tick: u64,
         state: &CharacterState,
         character: &mut Character,
         world: &mut impl AsWorldView,
     ) -> Result<Correction, Error> {
         let (mut world, before) = (world.as_world_view(), character.clone());
         let queries = world.queries(QueryFilter::new());
-        let aboard = state.on_present_ride(&before.rules, &Scope::new(&queries, 0.0));
+        let scope = Scope::new(&queries, WorldRef::from(&world).step_time());
+        let aboard = state.on_present_ride(&before.rules, &scope);
         let state = aboard.as_ref().map_or(state, |(state, _)| state);
         before.rules.check_position(state.feet, "state")?;
         character.restore(&mut world, state)?;
         // What was played is out of date, and the next update starts anew.
         self.played.clear();
-        self.unsettled = self.last.take().map_or(self.unsettled, |last| last.saturating_add(1));
+        self.settled = self.settled.max(self.last.take()).max(Some(tick));
         Ok(Correction::between([&before, character], &before.state, 0))
     }
 
     fn settle(&mut self, tick: u64, place: usize) {
         self.played.drain(..=place);
-        self.unsettled = tick.saturating_add(1);
+        self.settled = Some(tick);
     }
 }
 

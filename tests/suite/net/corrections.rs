@@ -370,7 +370,7 @@ fn a_state_that_is_too_old_can_be_taken_for_the_present() {
     assert!(matches!(link.deliver(10), Err(Error::TickNotKept { .. })) && told.sensors.len() == 1);
 
     let (state, Game { stage, hero, .. }) = (link.state_of(10), &mut link.client);
-    let correction = link.predictor.reset(&state, hero, &mut stage.world).unwrap();
+    let correction = link.predictor.reset(10, &state, hero, &mut stage.world).unwrap();
     told.hear(correction.events(), hero);
     assert!(correction.is_teleport && told.sensors.is_empty());
     for _ in 0..10 {
@@ -380,6 +380,58 @@ fn a_state_that_is_too_old_can_be_taken_for_the_present() {
     assert_eq!(link.deliver(39), Ok(None), "it is from before the reset");
     link.deliver(40).unwrap();
     assert!(link.agree());
+}
+
+/// The client has stalled, and takes each of the states that have queued up since.
+#[test]
+fn a_backlog_of_states_is_not_hidden_nor_undone_by_an_older_one() {
+    let mut link = Link::new(&Level::floor(), Vector::ZERO);
+    link.tick(Intent::idle());
+    let Link { server, client: Game { stage, hero, .. }, predictor, .. } = &mut link;
+    let (mut drawn, mut eye) = (SmoothPose::new(hero.pose()), SmoothEye::new(hero));
+    let old = hero.state().clone();
+    for tick in 1..120 {
+        server.tick(east(6.0));
+        let state = server.hero.state();
+        let refused = predictor.correct(tick, state, hero, &mut stage.world);
+        assert!(matches!(refused, Err(Error::TickNotKept { .. })));
+        let correction = predictor.reset(tick, state, hero, &mut stage.world).unwrap();
+        _ = (drawn.hide(&correction), eye.hide(&correction));
+        assert_eq!(predictor.correct(tick - 1, &old, hero, &mut stage.world), Ok(None));
+    }
+    let most = 2.0 * hero.height();
+    assert!(hero.feet().x > 3.0 * most);
+    assert_at(drawn.at(0.5).translation, hero.feet(), most);
+    assert_at(eye.target(hero, 0.5).feet, hero.feet(), most);
+    let before = drawn.at(1.0).translation;
+    drawn.push(hero.pose(), 0.0, DT).unwrap();
+    assert_at(drawn.at(1.0).translation, before, 0.25 * most);
+}
+
+#[test]
+fn a_respawn_from_a_long_fall_is_no_hard_landing() {
+    let mut link = Link::new(&Level::floor(), Vector::Y * 90.0);
+    for tick in 0..112 {
+        if tick == 100 {
+            link.server.hero.teleport(&mut link.server.stage.world, Vector::Y * 0.01).unwrap();
+        }
+        link.tick(Intent::idle());
+    }
+    let correction = link.deliver(100).unwrap().unwrap();
+    assert!(
+        matches!(correction.events()[0], CharacterEvent::Landed { speed: 0.0, .. }),
+        "{correction:?}"
+    );
+}
+
+#[test]
+fn the_last_tick_of_all_is_settled_like_any_other() {
+    let Game { mut stage, mut hero, .. } = Game::standing(&Level::floor(), Default::default());
+    let (mut predictor, start) = (Predictor::new(16).unwrap(), hero.state().clone());
+    predictor.update(u64::MAX, &mut hero, &mut stage.world, east(6.0)).unwrap();
+    let mut correct = || predictor.correct(u64::MAX, &start, &mut hero, &mut stage.world);
+    assert!(correct().unwrap().is_some());
+    assert_eq!(correct(), Ok(None));
 }
 
 #[test]

@@ -117,6 +117,14 @@ fn a_ride_that_was_not_kept_does_not_throw_it() {
     link.tick(Intent::idle());
     link.server.hero.teleport(&mut link.server.stage.world, v(0.0, 0.51, 300.0)).unwrap();
     (0..15).for_each(|_| _ = link.tick(Intent::idle()));
+
+    let (mut ghost, world) = (link.client.hero.clone(), &link.client.stage.world);
+    let mut history = History::new(1).unwrap();
+    history.record(7, &ghost, world).unwrap();
+    ghost.set_state(&link.state_of(1)).unwrap();
+    let refused = ghost.predict(history.at(7, world).unwrap(), Intent::idle());
+    assert!(matches!(refused, Err(Error::RideNotKept { tick: 7, .. })), "{refused:?}");
+
     for tick in 1..40 {
         link.deliver(tick).unwrap();
         link.tick(Intent::idle());
