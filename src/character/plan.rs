@@ -276,7 +276,7 @@ impl Character {
         state.pivot = movement.folded.then(|| state.centre(&self.rules));
         state.note_heads(&self.rules, scope, movement, last_head);
         let descent = (movement.translation - movement.carried).dot(state.up).abs();
-        let is_held = state.is_grounded() || state.free;
+        let is_held = state.is_held_up();
         state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
     }
 

@@ -68,7 +68,7 @@ impl CharacterState {
     pub(super) fn carried_feet(&self, rules: &Rules, scope: &Scope<'_>, coasted: Vector) -> Vector {
         let is_still = self.body_velocity(rules.radius) == Vector::ZERO;
         let coasted = if is_still { self.feet } else { coasted };
-        let anchor = self.ride.anchor.filter(|_| self.is_grounded() || self.free);
+        let anchor = self.ride.anchor.filter(|_| self.is_held_up());
         let aboard = anchor.and_then(|it| Some(platform(scope, it.collider)?.0 * it.local));
         let aboard = aboard.map(|centre| self.feet + rules.in_plane(centre - self.centre(rules)));
         aboard.filter(|feet| feet.distance(coasted) <= JOLT * rules.height).unwrap_or(coasted)
@@ -87,7 +87,7 @@ impl CharacterState {
         state.feet = centre - self.up * rules.radius;
         state.yaw = wrap(self.yaw + turn_about(pose.rotation * anchor.rotation.inverse(), self.up));
         state.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
-        if self.is_grounded() || self.free {
+        if self.is_held_up() {
             state.ride.velocity = scope.velocity_at(anchor.collider, centre);
         } else {
             let is_of_it = |collider, _| scope.body_of(collider) == Some(body);
@@ -118,7 +118,7 @@ impl CharacterState {
             return coasting;
         };
         let spin = pose.rotation * anchor.rotation.inverse();
-        let is_aboard = self.is_grounded() || self.free;
+        let is_aboard = self.is_held_up();
         if let Some(pivot) = self.pivot.filter(|_| is_aboard) {
             // A turn of up rolls the lower sphere, but not if it only follows the deck's own tilt.
             let (way, most) = (spin * self.up - self.up).normalize_and_length();

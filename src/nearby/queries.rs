@@ -124,9 +124,8 @@ impl<'a> Queries<'a> {
 
     /// The share of a ray that is clear of the colliders that `stops` picks, whatever the filter says.
     pub fn clear_share(self, ray: &Ray, stops: impl Fn(&Collider) -> bool) -> Real {
-        let core = Aabb::from_points([ray.origin, ray.point_at(1.0)]);
         let mut share = 1.0;
-        self.each_leaf(&Region { core, reach: 0.0 }, |leaf, _| {
+        self.each_leaf(&Region::along(ray), |leaf, _| {
             if let Some((collider, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
                 && let Some(hit) = collider.shape().cast_ray(collider.position(), ray, 1.0, true)
             {

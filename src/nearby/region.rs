@@ -5,6 +5,7 @@ use crate::math::Wide;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::{Bvh, TraversalAction};
+use rapier3d::parry::query::Ray;
 
 /// All points within `reach` of a box. Around a capsule's axis it is nearly the capsule, and meets a
 /// fifth of the floor that its bounding box would.
@@ -19,6 +20,11 @@ impl Region {
     #[inline]
     pub fn around(capsule: &Capsule, delta: Vector, margin: Real) -> Self {
         Self { core: capsule.axis_bounds(delta), reach: capsule.radius + margin }
+    }
+
+    /// From a ray's origin to its point at 1.
+    pub fn along(ray: &Ray) -> Self {
+        Self { core: Aabb::from_points([ray.origin, ray.point_at(1.0)]), reach: 0.0 }
     }
 
     #[inline(always)]

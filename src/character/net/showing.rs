@@ -9,7 +9,7 @@ use crate::math::{decay, wrap};
 use crate::mover::Rules;
 use crate::nearby::{Layer, Mobility, Region, Scope};
 use rapier3d::dynamics::RigidBodyHandle;
-use rapier3d::geometry::{Aabb, Ray};
+use rapier3d::geometry::Ray;
 use rapier3d::math::{Real, Vector};
 
 /// Per second. How fast a lag fades.
@@ -83,9 +83,7 @@ impl Shown {
             [Some((from, ride)), Some((to, other))] if ride == other => {
                 (between([&from, &to], share), Base::Ride(ride))
             }
-            [None, None] if states.iter().all(|it| it.is_grounded() || it.free) => {
-                (plain.clone(), Base::World)
-            }
+            [None, None] if states.iter().all(|it| it.is_held_up()) => (plain.clone(), Base::World),
             _ => (plain.clone(), Base::Kept),
         };
         let lead = match last {
@@ -132,9 +130,8 @@ fn depth_in_floor(
 ) -> Real {
     let length = (fall + rules.radius).min(rules.height) + rules.skin;
     let ray = Ray::new(feet + up * (length - rules.skin), -up * length);
-    let core = Aabb::from_points([ray.origin, ray.point_at(1.0)]);
     let mut deepest: Real = 0.0;
-    scope.queries.each_leaf(&Region { core, reach: 0.0 }, |leaf, _| {
+    scope.queries.each_leaf(&Region::along(&ray), |leaf, _| {
         if let Some((source, floor)) = scope.source(leaf)
             && source.is_in(Layer::Solid)
             && source.mobility != Mobility::Character
