@@ -99,8 +99,8 @@ impl Character {
         let rules = rules(&config)?;
         let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
         let world = &mut world.as_world_view();
-        let (queries, dt) =
-            (world.queries(QueryFilter::new()), WorldRef::from(&*world).step_time());
+        let queries = world.queries(QueryFilter::new());
+        let dt = WorldRef::from(&*world).time_step_or_zero();
         state.note_arrival(&config, &rules, &Scope::new(&queries, dt));
         let body = Body::spawn(world, &build(&config, &rules), state.pose());
         let character = Self { config, rules, moves: None, body, state };

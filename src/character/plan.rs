@@ -18,7 +18,7 @@ use super::seam::Outset;
 use super::shoving::{self, Jostle};
 use super::state::CharacterState;
 use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldRef};
-use crate::error::{self, Error};
+use crate::error::Error;
 use crate::math::wrap;
 use crate::mover::impacts::Passage;
 use crate::mover::{Movement, Request, Rules, Support, survey, travel_into};
@@ -56,7 +56,7 @@ impl Character {
         options: &UpdateOptions<'_>,
     ) -> Result<(), Error> {
         self.rules.check_position(self.state.feet, "feet")?;
-        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
+        let dt = world.time_step(options.dt)?;
         let wish = intent.wish(self.state.frame, self.config.speed)?;
         if dt > 0.0 {
             let queries = world.queries(self.filter(options));

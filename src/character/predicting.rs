@@ -83,7 +83,7 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let queries = world.queries(QueryFilter::new());
         self.state.teleport(feet);
-        let scope = Scope::new(world.seen_through(&queries), world.step_time());
+        let scope = Scope::new(world.seen_through(&queries), world.time_step_or_zero());
         self.state.note_arrival(&self.config, &self.rules, &scope);
         Ok(())
     }

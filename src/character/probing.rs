@@ -1,7 +1,7 @@
 //! Lends a character's capsule out for questions.
 
 use super::{Character, UpdateOptions, WorldRef};
-use crate::error::{self, Error};
+use crate::error::Error;
 use crate::nearby::{Drift, Own, Scope};
 use crate::probe::Probe;
 
@@ -28,7 +28,7 @@ impl Character {
     ) -> Result<Probe<'a>, Error> {
         let (world, state, rules) = (world.into(), &self.state, self.shaped(self.state.crouched));
         self.body.check(world.bodies, world.colliders)?;
-        let dt = error::time_step(options.dt.unwrap_or(world.parameters.dt))?;
+        let dt = world.time_step(options.dt)?;
         let queries = world.queries(self.filter(&options));
         let scope = Scope::new(world.seen_through(&queries), dt);
         let coasted = match world.then {

@@ -1,7 +1,7 @@
 //! The parts of a rapier world that a character needs.
 
 use super::net::Moment;
-use crate::error;
+use crate::error::{self, Error};
 use crate::nearby::{Joints, Queries};
 use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
 use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
@@ -132,9 +132,15 @@ impl<'a> WorldRef<'a> {
         Self { gravity, parameters, broad_phase, bodies, colliders, joints: None, then: None }
     }
 
-    /// The world's `dt`, for a call that has no need of a valid one.
-    pub(super) fn step_time(&self) -> Real {
-        error::time_step(self.parameters.dt).unwrap_or(0.0)
+    /// The `dt` that was asked for, or else the world's, if it is valid.
+    #[inline]
+    pub(super) fn time_step(&self, asked: Option<Real>) -> Result<Real, Error> {
+        error::time_step(asked.unwrap_or(self.parameters.dt))
+    }
+
+    /// The world's, for a call that has no need of a valid one.
+    pub(super) fn time_step_or_zero(&self) -> Real {
+        self.time_step(None).unwrap_or(0.0)
     }
 
     /// As [`WorldView::with_joints`].

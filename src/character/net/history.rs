@@ -108,7 +108,7 @@ impl History {
     ) -> Result<(), Error> {
         let (Character { rules, body, state, .. }, moment) = (character, &mut self.spare);
         body.check(world.bodies, world.colliders)?;
-        let dt = error::time_step(dt.unwrap_or(world.parameters.dt))?;
+        let dt = world.time_step(dt)?;
         let ahead = state.feet + (state.ride.velocity + state.velocity()) * dt;
         let region = rules.region([state.feet, ahead], self.reach.unwrap_or(REACH * rules.height));
         let (now, named) =

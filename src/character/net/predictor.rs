@@ -227,7 +227,7 @@ impl Predictor {
     ) -> Result<Correction, Error> {
         let (mut world, before) = (world.as_world_view(), character.clone());
         let queries = world.queries(QueryFilter::new());
-        let scope = Scope::new(&queries, WorldRef::from(&world).step_time());
+        let scope = Scope::new(&queries, WorldRef::from(&world).time_step_or_zero());
         let aboard = state.on_present_ride(&before.rules, &scope);
         let state = aboard.as_ref().map_or(state, |(state, _)| state);
         before.rules.check_position(state.feet, "state")?;

@@ -3,7 +3,7 @@
 use super::showing::Shown;
 use crate::character::{AsWorldView, Character, CharacterConfig, CharacterState};
 use crate::character::{UpdateOptions, WorldRef};
-use crate::error::{self, Error};
+use crate::error::Error;
 use crate::mover::Rules;
 use crate::nearby::Scope;
 use crate::tolerances::TELEPORT;
@@ -110,7 +110,7 @@ impl Replica {
         let (view, rules) = (WorldRef::from(&world), self.character.rules);
         self.character.body.check(view.bodies, view.colliders)?;
         let queries = view.queries(self.character.filter(&UpdateOptions::default()));
-        let scope = Scope::new(&queries, error::time_step(view.parameters.dt)?);
+        let scope = Scope::new(&queries, view.time_step(None)?);
         if self.shown.is_some_and(|it| it.tick.saturating_sub(tick) > NEW_CLOCK) {
             (self.states, self.shown) = (VecDeque::new(), None);
         }
