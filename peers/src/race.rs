@@ -1,0 +1,93 @@
+//! Every contender on one level.
+
+use crate::box3d::Box3d;
+use crate::contender::{Contender, Driven, Gravity, Slider};
+use crate::course::{Conduct, Course, WALKERS};
+use crate::in_rapier::{Characters, Shapes};
+use crate::jolt::Jolt;
+use arena::{Driver, Level, Spec};
+use std::time::Duration;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Entrant {
+    Control,
+    Character,
+    Rapier,
+    Jolt,
+    Box3d,
+}
+
+impl Entrant {
+    pub const ALL: [Self; 5] =
+        [Self::Control, Self::Character, Self::Rapier, Self::Jolt, Self::Box3d];
+
+    /// The peers are tried with and without gravity on the ground. `control` has it, as in most games.
+    pub fn tunings(self, level: &Level, spec: Spec) -> Vec<Box<dyn Contender>> {
+        fn driven(it: impl Slider + 'static, spec: Spec, gravity: Gravity) -> Box<dyn Contender> {
+            Box::new(Driven::new(it, spec, gravity, WALKERS))
+        }
+        let both = [Gravity::Always, Gravity::InTheAir];
+        let shapes = |driver| Shapes::new(level, spec, driver);
+        match self {
+            Self::Control => vec![driven(shapes(Driver::Control), spec, Gravity::Always)],
+            Self::Character => vec![Box::new(Characters::new(level, spec, WALKERS))],
+            Self::Rapier => both.map(|it| driven(shapes(Driver::Rapier), spec, it)).into(),
+            Self::Jolt => both.map(|it| driven(Jolt::new(level, spec, WALKERS), spec, it)).into(),
+            Self::Box3d => both.map(|it| driven(Box3d::new(level, spec), spec, it)).into(),
+        }
+    }
+}
+
+/// One entrant's figures, with its fastest tuning. Times are in microseconds a move.
+#[derive(Clone, Copy)]
+pub struct Figures {
+    pub warm: f64,
+    pub cold: Option<f64>,
+    pub conduct: Conduct,
+}
+
+fn mean(times: &[Duration]) -> f64 {
+    times.iter().sum::<Duration>().as_secs_f64() * 1e6 / times.len() as f64
+}
+
+/// Each item's least time over several passes, which leaves out the machine's interruptions.
+fn keep_least(least: &mut Vec<Duration>, pass: Vec<Duration>) {
+    least.resize(pass.len(), Duration::MAX);
+    least.iter_mut().zip(pass).for_each(|(least, time)| *least = time.min(*least));
+}
+
+/// The entrants take turns, since a shared machine's speed drifts from second to second.
+pub fn run(
+    level: &Level,
+    entrants: &[Entrant],
+    ticks: usize,
+    [warm_passes, cold_passes]: [usize; 2],
+) -> Vec<Figures> {
+    let spec = Spec::default();
+    let course = Course::new(level, &spec, ticks);
+    let timed = |entrant: &Entrant| {
+        entrant.tunings(level, spec).into_iter().map(|it| (it, Vec::new())).collect::<Vec<_>>()
+    };
+    let mut all: Vec<_> = entrants.iter().map(timed).collect();
+    for _ in 0..warm_passes {
+        for (contender, least) in all.iter_mut().flatten() {
+            keep_least(least, course.warm(&mut **contender));
+        }
+    }
+    let mut fastest: Vec<_> = all
+        .into_iter()
+        .filter_map(|tunings| tunings.into_iter().min_by(|a, b| mean(&a.1).total_cmp(&mean(&b.1))))
+        .map(|(contender, warm)| (contender, warm, Vec::new()))
+        .collect();
+    for _ in 0..cold_passes {
+        for (contender, _, least) in &mut fastest {
+            keep_least(least, course.cold(&mut **contender));
+        }
+    }
+    let figures = |(mut contender, warm, cold): (Box<dyn Contender>, Vec<_>, Vec<_>)| Figures {
+        warm: mean(&warm) / WALKERS as f64,
+        cold: (!cold.is_empty()).then(|| mean(&cold)),
+        conduct: course.conduct(&mut *contender, &spec),
+    };
+    fastest.into_iter().map(figures).collect()
+}
