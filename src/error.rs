@@ -121,8 +121,9 @@ pub(crate) fn input(ok: bool, argument: &'static str, expected: &'static str) ->
     ok.then_some(()).ok_or(Error::InvalidInput { argument, expected })
 }
 
+#[inline]
 pub(crate) fn finite(value: Vector, argument: &'static str) -> Result<Vector, Error> {
-    let ok = value.abs().cmple(Vector::splat(LARGEST)).all();
+    let ok = value.x.abs() <= LARGEST && value.y.abs() <= LARGEST && value.z.abs() <= LARGEST;
     input(ok, argument, "finite").map(|()| value)
 }
 

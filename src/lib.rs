@@ -90,6 +90,7 @@ mod planes;
 mod probe;
 mod response;
 mod rigid;
+mod shortcuts;
 mod store;
 mod tolerances;
 mod yaw;

@@ -27,7 +27,7 @@ pub(super) fn reach(
     thin: Real,
 ) -> Real {
     let start = Capsule::ball(Vector::ZERO, ball.radius);
-    let region = Region::around(&start, Vector::ZERO, ball.skin);
+    let region = Region::at(&start, ball.skin);
     look(scope, ball.search(Layer::Solid), frame, start, region, |nearby| {
         let mut gone = 0.0;
         for _ in 0..THIN_THINGS {

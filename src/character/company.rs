@@ -4,7 +4,7 @@ use super::limits::{LOOKOUT, THRONG};
 use crate::badge::{Badge, Drive};
 use crate::mover::Rules;
 use crate::mover::survey::Colliders;
-use crate::nearby::{Layer, Leaf, Mobility, Scope, Scouted, Source};
+use crate::nearby::{Bounds, Layer, Leaf, Mobility, Scope, Scouted, Source};
 use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
@@ -108,7 +108,7 @@ impl Company {
                 Mobility::InFrame => {}
                 Mobility::Character if others.is_throng() => return false,
                 Mobility::Character if !is_sensor => {
-                    if region.meets(bounds) {
+                    if region.meets_bounds(bounds) {
                         others.add(rules, source.collider, collider, [ride[1], own]);
                     }
                     let body = scope.queries.parent(collider);
@@ -128,10 +128,10 @@ impl Company {
         self.neighbours.sort_unstable_by(|a, b| scope.queries.compare(&a.leaf, &b.leaf));
     }
 
-    fn add(&mut self, scope: &Scope<'_>, source: Source, collider: &Collider, bounds: &Aabb) {
+    fn add(&mut self, scope: &Scope<'_>, source: Source, collider: &Collider, bounds: Bounds) {
         let Some(body) = collider.parent() else { return };
         let Source { collider, mobility, layer, .. } = source;
-        let (leaf, bounds) = (scope.queries.leaf_of(collider), *bounds);
+        let (leaf, bounds) = (scope.queries.leaf_of(collider), bounds.aabb());
         match self.neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
             Some(known) => {
                 known.bounds.merge(&bounds);

@@ -24,6 +24,13 @@ impl Hull {
         Self { placement, shape, warmth: Cell::default() }
     }
 
+    pub(super) fn without_trace<T>(&self, ask: impl FnOnce() -> T) -> T {
+        let warmth = self.warmth.get();
+        let answer = ask();
+        self.warmth.set(warmth);
+        answer
+    }
+
     /// See [`Solid::proximity`](super::Solid::proximity). `far` is measured from the axis.
     pub(super) fn proximity(&self, capsule: &Capsule, far: Real) -> Proximity {
         let hull = match self.shape.as_typed_shape() {

@@ -51,15 +51,6 @@ impl Capsule {
         Self { base, ..*self }
     }
 
-    /// The box around the axis as it moves by `delta`.
-    #[inline]
-    pub fn axis_bounds(&self, delta: Vector) -> Aabb {
-        Aabb::new(
-            self.base + delta.min(Vector::ZERO),
-            self.axis(self.length) + delta.max(Vector::ZERO),
-        )
-    }
-
     /// See [`CORE`].
     #[inline]
     fn core(&self) -> Real {
@@ -129,7 +120,8 @@ impl Placement {
             return Self { origin, ..*self };
         }
         let turn = Matrix::from_quat(pose.rotation);
-        Self { basis: self.basis * turn, origin: turn.transpose() * origin, turned: true }
+        let basis = if self.turned { self.basis * turn } else { turn };
+        Self { basis, origin: turn.transpose() * origin, turned: true }
     }
 
     #[inline]
@@ -148,7 +140,7 @@ impl Placement {
         self.basis.row(1)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn bounds_to_frame(&self, bounds: &Aabb) -> Aabb {
         if !self.turned {
             return Aabb::new(bounds.mins - self.origin, bounds.maxs - self.origin);
@@ -157,18 +149,9 @@ impl Placement {
         Aabb::from_half_extents(self.to_frame(bounds.center()), half)
     }
 
-    /// Padded by the rounding of the shape's coordinates.
-    #[inline]
     pub fn bounds_to_shape(&self, bounds: &Aabb) -> Aabb {
-        let rounding = self.origin.abs() * (2.0 * Real::EPSILON);
-        if !self.turned {
-            return Aabb::new(
-                bounds.mins + self.origin - rounding,
-                bounds.maxs + self.origin + rounding,
-            );
-        }
         let half = self.basis.abs().transpose() * bounds.half_extents();
-        Aabb::from_half_extents(self.to_shape(bounds.center()), half + rounding)
+        Aabb::from_half_extents(self.to_shape(bounds.center()), half)
     }
 }
 
@@ -196,6 +179,23 @@ impl Solid {
             Self::Curved(curved) => curved.proximity(capsule),
         };
         to_axis.with_radii(rounding, capsule)
+    }
+
+    /// What [`proximity`](Self::proximity) would give after a sweep, with no effect on later answers. A
+    /// hull's answers build on each other, so it gives none if it `is_swept`.
+    #[inline]
+    pub fn peek(
+        &self,
+        rounding: Real,
+        capsule: &Capsule,
+        margin: Real,
+        is_swept: impl FnOnce() -> bool,
+    ) -> Option<Proximity> {
+        let ask = || self.proximity(rounding, capsule, margin);
+        match self {
+            Self::Hull(hull) => (!is_swept()).then(|| hull.without_trace(ask)),
+            _ => self.is_convex().then(ask),
+        }
     }
 
     /// Only a custom shape can be concave.

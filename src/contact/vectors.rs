@@ -57,12 +57,6 @@ impl Vectors {
         }
     }
 
-    /// This where `mask` is set, and `other` elsewhere.
-    #[inline(always)]
-    pub fn or(self, mask: Wide, other: Self) -> Self {
-        self.zip(other, |this, other| mask.select(this, other))
-    }
-
     #[inline(always)]
     pub fn lane(self, lane: usize) -> Vector {
         Vector::new(self.x.to_array()[lane], self.y.to_array()[lane], self.z.to_array()[lane])

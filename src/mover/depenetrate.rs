@@ -90,9 +90,14 @@ impl Motion<'_> {
         self.touched(stance).iter().any(|contact| self.is_crushing(contact))
     }
 
+    #[inline]
+    pub fn is_thronged(&self) -> bool {
+        self.nearby.scope.own.is_some_and(|own| own.is_thronged)
+    }
+
     /// Whether it is in an overlap that is no crush.
     pub fn is_parting(&self, stance: Stance) -> bool {
-        self.nearby.scope.own.is_some_and(|own| own.is_thronged)
+        self.is_thronged()
             || self.touched(stance).iter().any(|contact| contact.overlaps(self.touch_reach))
     }
 

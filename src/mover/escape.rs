@@ -171,7 +171,7 @@ impl<'a, 'b> Searcher<'a, 'b> {
     /// Whether any part is within `margin` of the capsule, when that is moved by `offset`.
     fn is_blocked(&mut self, offset: Vector, margin: Real) -> bool {
         let capsule = self.from.at(self.from.base + offset);
-        let region = Region::around(&capsule, Vector::ZERO, margin);
+        let region = Region::at(&capsule, margin);
         let answer = |nearby: &mut Nearby<'_>| {
             let is_blocked = nearby.any_within(&capsule, margin);
             (is_blocked || !nearby.partial).then_some(is_blocked)

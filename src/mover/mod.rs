@@ -15,6 +15,7 @@ pub(crate) mod impacts;
 mod ledge;
 mod motion;
 mod options;
+mod plain;
 mod report;
 pub(crate) mod room;
 mod rules;

@@ -4,14 +4,13 @@ use super::MoverConfig;
 use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::math::{PI, rounding, sin_cos};
-use crate::nearby::{Among, Layer, Region, Search};
+use crate::nearby::{Among, Bounds, Layer, Region, Search};
 use crate::tolerances::{
     CLING, COARSEST_POSITION, LONGEST_MOVE, LONGEST_REACH, PARTING_SPEED, RESTING, SAME_MOVE,
     SLOP_BY_HEIGHT, SLOP_BY_RADIUS, SLOPE, SPARE_ROOM, STEEPEST_LIMIT, STRIDE, TOUCH_REACH, TREAD,
     TREAD_RANGE,
 };
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rules {
@@ -74,7 +73,7 @@ impl Rules {
     #[inline]
     pub fn region(&self, [from, to]: [Vector; 2], margin: Real) -> Region {
         let (low, high) = (self.up * self.radius, self.up * (self.height - self.radius));
-        let core = Aabb::new(from.min(to) + low.min(high), from.max(to) + low.max(high));
+        let core = Bounds::new(from.min(to) + low.min(high), from.max(to) + low.max(high));
         Region { core, reach: self.radius + margin }
     }
 

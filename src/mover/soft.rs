@@ -16,7 +16,7 @@ impl Motion<'_> {
         let (rules, Nearby { scope, frame, .. }) = (self.rules, &self.nearby);
         let (capsule, margin) =
             (self.capsule.at(base), rules.skin + wanted.length().min(rules.height));
-        let region = Region::around(&capsule, Vector::ZERO, margin);
+        let region = Region::at(&capsule, margin);
         let contacts = look(*scope, rules.search(Layer::Soft), *frame, capsule, region, |nearby| {
             nearby.nearest_of_each(&capsule, margin)
         });

@@ -38,7 +38,7 @@ pub(crate) fn loose_neighbours(
     margin: Real,
 ) -> SmallVec<[(Contact, TouchKind); 16]> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
-    let region = Region::around(&capsule, Vector::ZERO, margin);
+    let region = Region::at(&capsule, margin);
     let mut nearest = SmallVec::<[(Contact, TouchKind); 16]>::new();
     let keep = |contact: Contact| {
         let kind = kind_of(&contact, rules);
@@ -64,7 +64,7 @@ pub(crate) fn neighbours(
     margin: Real,
 ) -> SmallVec<[Contact; MANY_CONTACTS]> {
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
-    let region = Region::around(&capsule, Vector::ZERO, margin);
+    let region = Region::at(&capsule, margin);
     let mut nearest = SmallVec::<[Contact; MANY_CONTACTS]>::new();
     let keep = |contact: Contact| {
         let hides = |a: &Contact, b: &Contact| {
@@ -121,7 +121,7 @@ pub(crate) fn own_up(movement: &mut Movement, rules: &Rules, scope: Scope<'_>, f
         return;
     }
     let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
-    let (region, reach) = (Region::around(&capsule, Vector::ZERO, 0.0), rules.touch_reach(feet));
+    let (region, reach) = (Region::at(&capsule, 0.0), rules.touch_reach(feet));
     look(scope, rules.search(Layer::Solid), frame, capsule, region, |nearby| {
         nearby.each_contact(&capsule, 0.0, |contact| match crushes(&contact, rules, reach) {
             true => movement.crush(),
@@ -168,7 +168,7 @@ pub(crate) fn sensors(
     let (mut inside, mut crossed) = (Colliders::new(), Colliders::new());
     for (among, way) in ways {
         let back = Sweep::bare(capsule, frame.to_frame(way), rules.slop);
-        let region = Region::around(&capsule, Vector::ZERO, way.length().min(rules.height));
+        let region = Region::at(&capsule, way.length().min(rules.height));
         let search = Search { among, ..rules.search(Layer::Sensor) };
         look(scope, search, frame, capsule, region, |nearby| {
             let overlaps = nearby.nearest_of_each(&capsule, 0.0);
@@ -193,7 +193,7 @@ pub(crate) fn has_headroom(rules: &Rules, scope: Scope<'_>, feet: Vector, extra:
     let capsule = rules.capsule();
     let head = Capsule::ball(capsule.axis(capsule.length), capsule.radius);
     let rise = Sweep::bare(head, Vector::Y * extra, rules.slop);
-    let region = Region::around(&head, Vector::ZERO, rules.skin);
+    let region = Region::at(&head, rules.skin);
     look(scope, rules.search(Layer::Solid), Frame::new(feet, rules.up), head, region, |nearby| {
         nearby.sweep(&Sweep { guard: Guard::at(HEADROOM * rules.skin), ..rise }).is_none()
     })

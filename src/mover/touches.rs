@@ -1,5 +1,6 @@
 //! What a move ran into, and how that is reported.
 
+use super::ground::Ground;
 use super::motion::Motion;
 use super::report::Touches;
 use super::trial::Trial;
@@ -47,18 +48,25 @@ impl Motion<'_> {
         self.collisions.clear();
     }
 
-    /// Reports the ground of a trial as a floor, and as in the way of a move by `remaining` if given.
+    /// Reports the ground under `base` as a floor, and as in the way of a move by `remaining` if given.
     #[inline(always)]
-    pub fn report_ground(&self, touches: &mut Touches, trial: &Trial, remaining: Option<Vector>) {
-        if let Some(ground) = &trial.ground {
-            let touch = self.describe(&ground.contact, trial.stance.base, remaining);
-            add(touches, Touch { kind: TouchKind::Floor, ..touch });
-        }
+    pub fn report_ground(
+        &self,
+        touches: &mut Touches,
+        ground: &Ground,
+        base: Vector,
+        remaining: Option<Vector>,
+    ) {
+        let touch = self.describe(&ground.contact, base, remaining);
+        add(touches, Touch { kind: TouchKind::Floor, ..touch });
     }
 
     /// Reports all that the move ends against, and returns what is under the capsule.
     pub fn report_end(&self, touches: &mut Touches, end: &Trial, wanted: Vector) -> Support {
-        self.report_ground(touches, end, (wanted.y < 0.0).then_some(Vector::Y * wanted.y));
+        if let Some(ground) = &end.ground {
+            let fall = (wanted.y < 0.0).then_some(Vector::Y * wanted.y);
+            self.report_ground(touches, ground, end.stance.base, fall);
+        }
         let touched = self.touched(end.stance);
         let side = |it: &Contact| (it.source.collider, kind_of(it, self.rules), it.normal);
         // Of walls that are reported as one, the nearest is what stops a velocity.
@@ -95,7 +103,7 @@ impl Motion<'_> {
     /// A contact of the capsule at `base`. `remaining` is what was left of the move, if it blocked that.
     #[inline(always)]
     pub fn describe(&self, contact: &Contact, base: Vector, remaining: Option<Vector>) -> Touch {
-        let frame = self.nearby.frame;
+        let frame = &self.nearby.frame;
         let (point, normal) = (frame.point_to_world(contact.point), frame.to_world(contact.normal));
         Touch {
             collider: contact.source.collider,
@@ -112,8 +120,8 @@ impl Motion<'_> {
     }
 
     #[inline(always)]
-    fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
-        let (frame, scope) = (self.nearby.frame, &self.nearby.scope);
+    pub fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
+        let (frame, scope) = (&self.nearby.frame, &self.nearby.scope);
         let Source { collider, subshape, .. } = contact.source;
         let point = frame.point_to_world(contact.point);
         let mut velocity = scope.response_to(collider, subshape).surface_velocity;

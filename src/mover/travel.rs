@@ -97,42 +97,64 @@ pub(crate) fn travel_into(
 }
 
 impl Motion<'_> {
+    #[inline(always)]
     fn make(&mut self, movement: &mut Movement, request: &Request) {
-        let (rules, frame, motion) = (self.rules, self.nearby.frame, self);
-        let mut stance = motion.stance(motion.capsule.base);
+        let mut stance = self.stance(self.capsule.base);
         if let Some(pivot) = request.pivot {
-            stance = motion.turn(stance, frame.to_frame(pivot - frame.origin));
+            let frame = &self.nearby.frame;
+            stance = self.turn(stance, frame.to_frame(pivot - frame.origin));
+            movement.folded = self.capsule.length < self.rules.capsule().length;
         }
-        let (stance, stuck) = motion.depenetrate(stance);
-        movement.pushed_out = frame.to_world(stance.base - motion.capsule.base);
+        let (stance, stuck) = self.depenetrate(stance);
+        movement.pushed_out = self.nearby.frame.to_world(stance.base - self.capsule.base);
 
-        let mut translation = motion.in_plane(frame.to_frame(request.translation));
-        if motion.nearby.saw_soft {
-            translation = motion.soften(&mut movement.touches, stance.base, translation);
+        let mut translation = self.in_plane(self.nearby.frame.to_frame(request.translation));
+        if self.nearby.saw_soft {
+            translation = self.soften(&mut movement.touches, stance.base, translation);
         }
-        let sliding = motion.in_plane(frame.to_frame(request.sliding));
+        let is_usual = !(stuck || movement.folded || self.is_thronged());
+        let plain = (is_usual && request.sliding == Vector::ZERO)
+            .then(|| self.go_plainly(movement, stance, translation));
+        let end = match plain.flatten() {
+            Some(end) => end,
+            None => self.journey(movement, request, (stance, stuck), translation),
+        };
+
+        let moved = end - self.capsule.base;
+        // A position rounds along each axis apart, so one that stands would creep by what is left.
+        let stands =
+            movement.is_grounded() && level(translation).length() <= -TRACE * translation.y;
+        if stands && moved.length() <= self.rounding.max(self.rules.slop) {
+            movement.pushed_out = Vector::ZERO;
+        } else {
+            movement.translation = self.nearby.frame.to_world(moved);
+        }
+    }
+
+    /// Returns where the move ends, and fills in all that happened on the way.
+    #[inline(never)]
+    fn journey(
+        &mut self,
+        movement: &mut Movement,
+        request: &Request,
+        (start, stuck): (Stance, bool),
+        translation: Vector,
+    ) -> Vector {
+        let sliding = self.in_plane(self.nearby.frame.to_frame(request.sliding));
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > TRACE * level(translation).length();
-        let mut journey =
-            Journey { motion, movement, rising, is_slide: false, share: 1.0, ahead: Vector::ZERO };
+        let (is_slide, share, ahead) = (false, 1.0, Vector::ZERO);
+        let mut journey = Journey { motion: self, movement, rising, is_slide, share, ahead };
         let mut end =
-            if stuck { Trial::at(stance) } else { journey.go(stance, translation - sliding) };
+            if stuck { Trial::at(start) } else { journey.go(start, translation - sliding) };
         if sliding != Vector::ZERO && !stuck && (end.ground.is_none() || rising) {
             journey.is_slide = true;
             end = journey.go(end.stance, sliding);
         }
-        movement.support = motion.report_end(&mut movement.touches, &end, translation);
-        let moved = end.stance.base - motion.capsule.base;
-        // A position rounds along each axis apart, so one that stands would creep by what is left.
-        let stands = end.ground.is_some() && level(translation).length() <= -TRACE * translation.y;
-        if stands && moved.length() <= motion.rounding.max(rules.slop) {
-            movement.pushed_out = Vector::ZERO;
-        } else {
-            movement.translation = frame.to_world(moved);
-        }
-        movement.folded = motion.capsule.length < rules.capsule().length;
-        movement.crushed = stuck || movement.folded || motion.is_crushed(end.stance);
-        movement.stuck = stuck || !movement.crushed && motion.is_parting(end.stance);
+        movement.support = self.report_end(&mut movement.touches, &end, translation);
+        movement.crushed = stuck || movement.folded || self.is_crushed(end.stance);
+        movement.stuck = stuck || !movement.crushed && self.is_parting(end.stance);
+        end.stance.base
     }
 }
 
@@ -222,7 +244,8 @@ impl Journey<'_, '_> {
         self.keep(&trial);
         let Some(ground) = trial.ground.filter(|_| !self.motion.free) else { return trial };
         let rest = piece * trial.landed.unwrap_or(0.0);
-        self.motion.report_ground(&mut self.movement.touches, &trial, Some(rest + self.ahead));
+        let (touches, base) = (&mut self.movement.touches, trial.stance.base);
+        self.motion.report_ground(touches, &ground, base, Some(rest + self.ahead));
         let walks_on = trial.landed.is_some() && !self.is_slide;
         // Where the snap is too short to follow a slope down, the rest of the fall must, or it would never land.
         let Rules { snap, steepness, .. } = *self.motion.rules;

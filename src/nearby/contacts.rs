@@ -83,7 +83,7 @@ impl Nearby<'_> {
         margin: Real,
         mut visit: impl FnMut(Contact),
     ) {
-        let region = Region::around(capsule, Vector::ZERO, margin);
+        let region = Region::at(capsule, margin);
         self.cover(&region);
         let mut offer = |contact: Contact| {
             let counts = contact.gap <= margin && self.holds(&contact);
@@ -98,7 +98,7 @@ impl Nearby<'_> {
             }
         }
         let mut face: Option<Contact> = None;
-        self.memory.triangles.for_each_near(capsule, Vector::ZERO, margin, |facet| {
+        self.memory.triangles.for_each_near(capsule, None, margin, |facet| {
             if face.is_some_and(|face| {
                 face.source.collider == facet.source.collider && facet.height_over(&face) <= 0.0
             }) {

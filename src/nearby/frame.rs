@@ -23,18 +23,18 @@ impl Frame {
         Self { origin, turn }
     }
 
-    #[inline]
-    pub fn to_world(self, direction: Vector) -> Vector {
-        self.turn.map_or(direction, |turn| turn * direction)
+    #[inline(always)]
+    pub fn to_world(&self, direction: Vector) -> Vector {
+        self.turn.as_ref().map_or(direction, |turn| *turn * direction)
     }
 
-    #[inline]
-    pub fn to_frame(self, direction: Vector) -> Vector {
-        self.turn.map_or(direction, |turn| turn.transpose() * direction)
+    #[inline(always)]
+    pub fn to_frame(&self, direction: Vector) -> Vector {
+        self.turn.as_ref().map_or(direction, |turn| turn.transpose() * direction)
     }
 
-    #[inline]
-    pub fn point_to_world(self, point: Vector) -> Vector {
+    #[inline(always)]
+    pub fn point_to_world(&self, point: Vector) -> Vector {
         self.origin + self.to_world(point)
     }
 

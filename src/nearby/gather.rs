@@ -1,10 +1,9 @@
 //! Flattens the colliders in a region into parts.
 
-use super::one_way;
 use super::order::Leaf;
-use super::region::grown;
 use super::triangles::Facet;
-use super::{Layer, Mobility, Nearby, Part, Parts, Region, Scope, Search, Source};
+use super::{Bounds, Layer, Mobility, Nearby, Part, Parts, Region, Scope, Search, Source};
+use super::{heightfield, one_way};
 use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
 use crate::planes::Plane;
 use crate::rigid;
@@ -19,14 +18,19 @@ use std::cell::Cell;
 impl Nearby<'_> {
     pub fn gather(&mut self) {
         let world = self.frame.world();
-        let searched = Region { reach: self.region.reach + self.search.beyond, ..self.region };
-        let Parts { parts, triangles, leaves } = &mut *self.memory;
+        let Parts { parts, triangles, leaves, found } = &mut *self.memory;
         leaves.clear();
-        let searched = searched.to_shape(&world);
-        self.scope.each_leaf(&searched, |leaf| leaves.push(Leaf::new(leaf)));
-        for (_, offset) in self.scope.held_back {
-            let core = searched.core.translated(-*offset);
-            self.scope.each_leaf(&Region { core, ..searched }, |leaf| leaves.push(Leaf::new(leaf)));
+        let (near, beyond, scope) = (self.region.to_shape(&world), self.search.beyond, &self.scope);
+        let mut search = |near: Region| {
+            scope.each_leaf(&Region { reach: near.reach + beyond, ..near }, |leaf, bounds| {
+                if beyond == 0.0 || near.meets_bounds(bounds) || scope.moves(leaf) {
+                    leaves.push(Leaf::new(leaf));
+                }
+            });
+        };
+        search(near);
+        for (_, offset) in scope.held_back {
+            search(Region { core: near.core.moved(-*offset), ..near });
         }
         if !self.scope.held_back.is_empty() {
             leaves.sort_unstable_by_key(|leaf| leaf.index);
@@ -71,6 +75,7 @@ impl Nearby<'_> {
             let mut flattener = Flattener {
                 parts,
                 facets: &mut triangles.facets,
+                found,
                 search: &self.search,
                 region,
                 source,
@@ -91,7 +96,7 @@ impl Nearby<'_> {
                 break;
             }
         }
-        triangles.pack(&self.focus);
+        triangles.pack();
     }
 }
 
@@ -99,6 +104,7 @@ impl Nearby<'_> {
 struct Flattener<'a> {
     parts: &'a mut Vec<Part>,
     facets: &'a mut Vec<Facet>,
+    found: &'a mut Vec<SubShapeId>,
     search: &'a Search,
     region: Region,
     source: Source,
@@ -111,9 +117,16 @@ struct Flattener<'a> {
 }
 
 impl Flattener<'_> {
+    /// How many more triangles it may take.
+    #[inline]
+    fn room(&self) -> usize {
+        let cost = self.parts.len() * SOLID_COST + self.facets.len() + self.dropped;
+        self.search.limit.saturating_sub(cost)
+    }
+
     #[inline]
     fn has_room(&self) -> bool {
-        self.parts.len() * SOLID_COST + self.facets.len() + self.dropped < self.search.limit
+        self.room() > 0
     }
 
     /// Lets `add` add what is in one subshape, and returns whether there is room for more.
@@ -137,7 +150,7 @@ impl Flattener<'_> {
         let placement = *at;
         let hull = || Solid::Hull(Hull::new(placement, share()));
         let curved = || Solid::Curved(Curved { placement, shape: share() });
-        let bounds = || at.bounds_to_frame(&shape.compute_local_aabb());
+        let bounds = || at.bounds_to_frame(&shape.compute_local_aabb()).into();
         let corners = |triangle: &shape::Triangle| triangle.vertices().map(|it| at.to_frame(it));
         let whole = self.region;
         let region = || whole.to_shape(at);
@@ -171,7 +184,8 @@ impl Flattener<'_> {
             TypedShape::HeightField(field) => self.heightfield(at, field, &region()),
             TypedShape::Voxels(voxels) => {
                 // Clipped, since a far corner of the region may not fit the grid's integers.
-                let Some(region) = region().bounds().intersection(&voxels.local_aabb()) else {
+                let Some(region) = region().bounds().aabb().intersection(&voxels.local_aabb())
+                else {
                     return;
                 };
                 let half = voxels.voxel_size() * 0.5;
@@ -202,13 +216,13 @@ impl Flattener<'_> {
         }
     }
 
-    #[inline]
-    fn add(&mut self, bounds: Aabb, rounding: Real, solid: impl FnOnce() -> Solid) {
-        if self.region.meets(&bounds) {
+    #[inline(always)]
+    fn add(&mut self, bounds: Bounds, rounding: Real, solid: impl FnOnce() -> Solid) {
+        if self.region.meets_bounds(bounds) {
             self.parts.push(Part {
                 solid: solid(),
                 rounding: rounding + self.padding,
-                bounds: grown(&bounds, self.padding),
+                bounds: bounds.grown(self.padding),
                 source: self.source,
                 behind: Cell::new(Plane::through(Vector::ZERO, Vector::ZERO)),
             });
@@ -216,7 +230,7 @@ impl Flattener<'_> {
     }
 
     fn triangle(&mut self, [a, b, c]: [Vector; 3], rounding: Real) {
-        let bounds = grown(&Aabb::new(a.min(b).min(c), a.max(b).max(c)), rounding);
+        let bounds = Bounds::new(a.min(b).min(c), a.max(b).max(c)).grown(rounding);
         self.add(bounds, rounding, || Solid::Triangle(Triangle::new([a, b, c], false)));
     }
 
@@ -251,60 +265,69 @@ impl Flattener<'_> {
         self.facets.truncate(first);
     }
 
-    /// A triangle of a mesh or a heightfield. Returns whether there is room for more.
+    /// What makes a facet of a triangle of a mesh or a heightfield.
     #[inline(always)]
-    fn facet(
-        &mut self,
+    fn facet_maker(
+        &self,
         at: &Placement,
-        id: SubShapeId,
-        [a, b, c]: [Vector; 3],
         oriented: bool,
-    ) -> bool {
-        let corners = [at.to_frame(a), at.to_frame(b), at.to_frame(c)];
-        let subshape = if self.numbered { self.source.subshape } else { id };
-        self.facets.push(Facet { corners, source: Source { subshape, ..self.source }, oriented });
-        self.has_room()
+    ) -> impl Fn(SubShapeId, [Vector; 3]) -> Facet + use<> {
+        let (at, source, numbered) = (*at, self.source, self.numbered);
+        #[inline(always)]
+        move |id, [a, b, c]| Facet {
+            corners: [at.to_frame(a), at.to_frame(b), at.to_frame(c)],
+            source: Source { subshape: if numbered { source.subshape } else { id }, ..source },
+            oriented,
+        }
     }
 
     #[inline]
     fn mesh(&mut self, at: &Placement, mesh: &TriMesh, region: &Region) {
+        let (room, one_way, slop) = (self.room(), self.source.one_way, self.search.slop);
+        let (facet, found) = (self.facet_maker(at, false), &mut *self.found);
+        found.clear();
+        region.for_leaves(
+            mesh.bvh(),
+            #[inline(always)]
+            |id| {
+                if !(one_way && one_way::is_underside(mesh, id, at.up(), slop, |_| true)) {
+                    found.push(id);
+                }
+                found.len() < room
+            },
+        );
+        // In a loop of its own, the processor waits for many triangles' memory at once.
         let (vertices, indices) = (mesh.vertices(), mesh.indices());
-        region.for_leaves(mesh.bvh(), |i| {
-            if self.source.one_way
-                && one_way::is_underside(mesh, i, at.up(), self.search.slop, |_| true)
-            {
-                return true;
-            }
-            let [a, b, c] = indices[i as usize];
-            let corner = |index: u32| vertices[index as usize];
-            self.facet(at, i, [corner(a), corner(b), corner(c)], false)
-        });
+        self.facets.extend(found.iter().map(|id| {
+            let [a, b, c] = indices[*id as usize];
+            facet(*id, [vertices[a as usize], vertices[b as usize], vertices[c as usize]])
+        }));
     }
 
     fn heightfield(&mut self, at: &Placement, field: &HeightField, region: &Region) {
-        // parry divides the box by the scale, and needs the result the right way round.
-        let (mirrored, Aabb { mins, maxs }) = (field.scale().cmplt(Vector::ZERO), region.bounds());
-        let cells =
-            Aabb::new(Vector::select(mirrored, maxs, mins), Vector::select(mirrored, mins, maxs));
-        let oriented = !mirrored.any();
-        field.map_elements_in_local_aabb(&cells, &mut |id, triangle| {
-            let (a, b, c) = (triangle.a, triangle.b, triangle.c);
-            if self.has_room() && region.meets(&Aabb::new(a.min(b).min(c), a.max(b).max(c))) {
-                self.facet(at, id, [a, b, c], oriented);
-            }
-        });
+        let facet = self.facet_maker(at, field.scale().min_element() >= 0.0);
+        let (most, facets) = (self.room().saturating_add(self.facets.len()), &mut *self.facets);
+        heightfield::for_triangles(
+            field,
+            region,
+            #[inline(always)]
+            |id, corners| {
+                facets.push(facet(id, corners));
+                facets.len() < most
+            },
+        );
     }
 
     fn segment(&mut self, at: &Placement, a: Vector, b: Vector, rounding: Real) {
         let (a, b) = (at.to_frame(a), at.to_frame(b));
-        let bounds = grown(&Aabb::new(a.min(b), a.max(b)), rounding);
+        let bounds = Bounds::between(a, b).grown(rounding);
         self.add(bounds, rounding, || Solid::Segment(Segment { a, b }));
     }
 
     #[inline]
     fn cuboid(&mut self, at: &Placement, centre: Vector, half: Vector, rounding: Real) {
         let local = Aabb::from_half_extents(centre, half.abs());
-        let bounds = grown(&at.bounds_to_frame(&local), rounding);
+        let bounds = Bounds::from(at.bounds_to_frame(&local)).grown(rounding);
         self.add(bounds, rounding, || Solid::Cuboid(Cuboid::new(at, local.mins, local.maxs)));
     }
 
@@ -313,7 +336,7 @@ impl Flattener<'_> {
             return;
         };
         let half_space = HalfSpace { normal: at.basis * normal, offset: -normal.dot(at.origin) };
-        let everywhere = Aabb::new(Vector::MIN, Vector::MAX);
+        let everywhere = Bounds::new(Vector::MIN, Vector::MAX);
         self.add(everywhere, 0.0, || Solid::HalfSpace(half_space));
     }
 }

@@ -4,10 +4,13 @@
 //! reaches outside the gathered region gathers again, so a guess about the reach of a move only
 //! ever costs time.
 
+mod bounds;
 mod contacts;
 mod drift;
 mod frame;
 mod gather;
+mod heightfield;
+mod lone;
 mod looks;
 mod one_way;
 mod order;
@@ -19,9 +22,11 @@ mod snapshot;
 mod sweep;
 mod triangles;
 
+pub(crate) use bounds::Bounds;
 pub(crate) use contacts::Contact;
 pub(crate) use drift::Drift;
 pub(crate) use frame::Frame;
+pub(crate) use lone::InReach;
 pub(crate) use order::Leaf;
 pub(crate) use own::{Joints, Own};
 pub(crate) use queries::Queries;
@@ -35,7 +40,7 @@ use crate::planes::Plane;
 use crate::tolerances::{CULLING, SOLID_COST};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::shape::SubShapeId;
 use smallvec::SmallVec;
 use std::cell::Cell;
 use triangles::Triangles;
@@ -63,7 +68,7 @@ pub(crate) struct Search {
 struct Part {
     solid: Solid,
     rounding: Real,
-    bounds: Aabb,
+    bounds: Bounds,
     source: Source,
     /// A plane that it lies behind, from the last question about it. It rules the part out of the
     /// next one at a fraction of the cost.
@@ -88,7 +93,7 @@ impl Part {
         let nearest = -behind.depth(capsule.base)
             + (behind.normal.y * capsule.length).min(0.0)
             + behind.normal.dot(delta).min(0.0);
-        nearest <= region.reach * (1.0 + CULLING) && region.meets(&self.bounds)
+        nearest <= region.reach * (1.0 + CULLING) && region.meets_bounds(self.bounds)
     }
 }
 
@@ -99,6 +104,8 @@ pub(crate) struct Parts {
     /// The triangles of meshes and heightfields, which are not among `parts`.
     triangles: Triangles,
     leaves: Vec<Leaf>,
+    /// The triangles of one mesh, between the search for them and the fetching of their corners.
+    found: Vec<SubShapeId>,
 }
 
 pub(crate) struct Nearby<'a> {
@@ -145,7 +152,7 @@ impl<'a> Nearby<'a> {
 
     /// The work of the gather, or of one question about all of it, in triangles.
     pub fn cost(&self) -> usize {
-        let Parts { parts, triangles, leaves } = &*self.memory;
+        let Parts { parts, triangles, leaves, .. } = &*self.memory;
         (parts.len() + 1) * SOLID_COST + triangles.facets.len() + leaves.len()
     }
 
@@ -156,14 +163,19 @@ impl<'a> Nearby<'a> {
     }
 
     /// Returns whether it had to gather again.
-    #[inline]
+    #[inline(always)]
     fn cover(&mut self, region: &Region) -> bool {
         let covered = self.region.covers(region);
         if !covered {
-            self.region = self.region.extended(region, self.search.room);
-            self.gather();
+            self.extend(*region);
         }
         !covered
+    }
+
+    #[inline(never)]
+    fn extend(&mut self, region: Region) {
+        self.region = self.region.extended(&region, self.search.room);
+        self.gather();
     }
 }
 

@@ -42,11 +42,11 @@ impl Nearby<'_> {
         let siblings =
             || self.memory.parts.iter().filter(|it| it.source.collider == contact.source.collider);
         let is_under_another = |own: &Part| {
-            let top = Aabb::new(own.bounds.mins.with_y(own.bounds.maxs.y), own.bounds.maxs);
-            let is_higher = |it: &&Part| it.bounds.maxs.y > top.maxs.y + SEAM * slop;
-            siblings()
-                .filter(is_higher)
-                .any(|it| it.bounds.loosened(SEAM * slop + rounding).contains(&top))
+            let Aabb { mins, maxs } = own.bounds.aabb();
+            let top = Aabb::new(mins.with_y(maxs.y), maxs);
+            let higher = siblings().map(|it| it.bounds.aabb());
+            let mut higher = higher.filter(|it| it.maxs.y > top.maxs.y + SEAM * slop);
+            higher.any(|it| it.loosened(SEAM * slop + rounding).contains(&top))
         };
         let mut own = siblings().filter(|it| it.source.subshape == contact.source.subshape);
         contact.on_face && (stands || !own.any(is_under_another))
@@ -61,7 +61,7 @@ impl Nearby<'_> {
         let is_sibling = |source: &Source| source.collider == contact.source.collider;
         let mut solids = self.memory.parts.iter().filter(|part| is_sibling(&part.source));
         let mut covered = solids.any(|part| part.proximity(&ball, 0.0).gap < 0.0);
-        self.memory.triangles.for_each_near(&ball, Vector::ZERO, 0.0, |facet| {
+        self.memory.triangles.for_each_near(&ball, None, 0.0, |facet| {
             covered |= is_sibling(&facet.source) && facet.contact(&ball).gap < 0.0;
         });
         covered

@@ -1,11 +1,10 @@
 //! The one way to read rapier's sets in a move: as they are, or as they were in an earlier tick.
 
-use super::{Region, Snapshot};
+use super::{Bounds, Region, Snapshot};
 use crate::badge;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::Real;
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::query::Ray;
 use rapier3d::pipeline::{QueryFilter, QueryFilterFlags, QueryPipeline};
 
@@ -108,7 +107,7 @@ impl<'a> Queries<'a> {
 
     /// Calls `visit` for each leaf of the broad phase whose box meets `region`.
     #[inline]
-    pub fn each_leaf(self, region: &Region, mut visit: impl FnMut(u32, Aabb)) {
+    pub fn each_leaf(self, region: &Region, mut visit: impl FnMut(u32, Bounds)) {
         match self.then {
             Some(then) => then.each_leaf(self.now.bvh, region, &mut visit),
             None => region.for_leaf_boxes(

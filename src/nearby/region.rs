@@ -1,5 +1,6 @@
 //! The part of space that has been gathered, or that a question is about.
 
+use super::bounds::{Bounds, length_squared, row};
 use crate::contact::{Capsule, Placement};
 use crate::math::Wide;
 use rapier3d::math::{Real, Vector};
@@ -11,66 +12,78 @@ use rapier3d::parry::query::Ray;
 /// fifth of the floor that its bounding box would.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Region {
-    pub core: Aabb,
+    pub core: Bounds,
     pub reach: Real,
 }
 
 impl Region {
     /// Within `margin` of the capsule, as it moves by `delta`.
-    #[inline]
+    #[inline(always)]
     pub fn around(capsule: &Capsule, delta: Vector, margin: Real) -> Self {
-        Self { core: capsule.axis_bounds(delta), reach: capsule.radius + margin }
+        let Self { core, reach } = Self::at(capsule, margin);
+        Self { core: core.swept(delta), reach }
+    }
+
+    /// The same, where it stands.
+    #[inline(always)]
+    pub fn at(capsule: &Capsule, margin: Real) -> Self {
+        let core = Bounds::new(capsule.base, capsule.axis(capsule.length));
+        Self { core, reach: capsule.radius + margin }
     }
 
     /// From a ray's origin to its point at 1.
     pub fn along(ray: &Ray) -> Self {
-        Self { core: Aabb::from_points([ray.origin, ray.point_at(1.0)]), reach: 0.0 }
+        Self { core: Bounds::between(ray.origin, ray.point_at(1.0)), reach: 0.0 }
     }
 
     #[inline(always)]
     pub fn meets(&self, bounds: &Aabb) -> bool {
-        let core = &self.core;
-        let apart = (row(bounds.mins) - row(core.maxs))
-            .fast_max(row(core.mins) - row(bounds.maxs))
-            .fast_max(Wide::ZERO);
-        let [x, y, _, z] = (apart * apart).to_array();
-        x + y + z <= self.reach * self.reach
+        self.meets_bounds((*bounds).into())
     }
 
-    #[inline]
+    #[inline(always)]
+    pub fn meets_bounds(&self, bounds: Bounds) -> bool {
+        let apart = (bounds.mins - self.core.maxs).fast_max(self.core.mins - bounds.maxs);
+        length_squared(apart) <= self.reach * self.reach
+    }
+
+    #[inline(always)]
     pub fn covers(&self, other: &Self) -> bool {
-        let beyond = (self.core.mins - other.core.mins).max(other.core.maxs - self.core.maxs);
+        let beyond = (self.core.mins - other.core.mins).fast_max(other.core.maxs - self.core.maxs);
         let room = self.reach - other.reach;
-        room >= 0.0 && beyond.max(Vector::ZERO).length_squared() <= room * room
+        room >= 0.0 && length_squared(beyond) <= room * room
     }
 
     /// A region that covers `other`, with `room` to spare, and this one too unless it is far off.
     pub fn extended(&self, other: &Self, room: Real) -> Self {
         let reach = self.reach.max(other.reach + room);
-        if !self.meets(&grown(&other.core, self.reach)) {
+        if !self.meets_bounds(other.core.grown(self.reach)) {
             return Self { core: other.core, reach: other.reach + room };
         }
         // A thin probe's way lies mostly within this region's reach already.
-        let below = (self.core.mins - other.core.mins).max(Vector::ZERO);
-        let above = (other.core.maxs - self.core.maxs).max(Vector::ZERO);
-        let (beyond, spare) =
-            (below.max(above).length(), (self.reach - other.reach - room).max(0.0));
-        let share = if beyond > spare { 1.0 - spare / beyond } else { 0.0 };
-        Self {
-            core: Aabb::new(self.core.mins - below * share, self.core.maxs + above * share),
-            reach,
-        }
+        let Bounds { mins, maxs } = self.core;
+        let below = (mins - other.core.mins).fast_max(Wide::ZERO);
+        let above = (other.core.maxs - maxs).fast_max(Wide::ZERO);
+        let beyond = length_squared(below.fast_max(above)).sqrt();
+        let spare = (self.reach - other.reach - room).max(0.0);
+        let share = Wide::splat(if beyond > spare { 1.0 - spare / beyond } else { 0.0 });
+        Self { core: Bounds { mins: mins - below * share, maxs: maxs + above * share }, reach }
     }
 
-    #[inline]
-    pub fn bounds(&self) -> Aabb {
-        grown(&self.core, self.reach)
+    #[inline(always)]
+    pub fn bounds(&self) -> Bounds {
+        self.core.grown(self.reach)
     }
 
     /// Padded by the rounding of the shape's coordinates.
-    #[inline]
+    #[inline(always)]
     pub fn to_shape(self, placement: &Placement) -> Self {
-        Self { core: placement.bounds_to_shape(&self.core), ..self }
+        let rounding = row(placement.origin).abs() * Wide::splat(2.0 * Real::EPSILON);
+        let Bounds { mins, maxs } = match placement.turned {
+            true => placement.bounds_to_shape(&self.core.aabb()).into(),
+            false => self.core.moved(placement.origin),
+        };
+        Self { core: Bounds { mins: mins - rounding, maxs: maxs + rounding }, ..self }
     }
 
     /// Calls `visit` for each leaf of the tree whose box it meets, until that returns false.
@@ -84,25 +97,24 @@ impl Region {
     }
 
     #[inline]
-    pub fn for_leaf_boxes(&self, bvh: &Bvh, mut visit: impl FnMut(u32, Aabb) -> bool) {
-        let bounds = self.bounds();
-        let (mins, maxs) = (row(bounds.mins), row(bounds.maxs));
-        let mut leaves = 0u32;
+    pub fn for_leaf_boxes(&self, bvh: &Bvh, mut visit: impl FnMut(u32, Bounds) -> bool) {
+        let (region, outer, mut leaves) = (*self, self.bounds(), 0u32);
         bvh.traverse_indexed(
             None,
             #[inline(always)]
-            |node, _| {
-                if (row(node.mins()).simd_gt(maxs) | row(node.maxs()).simd_lt(mins)).any() {
+            move |node, _| {
+                let bounds = Bounds::new(node.mins(), node.maxs());
+                if outer.is_apart_from(bounds) {
                     return TraversalAction::Prune;
                 }
                 // The closer test pays on a branch only where leaves are many.
                 let leaf = node.leaf_data();
-                if (leaf.is_some() || leaves > 16) && !self.meets(&node.aabb()) {
+                if (leaf.is_some() || leaves > 16) && !region.meets_bounds(bounds) {
                     return TraversalAction::Prune;
                 }
                 if let Some(leaf) = leaf {
                     leaves += 1;
-                    if !visit(leaf, node.aabb()) {
+                    if !visit(leaf, bounds) {
                         return TraversalAction::EarlyExit;
                     }
                 }
@@ -110,17 +122,6 @@ impl Region {
             },
         );
     }
-}
-
-/// With Y twice, each half is one load from the vector.
-#[inline(always)]
-fn row(v: Vector) -> Wide {
-    Wide::from([v.x, v.y, v.y, v.z])
-}
-
-#[inline]
-pub(crate) fn grown(bounds: &Aabb, by: Real) -> Aabb {
-    Aabb::new(bounds.mins - Vector::splat(by), bounds.maxs + Vector::splat(by))
 }
 
 #[test]
@@ -131,7 +132,7 @@ fn an_extended_region_covers_what_it_was_extended_by() {
         let mut region = |spread: Real| {
             let mut point = || Vector::new(size(spread), size(spread), size(spread));
             let (a, b) = (point(), point());
-            Region { core: Aabb::new(a.min(b), a.max(b)), reach: size(0.5) }
+            Region { core: Bounds::between(a, b), reach: size(0.5) }
         };
         let (old, new) = (region(1.0), region([0.0, 1.0, 9.0][round % 3]));
         for new in [new, Region { core: old.core, ..new }] {

@@ -1,13 +1,12 @@
 //! Which colliders count in a query, and as what.
 
-use super::{Drift, Own, Queries, Region};
+use super::{Bounds, Drift, Own, Queries, Region};
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
 use crate::tolerances::OVERSEARCH;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::shape::{SubShapeId, TypedShape};
 use smallvec::SmallVec;
 
@@ -34,7 +33,7 @@ pub(crate) struct Scouted {
     leaves: Leaves,
 }
 
-type Leaves = SmallVec<[(u32, Aabb); 16]>;
+type Leaves = SmallVec<[(u32, Bounds); 16]>;
 
 /// The colliders that one kind of question is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -296,6 +295,13 @@ impl<'a> Scope<'a> {
         Some(Source { layer, walkable, one_way, ..source })
     }
 
+    /// Whether the body at a leaf of the broad phase has a velocity.
+    #[inline(always)]
+    pub(super) fn moves(&self, leaf: u32) -> bool {
+        let body = self.queries.at_leaf(leaf).and_then(|it| self.queries.parent(it.0));
+        body.is_some_and(|(_, body)| body.is_moving())
+    }
+
     /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
     /// in world space, in no lasting order. Those that move are looked for `beyond` it too. Returns
     /// what later queries can reuse, without those for which `visit` returns false.
@@ -304,21 +310,17 @@ impl<'a> Scope<'a> {
         &self,
         region: Region,
         beyond: Real,
-        mut visit: impl FnMut(Source, &Collider, &Aabb) -> bool,
+        mut visit: impl FnMut(Source, &Collider, Bounds) -> bool,
     ) -> Option<Scouted> {
-        let moves = |leaf: u32| {
-            let body = self.queries.at_leaf(leaf).and_then(|it| self.queries.parent(it.0));
-            body.is_some_and(|(_, body)| body.is_moving())
-        };
         let (mut leaves, mut all_kept) = (Leaves::new(), true);
         let wide = Region { reach: region.reach + beyond, ..region };
         self.queries.each_leaf(
             &Region { reach: OVERSEARCH * wide.reach, ..wide },
             |leaf, bounds| {
-                let is_near = region.meets(&bounds);
-                if (is_near || moves(leaf) && wide.meets(&bounds))
+                let is_near = region.meets_bounds(bounds);
+                if (is_near || self.moves(leaf) && wide.meets_bounds(bounds))
                     && let Some((source, collider)) = self.source(leaf)
-                    && visit(source, collider, &bounds)
+                    && visit(source, collider, bounds)
                 {
                     all_kept &= !is_near || leaves.len() < leaves.inline_size();
                     if is_near && all_kept {
@@ -333,15 +335,15 @@ impl<'a> Scope<'a> {
     /// Calls `visit` for each leaf of the broad phase that counts and reaches into `region`, and
     /// perhaps for some that do not count.
     #[inline]
-    pub(super) fn each_leaf(&self, region: &Region, mut visit: impl FnMut(u32)) {
+    pub(super) fn each_leaf(&self, region: &Region, mut visit: impl FnMut(u32, Bounds)) {
         match self.scouted.filter(|scouted| scouted.region.covers(region)) {
             Some(Scouted { leaves, .. }) => {
                 leaves
                     .iter()
-                    .filter(|(_, bounds)| region.meets(bounds))
-                    .for_each(|(leaf, _)| visit(*leaf));
+                    .filter(|(_, bounds)| region.meets_bounds(*bounds))
+                    .for_each(|(leaf, bounds)| visit(*leaf, *bounds));
             }
-            None => self.queries.each_leaf(region, |leaf, _| visit(leaf)),
+            None => self.queries.each_leaf(region, visit),
         }
     }
 }

@@ -3,11 +3,10 @@
 //! Inside its region it is the truth: what has been removed since is there, and what has come since is
 //! not. Outside, it has the nearest machines, on which a respawn may land. For the rest, the present stands in.
 
-use super::{Joints, Queries, Region};
+use super::{Bounds, Joints, Queries, Region};
 use rapier3d::dynamics::{RigidBody, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::partitioning::Bvh;
 
 /// The most colliders of machines that are kept beyond the region.
@@ -17,7 +16,7 @@ const FAR_COLLIDERS: usize = 128;
 pub(crate) struct Snapshot {
     region: Region,
     /// With their boxes as the broad phase had them.
-    leaves: Vec<(u32, Aabb)>,
+    leaves: Vec<(u32, Bounds)>,
     /// In the order of their indices, like the bodies.
     colliders: Vec<(ColliderHandle, Collider)>,
     bodies: Vec<(RigidBodyHandle, RigidBody)>,
@@ -35,7 +34,7 @@ pub(crate) struct Wanted {
 impl Default for Snapshot {
     fn default() -> Self {
         Self {
-            region: Region { core: Aabb::new(Vector::ZERO, Vector::ZERO), reach: 0.0 },
+            region: Region { core: Bounds::new(Vector::ZERO, Vector::ZERO), reach: 0.0 },
             leaves: Vec::new(),
             colliders: Vec::new(),
             bodies: Vec::new(),
@@ -107,7 +106,7 @@ impl Snapshot {
         queries: Queries<'_>,
         machines: &mut Vec<(Real, RigidBodyHandle)>,
     ) {
-        let (now, centre) = (queries.parts().0, self.region.core.center());
+        let (now, centre) = (queries.parts().0, self.region.core.aabb().center());
         let is_machine = |body: &RigidBody| {
             body.is_kinematic()
                 && (1..=FAR_COLLIDERS).contains(&body.colliders().len())
@@ -129,8 +128,9 @@ impl Snapshot {
             if self.leaves.len() + indices.len() > most {
                 break;
             }
-            let leaves = indices.filter_map(|leaf| Some((leaf, now.bvh.leaf_node(leaf)?.aabb())));
-            self.leaves.extend(leaves.filter(|(_, bounds)| !self.region.meets(bounds)));
+            let leaves =
+                indices.filter_map(|leaf| Some((leaf, now.bvh.leaf_node(leaf)?.aabb().into())));
+            self.leaves.extend(leaves.filter(|(_, bounds)| !self.region.meets_bounds(*bounds)));
         }
     }
 
@@ -156,14 +156,15 @@ impl Snapshot {
 
     /// Calls `visit` for each leaf that met `region`. `now` is the present broad phase.
     #[inline(never)]
-    pub(super) fn each_leaf(&self, now: &Bvh, region: &Region, visit: &mut dyn FnMut(u32, Aabb)) {
-        for (leaf, bounds) in self.leaves.iter().filter(|(_, bounds)| region.meets(bounds)) {
+    pub(super) fn each_leaf(&self, now: &Bvh, region: &Region, visit: &mut dyn FnMut(u32, Bounds)) {
+        for (leaf, bounds) in self.leaves.iter().filter(|(_, bounds)| region.meets_bounds(*bounds))
+        {
             visit(*leaf, *bounds);
         }
         if !self.region.covers(region) {
             region.for_leaf_boxes(now, |leaf, bounds| {
                 let is_kept = || self.at_leaf(leaf).is_some() && self.has_leaf(leaf);
-                if !self.region.meets(&bounds) && !is_kept() {
+                if !self.region.meets_bounds(bounds) && !is_kept() {
                     visit(leaf, bounds);
                 }
                 true

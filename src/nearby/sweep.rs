@@ -81,7 +81,7 @@ impl Nearby<'_> {
             });
             limit = hit.filter(|hit| self.holds(&hit.contact)).map_or(limit, &mut visit);
         }
-        self.memory.triangles.for_each_near(capsule, *delta, margin, |facet| {
+        self.memory.triangles.for_each_near(capsule, Some(*delta), margin, |facet| {
             // Behind the plane of something that the capsule slides along, it cannot be reached.
             let shields = |near: &Contact| {
                 near.gap + near.normal.dot(*delta).min(0.0) - facet.height_over(near)

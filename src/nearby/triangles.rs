@@ -7,23 +7,27 @@
 use super::{Contact, Region, Source};
 use crate::contact::{Capsule, Proximity, Triangle, Vectors};
 use crate::math::Wide;
-use crate::tolerances::CULLING;
+use crate::tolerances::{CULLING, DEGENERATE};
 use rapier3d::math::{Real, Vector};
 
 /// Keeps a division by zero finite.
 const TINY: Real = 1e-30;
 
-/// The bounds of four triangles: a box, and the plane `inward · x >= offset`.
+/// The bounds of four triangles: a box, a slab about the face, and a plane through each edge.
 struct Pack {
     mins: Vectors,
     maxs: Vectors,
-    inward: Vectors,
-    offset: Wide,
+    /// Zero for a triangle that is too thin to have one. So are its sides.
+    normal: Vectors,
+    /// The least and the greatest `normal · x`.
+    slab: [Wide; 2],
+    /// Square to the face. Each is an outward direction, and how far the triangle reaches that way.
+    sides: [(Vectors, Wide); 3],
 }
 
 impl Pack {
-    #[inline]
-    fn new(four: [&Facet; 4], capsule: &Capsule) -> Self {
+    #[inline(always)]
+    fn new(four: [&Facet; 4]) -> Self {
         let corner = |i: usize| {
             Vectors::new([
                 four[0].corners[i],
@@ -32,41 +36,25 @@ impl Pack {
                 four[3].corners[i],
             ])
         };
-        let corners = [corner(0), corner(1), corner(2)];
-        let (base, length) = (Vectors::splat(capsule.base), Wide::splat(capsule.length));
-        let (a, b, c) = (corners[0] - base, corners[1] - base, corners[2] - base);
-        let (ab, bc, ca) = (b - a, c - b, a - c);
-
-        // The way to the face, if the nearer end of the axis is over it, or else to the nearest edge.
-        let nearer = |this: Vectors, other: Vectors| {
-            this.or(this.dot(this).simd_lt(other.dot(other)), other)
-        };
-        let to_edge = |start: Vectors, edge: Vectors| start.links(edge, length).0;
-        let edge = -nearer(nearer(to_edge(a, ab), to_edge(b, bc)), to_edge(c, ca));
-        let normal = ca.cross(ab);
-        let (from_base, from_top) = (normal.dot(a), normal.dot(a) - normal.y * length);
-        let top = from_top.abs().simd_lt(from_base.abs());
-        let within = |start: Vectors, edge: Vectors| {
-            Vectors { y: start.y - (top & length), ..start }
-                .cross(edge)
-                .dot(normal)
-                .simd_gt(Wide::ZERO)
-        };
-        let face =
-            normal * (top.select(from_top, from_base) / (normal.dot(normal) + Wide::splat(TINY)));
-        let way = face.or(within(a, ab) & within(b, bc) & within(c, ca), edge);
-
-        let inward = way * (Wide::ONE / (way.dot(way) + Wide::splat(TINY)).sqrt());
-        let [a, b, c] = corners;
+        let (a, b, c) = (corner(0), corner(1), corner(2));
         let (mins, maxs) = (a.min(b).min(c), a.max(b).max(c));
-        // A far corner makes the offset coarse.
-        let rounding = Vectors::splat(Vector::splat(8.0 * Real::EPSILON)).dot(maxs - mins);
-        Self {
-            mins,
-            maxs,
-            inward,
-            offset: inward.dot(a).fast_min(inward.dot(b)).fast_min(inward.dot(c)) - rounding,
-        }
+        let unit = |it: Vectors| it * (Wide::ONE / (it.dot(it) + Wide::splat(TINY)).sqrt());
+        let (size, cross) = (maxs - mins, (b - a).cross(c - a));
+        let least = size.dot(size) * Wide::splat(DEGENERATE);
+        let normal = unit(cross) * (cross.dot(cross).simd_gt(least * least) & Wide::ONE);
+
+        // A far corner makes an offset coarse.
+        let rounding = (size.x + size.y + size.z) * Wide::splat(8.0 * Real::EPSILON);
+        let side = |from: Vectors, to: Vectors| {
+            let outward = unit((to - from).cross(normal));
+            (outward, outward.dot(from) + rounding)
+        };
+        let [at_a, at_b, at_c] = [normal.dot(a), normal.dot(b), normal.dot(c)];
+        let slab = [
+            at_a.fast_min(at_b).fast_min(at_c) - rounding,
+            at_a.fast_max(at_b).fast_max(at_c) + rounding,
+        ];
+        Self { mins, maxs, normal, slab, sides: [side(a, b), side(b, c), side(c, a)] }
     }
 }
 
@@ -107,40 +95,58 @@ pub(super) struct Triangles {
 impl Triangles {
     /// Call once the facets are all there.
     #[inline]
-    pub fn pack(&mut self, capsule: &Capsule) {
+    pub fn pack(&mut self) {
         self.packs.clear();
         for four in self.facets.chunks(4) {
             let facet = |i: usize| &four[i.min(four.len() - 1)];
-            self.packs.push(Pack::new([facet(0), facet(1), facet(2), facet(3)], capsule));
+            self.packs.push(Pack::new([facet(0), facet(1), facet(2), facet(3)]));
         }
     }
 
     /// Calls `visit` for each triangle that may come within `margin` of the capsule as it moves by
     /// `delta`.
-    #[inline]
-    pub fn for_each_near(
-        &self,
+    #[inline(always)]
+    pub fn for_each_near<'a>(
+        &'a self,
         capsule: &Capsule,
-        delta: Vector,
+        delta: Option<Vector>,
         margin: Real,
-        mut visit: impl FnMut(&Facet),
+        mut visit: impl FnMut(&'a Facet),
     ) {
-        let Region { core, reach } = Region::around(capsule, delta, margin);
+        if self.packs.is_empty() {
+            return;
+        }
+        let Region { core, reach } = Region::at(capsule, margin);
+        let core = delta.map_or(core, |delta| core.swept(delta)).aabb();
         let (mins, maxs, reach) = (
             Vectors::splat(core.mins),
             Vectors::splat(core.maxs),
             Wide::splat(reach * (1.0 + CULLING)),
         );
         let (base, length, delta) =
-            (Vectors::splat(capsule.base), Wide::splat(capsule.length), Vectors::splat(delta));
+            (Vectors::splat(capsule.base), Wide::splat(capsule.length), delta.map(Vectors::splat));
+        let (zero, reach) = (Wide::ZERO, reach * reach);
         for (number, pack) in self.packs.iter().enumerate() {
             let apart = (pack.mins - maxs).max(mins - pack.maxs).max(Vectors::splat(Vector::ZERO));
-            let foremost = pack.inward.dot(base)
-                + (pack.inward.y * length).fast_max(Wide::ZERO)
-                + pack.inward.dot(delta).fast_max(Wide::ZERO);
             // A NaN rules nothing out.
-            let clear =
-                apart.dot(apart).simd_gt(reach * reach) | (pack.offset - foremost).simd_gt(reach);
+            let mut clear = apart.dot(apart).simd_gt(reach);
+            if clear.all() {
+                continue;
+            }
+            // What of the axis is above a triangle is not the nearest to it.
+            let length = (pack.maxs.y - mins.y).fast_max(zero).fast_min(length);
+            let span = |way: Vectors| {
+                let widen = |[least, most]: [Wide; 2], by: Wide| {
+                    [least + by.fast_min(zero), most + by.fast_max(zero)]
+                };
+                let standing = widen([way.dot(base); 2], way.y * length);
+                delta.map_or(standing, |delta| widen(standing, way.dot(delta)))
+            };
+            let [least, most] = span(pack.normal);
+            let off = (least - pack.slab[1]).fast_max(pack.slab[0] - most).fast_max(zero);
+            let past = |i: usize| span(pack.sides[i].0)[0] - pack.sides[i].1;
+            let beside = past(0).fast_max(past(1)).fast_max(past(2)).fast_max(zero);
+            clear |= (off * off + beside * beside).simd_gt(reach);
             let mut near = !clear.to_bitmask() & 0b1111;
             while near != 0 {
                 // The last pack is filled up with repeats.
@@ -198,11 +204,13 @@ mod tests {
             }
             let gathered =
                 Capsule { base: point(0.3), length: point(1.0).x.max(0.0), radius: 0.35 };
-            triangles.pack(&gathered);
+            triangles.pack();
             let elsewhere = (Capsule::ball(point(1.0), 0.05), point(0.5));
             for (capsule, delta) in [(gathered, Vector::ZERO), (gathered, point(0.3)), elsewhere] {
                 let mut visited = Vec::new();
-                triangles.for_each_near(&capsule, delta, 0.02, |facet| visited.push(facet.corners));
+                triangles.for_each_near(&capsule, Some(delta), 0.02, |facet| {
+                    visited.push(facet.corners)
+                });
                 for facet in &triangles.facets {
                     let gap = |i: u8| {
                         facet

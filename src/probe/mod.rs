@@ -226,7 +226,7 @@ impl<'a> Probe<'a> {
     ) -> Result<Option<Surface>, Error> {
         let (reach, capsule) = (self.check_reach(reach, "reach")?, self.rules.capsule());
         let (frame, mut best) = (Frame::new(self.feet, self.rules.up), None::<Surface>);
-        let region = Region::around(&capsule, Vector::ZERO, reach);
+        let region = Region::at(&capsule, reach);
         survey::look(
             self.scope(),
             self.rules.search(Layer::Sensor),
@@ -318,7 +318,7 @@ impl<'a> Probe<'a> {
         margin: Real,
         ask: impl FnOnce(&mut Nearby<'_>) -> T,
     ) -> T {
-        let region = Region::around(&capsule, Vector::ZERO, margin);
+        let region = Region::at(&capsule, margin);
         survey::look(self.scope(), self.rules.search(Layer::Solid), frame, capsule, region, ask)
     }
 

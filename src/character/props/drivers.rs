@@ -59,7 +59,7 @@ impl Props<'_> {
                         && scope.relative_velocity(source, it.point1).dot(way) > 0.0
                 })
         };
-        let near = Region { core: front.compute_aabb().loosened(touching), reach: 0.0 };
+        let near = Region { core: front.compute_aabb().loosened(touching).into(), reach: 0.0 };
         let mut behind = SmallVec::new();
         scope.queries.each_leaf(&near, |leaf, _| behind.extend(scope.source(leaf).filter(follows)));
         behind
