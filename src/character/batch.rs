@@ -8,11 +8,15 @@
 //! No step depends on which thread did what, or on the order in which the characters were given.
 
 use super::body::Placing;
-use super::company::lookout;
-use super::plan::Plan;
-use super::{AsWorldView, BatchOptions, Character, Intent, Report, WorldRef, WorldView};
+use super::company::{OtherColliders, lookout};
+use super::plan::Effects;
+use super::{
+    AsWorldView, BatchOptions, Character, CharacterState, Intent, Report, UpdateOptions, WorldRef,
+    WorldView,
+};
 use crate::error::{self, Error};
-use crate::mover::survey::Colliders;
+use crate::nearby::{Bounds, Region};
+use crate::tolerances::TRACE;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::details::distance_segment_segment;
 use rapier3d::parry::shape::Segment;
@@ -55,8 +59,42 @@ pub struct Batch {
 
 #[derive(Debug)]
 struct Draft {
-    plan: Plan,
     outcome: Result<(), Error>,
+    report: Report,
+    /// The state to go back to, for one that may have to wait.
+    before: CharacterState,
+}
+
+impl Draft {
+    fn new(state: &CharacterState) -> Self {
+        Self { outcome: Ok(()), report: Report::still(state), before: state.clone() }
+    }
+
+    /// Takes a character whose body has been checked to its next state, while that is in the cache.
+    fn plan(
+        &mut self,
+        outline: &mut Outline,
+        character: &mut Character,
+        world: &WorldView<'_>,
+        input: (&Intent, &UpdateOptions<'_>),
+    ) {
+        let Self { outcome, report, before } = self;
+        let note = |character: &Character, next: &CharacterState, effects: &Effects| {
+            *outline = Outline::of(character, next, effects, world);
+            outline.placing = character.placing(world, next);
+            if outline.solitary || !outline.neighbours.is_empty() {
+                before.clone_from(&character.state);
+            }
+        };
+        *outcome = outcome.and_then(|()| {
+            character.plan(report, &WorldRef::from(world), input, &mut Effects::default(), note)
+        });
+        if let Err(error) = outcome {
+            let still = Outline::of(character, &character.state, &Effects::default(), world);
+            let collider = still.collider.filter(|_| *error != Error::MissingBody);
+            *outline = Outline { collider, solitary: false, ..still };
+        }
+    }
 }
 
 /// All that the later steps need of a plan. In a large crowd, reading memory is what takes time.
@@ -68,7 +106,7 @@ struct Outline {
     radius: Real,
     clearance: Real,
     moved: Vector,
-    neighbours: Colliders,
+    neighbours: OtherColliders,
     /// See [`Others::closing`](super::company::Others::closing).
     closing: Real,
     /// It must wait, whatever the others do.
@@ -76,19 +114,20 @@ struct Outline {
     placing: Option<Placing>,
 }
 
-/// Calls `visit` with matching runs of two slices and the index at which they start, on several
+/// Calls `visit` with matching runs of three slices and the index at which they start, on several
 /// threads if the feature is on.
-fn for_each_run<A: Send, B: Send>(
+fn for_each_run<A: Send, B: Send, C: Send>(
     a: &mut [A],
     b: &mut [B],
-    visit: impl Fn(usize, &mut [A], &mut [B]) + Sync,
+    c: &mut [C],
+    visit: impl Fn(usize, &mut [A], &mut [B], &mut [C]) + Sync,
 ) {
     const RUN: usize = 16;
     #[cfg(feature = "parallel")]
-    let runs = a.par_chunks_mut(RUN).zip(b.par_chunks_mut(RUN));
+    let runs = a.par_chunks_mut(RUN).zip(b.par_chunks_mut(RUN)).zip(c.par_chunks_mut(RUN));
     #[cfg(not(feature = "parallel"))]
-    let runs = a.chunks_mut(RUN).zip(b.chunks_mut(RUN));
-    runs.enumerate().for_each(|(number, (a, b))| visit(number * RUN, a, b));
+    let runs = a.chunks_mut(RUN).zip(b.chunks_mut(RUN)).zip(c.chunks_mut(RUN));
+    runs.enumerate().for_each(|(number, ((a, b), c))| visit(number * RUN, a, b, c));
 }
 
 impl Batch {
@@ -138,31 +177,19 @@ impl Batch {
         error::input(characters.len() == intents.len(), "intents", "as many as the characters")?;
         let world = &mut world.as_world_view();
         let Self { drafts, outlines, waits, places, queue } = self;
-        let blank = || Draft { plan: Plan::new(&characters[0].borrow().state), outcome: Ok(()) };
-        drafts.resize_with(characters.len(), blank);
+        drafts.resize_with(characters.len(), || Draft::new(&characters[0].borrow().state));
         outlines.resize_with(characters.len(), Outline::default);
         waits.resize(characters.len(), false);
 
-        for_each_run(drafts, outlines, |first, drafts, outlines| {
-            let run = || characters[first..].iter().map(C::borrow);
+        for_each_run(characters, drafts, outlines, |first, characters, drafts, outlines| {
             // A short loop lets the processor wait for many characters' memory at once.
-            for (draft, character) in drafts.iter_mut().zip(run()) {
-                draft.plan = Plan::new(&character.state);
+            for (draft, character) in drafts.iter_mut().zip(characters.iter().map(C::borrow)) {
+                draft.report.make_still(&character.state);
                 draft.outcome = character.body.check(world.bodies, world.colliders);
             }
-            for ((draft, character), intent) in drafts.iter_mut().zip(run()).zip(&intents[first..])
-            {
-                draft.outcome = draft.outcome.and_then(|()| {
-                    character.plan(
-                        &mut draft.plan,
-                        &WorldRef::from(&*world),
-                        intent,
-                        &options.for_one(),
-                    )
-                });
-            }
-            for ((outline, draft), character) in outlines.iter_mut().zip(&*drafts).zip(run()) {
-                *outline = Outline::of(character, draft, world);
+            let all = characters.iter_mut().zip(drafts).zip(outlines).zip(&intents[first..]);
+            for (((character, draft), outline), intent) in all {
+                draft.plan(outline, character.borrow_mut(), world, (intent, &options.for_one()));
             }
         });
 
@@ -173,12 +200,13 @@ impl Batch {
             places.resize(places.len().max(index + 1), usize::MAX);
             places[index] = place;
         }
-        for_each_run(characters, waits, |first, characters, waits| {
-            for (i, (character, waits)) in (first..).zip(characters.iter_mut().zip(waits)) {
-                let Draft { plan, outcome } = &drafts[i];
-                *waits = outcome.is_ok() && must_wait(i, outlines, places);
-                if outcome.is_ok() && !*waits {
-                    character.borrow_mut().state.clone_from(&plan.state);
+        for_each_run(characters, drafts, waits, |first, characters, drafts, waits| {
+            for (i, ((character, draft), waits)) in
+                (first..).zip(characters.iter_mut().zip(drafts).zip(waits))
+            {
+                *waits = must_wait(i, outlines, places);
+                if *waits {
+                    std::mem::swap(&mut *character.borrow_mut().state, &mut draft.before);
                 }
             }
         });
@@ -190,13 +218,10 @@ impl Batch {
         queue.extend((0..waits.len()).filter(|i| waits[*i]));
         queue.sort_unstable_by(|a, b| outlines[*a].turn(&outlines[*b]).then(a.cmp(b)));
         for &i in &*queue {
-            let (character, Draft { plan, outcome }) = (characters[i].borrow_mut(), &mut drafts[i]);
-            *plan = Plan::new(&character.state);
-            *outcome =
-                character.plan(plan, &WorldRef::from(&*world), &intents[i], &options.for_one());
-            if outcome.is_ok() {
-                character.carry_out(world, plan.state.clone(), &plan.nudges);
-            }
+            let (character, draft) = (characters[i].borrow_mut(), &mut drafts[i]);
+            draft.report.make_still(&character.state);
+            let input = (&intents[i], &options.for_one());
+            draft.outcome = character.tick_into(&mut draft.report, world, input);
         }
         Ok(Reports(drafts.iter()))
     }
@@ -206,40 +231,44 @@ impl Batch {
 fn must_wait(place: usize, outlines: &[Outline], places: &[usize]) -> bool {
     let own = &outlines[place];
     let mut others = own.neighbours.iter().filter_map(|collider| {
-        let place = *places.get(collider.into_raw_parts().0 as usize)?;
+        let place = *places.get(*collider as usize)?;
         Some((place, outlines.get(place)?))
     });
-    let is_seen_by = |other: &Outline| {
-        other.neighbours.iter().any(|it| Some(it.into_raw_parts().0 as usize) == own.collider)
-    };
+    let is_seen_by =
+        |other: &Outline| other.neighbours.iter().any(|it| Some(*it as usize) == own.collider);
     let yields = |i: usize, other| {
         Outline::turn(other, own).then(i.cmp(&place)).is_lt() || !is_seen_by(other)
     };
-    own.solitary || others.any(|(i, other)| yields(i, other) && own.meets(other))
+    own.solitary || others.any(|(i, other)| own.meets(other) && yields(i, other))
 }
 
 impl Outline {
-    fn of(character: &Character, Draft { plan, outcome }: &Draft, world: &WorldView<'_>) -> Self {
-        let state = if outcome.is_ok() { &plan.state } else { &character.state };
+    /// With nothing to place.
+    #[inline(always)]
+    fn of(
+        character: &Character,
+        state: &CharacterState,
+        Effects { nudges, others }: &Effects,
+        world: &WorldView<'_>,
+    ) -> Self {
         let rules = character.shaped(state.crouched);
         // From where the others see it, which is where the step took its body.
         let seen = world.bodies.get(character.body()).map(|body| body.translation());
         let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
-        let crowded = plan.others.colliders.len() == plan.others.colliders.inline_size();
+        let crowded = others.colliders.len() == others.colliders.inline_size();
         Self {
-            collider: (*outcome != Err(Error::MissingBody))
-                .then(|| character.collider().into_raw_parts().0 as usize),
+            collider: Some(character.collider().into_raw_parts().0 as usize),
             axis: [rules.radius, rules.height - rules.radius]
                 .map(|height| state.feet + state.up * height),
             radius: rules.radius,
             // Nearer than this they conflict. The next update restores the rest of the skin.
             clearance: 0.5 * rules.skin,
             moved,
-            neighbours: Colliders::from_slice(&plan.others.colliders),
-            closing: plan.others.closing.unwrap_or(Real::MIN),
+            neighbours: OtherColliders::from_slice(&others.colliders),
+            closing: others.closing.unwrap_or(Real::MIN),
             // It may have gone further than the others looked.
-            solitary: crowded || !plan.nudges.is_empty() || moved.length() > 0.5 * lookout(&rules),
-            placing: outcome.ok().and_then(|()| character.placing(world, state)),
+            solitary: crowded || !nudges.is_empty() || moved.length() > 0.5 * lookout(&rules),
+            placing: None,
         }
     }
 
@@ -253,6 +282,10 @@ impl Outline {
         let (reach, closing) = (self.radius + other.radius, self.moved.distance(other.moved));
         // Two that move far against each other could end apart, but each past the other.
         let reach = reach + self.clearance + if closing > reach { closing } else { 0.0 };
+        let [ours, theirs] = [self, other].map(|it| Bounds::between(it.axis[0], it.axis[1]));
+        if !(Region { core: ours, reach: (1.0 + TRACE) * reach }).meets_bounds(theirs) {
+            return false;
+        }
         // In units of the reach, since parry's tolerances do not scale.
         let [ours, theirs] =
             [self, other].map(|it| it.axis.map(|end| (end - self.axis[0]) / reach));
@@ -275,7 +308,7 @@ impl<'a> Iterator for Reports<'a> {
     type Item = Result<&'a Report, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.0.next().map(|draft| draft.outcome.map(|()| &draft.plan.report))
+        self.0.next().map(|draft| draft.outcome.map(|()| &draft.report))
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {

@@ -20,6 +20,7 @@ use rapier3d::geometry::{
     SharedShape,
 };
 use rapier3d::math::{Pose, Real, Vector};
+use std::cell::RefCell;
 
 /// What the body's colliders are made from.
 #[derive(Clone, Copy)]
@@ -78,8 +79,8 @@ pub(super) struct Body {
 impl Body {
     pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
         let handle = world.bodies.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
-        let [collider, core] = [build.whole(), build.core()].map(|shape| {
-            let collider = ColliderBuilder::new(SharedShape::new(shape));
+        let [collider, core] = [build.whole(); 2].map(|shape| {
+            let collider = ColliderBuilder::new(shared(shape));
             world.colliders.insert_with_parent(collider, handle, world.bodies)
         });
         let body = Self { handle, collider, core };
@@ -131,7 +132,7 @@ impl Body {
         world.colliders[self.core].set_position_wrt_parent(build.core_offset());
         world.colliders[self.core].set_position(pose);
         for (handle, shape) in [(self.collider, build.whole()), (self.core, core)] {
-            world.colliders[handle].set_shape(SharedShape::new(shape));
+            world.colliders[handle].set_shape(shared(shape));
             world.colliders[handle].set_collision_groups(build.groups);
         }
         world.colliders[self.collider].set_mass_properties(build.mass_properties());
@@ -195,6 +196,25 @@ impl CharacterState {
         let velocity = self.ride.velocity + self.presence.velocity;
         if velocity.length_squared() <= (NOISE * radius).powi(2) { Vector::ZERO } else { velocity }
     }
+}
+
+/// Characters of one build share their shapes: two standing, and two crouched.
+fn shared(capsule: Capsule) -> SharedShape {
+    thread_local! {
+        static LATEST: RefCell<[Option<SharedShape>; 4]> = const { RefCell::new([const { None }; 4]) };
+    }
+    let is_it = |shape: &Option<SharedShape>| {
+        let known = shape.as_ref().and_then(|it| it.as_capsule());
+        known.is_some_and(|it| (it.segment, it.radius) == (capsule.segment, capsule.radius))
+    };
+    let find = |latest: &RefCell<[Option<SharedShape>; 4]>| {
+        let mut latest = latest.borrow_mut();
+        let place = latest.iter().position(is_it);
+        latest[..=place.unwrap_or(3)].rotate_right(1);
+        let known = latest[0].take().filter(|_| place.is_some());
+        latest[0].insert(known.unwrap_or_else(|| SharedShape::new(capsule))).clone()
+    };
+    LATEST.try_with(find).unwrap_or_else(|_| SharedShape::new(capsule))
 }
 
 /// The capsule's box, as rapier's broad phase would make it.

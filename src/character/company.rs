@@ -3,7 +3,6 @@
 use super::limits::{LOOKOUT, THRONG};
 use crate::badge::{Badge, Drive};
 use crate::mover::Rules;
-use crate::mover::survey::Colliders;
 use crate::nearby::{Bounds, Layer, Leaf, Mobility, Scope, Scouted, Source};
 use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::RigidBodyHandle;
@@ -26,11 +25,16 @@ pub(super) struct Neighbour {
     pub bounds: Aabb,
 }
 
+type Neighbours = SmallVec<[Neighbour; 16]>;
+
+/// Room for all that a tightly packed crowd has within the lookout.
+pub(super) type OtherColliders = SmallVec<[u32; 32]>;
+
 /// The other characters within the lookout.
 #[derive(Debug, Default)]
 pub(super) struct Others {
-    /// One too many to keep shows as a full list.
-    pub colliders: Colliders,
+    /// The indices of their colliders. One too many to keep shows as a full list.
+    pub colliders: OtherColliders,
     /// How much of the way to the nearest one ahead its move is. Negative if all are behind.
     pub closing: Option<Real>,
     /// The greatest speed of those that shove.
@@ -53,7 +57,7 @@ impl Others {
         [feet, way]: [Vector; 2],
     ) {
         if self.colliders.len() < self.colliders.inline_size() {
-            self.colliders.push(handle);
+            self.colliders.push(handle.into_raw_parts().0);
         }
         let toward = other.translation() - feet;
         let squared = toward.length_squared();
@@ -69,11 +73,10 @@ impl Others {
     }
 }
 
-#[derive(Default)]
 pub(super) struct Company {
-    pub scouted: Option<Scouted>,
+    pub scouted: Scouted,
     /// In the [order](crate::nearby::Queries::order) of their colliders.
-    pub neighbours: SmallVec<[Neighbour; 16]>,
+    pub neighbours: Neighbours,
     /// Whether there are solids at rest in the world.
     pub fixed_solids: bool,
     /// Whether there are sensors at rest in the world, and at rest in the frame.
@@ -85,39 +88,47 @@ pub(super) fn lookout(rules: &Rules) -> Real {
 }
 
 impl Company {
-    /// Looks around the way of the `ride`, and further by the length of its `own` move. What moves is
-    /// looked for as far off as it can be after crossing the capsule.
+    /// For a look around the way of the `ride`, and further by the length of its `own` move.
+    #[inline(always)]
+    pub fn new(rules: &Rules, ride: [Vector; 2], own: Vector) -> Self {
+        let region = rules.region(ride, lookout(rules) + own.length().min(rules.height));
+        let (scouted, neighbours) = (Scouted::new(region), SmallVec::new());
+        Self { scouted, neighbours, fixed_solids: false, still_sensors: [false; 2] }
+    }
+
+    /// Takes that look. `way` is where the ride ends, and its own move. What moves is looked for as far off as
+    /// it can be after crossing the capsule.
     #[inline]
     pub fn scout(
         &mut self,
         scope: &Scope<'_>,
         rules: &Rules,
-        ride: [Vector; 2],
-        own: Vector,
+        way: [Vector; 2],
         others: &mut Others,
     ) {
-        let region = rules.region(ride, lookout(rules) + own.length().min(rules.height));
+        let Self { scouted, neighbours, fixed_solids, still_sensors } = self;
+        let region = *scouted.region();
         let beyond = (TELEPORT * rules.height - rules.radius - region.reach).max(0.0);
-        self.scouted = scope.scout(region, beyond, |source, collider, bounds| {
+        scope.scout(scouted, beyond, |source, collider, bounds| {
             let is_sensor = source.layer == Layer::Sensor;
             match source.mobility {
                 _ if source.layer == Layer::Soft => {}
-                Mobility::Fixed if is_sensor => self.still_sensors[0] = true,
-                Mobility::InFrame if is_sensor => self.still_sensors[1] = true,
-                Mobility::Fixed => self.fixed_solids = true,
+                Mobility::Fixed if is_sensor => still_sensors[0] = true,
+                Mobility::InFrame if is_sensor => still_sensors[1] = true,
+                Mobility::Fixed => *fixed_solids = true,
                 Mobility::InFrame => {}
                 Mobility::Character if others.is_throng() => return false,
                 Mobility::Character if !is_sensor => {
                     if region.meets_bounds(bounds) {
-                        others.add(rules, source.collider, collider, [ride[1], own]);
+                        others.add(rules, source.collider, collider, way);
                     }
                     let body = scope.queries.parent(collider);
                     let is_pushed = Badge::of(collider).is_some_and(|badge| badge.pushed > 0);
                     if is_pushed || body.is_some_and(|(_, it)| !scope.drift.matches(it.linvel())) {
-                        self.add(scope, source, collider, bounds);
+                        add(neighbours, scope, source, collider, bounds);
                     }
                 }
-                _ => self.add(scope, source, collider, bounds),
+                _ => add(neighbours, scope, source, collider, bounds),
             }
             true
         });
@@ -128,24 +139,28 @@ impl Company {
         self.neighbours.sort_unstable_by(|a, b| scope.queries.compare(&a.leaf, &b.leaf));
     }
 
-    fn add(&mut self, scope: &Scope<'_>, source: Source, collider: &Collider, bounds: Bounds) {
-        let Some(body) = collider.parent() else { return };
-        let Source { collider, mobility, layer, .. } = source;
-        let (leaf, bounds) = (scope.queries.leaf_of(collider), bounds.aabb());
-        match self.neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
-            Some(known) => {
-                known.bounds.merge(&bounds);
-                if scope.queries.compare(&leaf, &known.leaf).is_lt() {
-                    (known.collider, known.leaf, known.mobility) = (collider, leaf, mobility);
-                }
-            }
-            None => {
-                self.neighbours.push(Neighbour { body, collider, leaf, mobility, layer, bounds })
-            }
-        }
-    }
-
     pub fn in_layer(&self, layer: Layer) -> impl Iterator<Item = &Neighbour> {
         self.neighbours.iter().filter(move |neighbour| neighbour.layer == layer)
+    }
+}
+
+fn add(
+    neighbours: &mut Neighbours,
+    scope: &Scope<'_>,
+    source: Source,
+    collider: &Collider,
+    bounds: Bounds,
+) {
+    let Some(body) = collider.parent() else { return };
+    let Source { collider, mobility, layer, .. } = source;
+    let (leaf, bounds) = (scope.queries.leaf_of(collider), bounds.aabb());
+    match neighbours.iter_mut().rfind(|it| (it.body, it.layer) == (body, layer)) {
+        Some(known) => {
+            known.bounds.merge(&bounds);
+            if scope.queries.compare(&leaf, &known.leaf).is_lt() {
+                (known.collider, known.leaf, known.mobility) = (collider, leaf, mobility);
+            }
+        }
+        None => neighbours.push(Neighbour { body, collider, leaf, mobility, layer, bounds }),
     }
 }

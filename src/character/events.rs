@@ -35,6 +35,21 @@ pub struct Report {
 }
 
 impl Report {
+    /// Of a tick that leaves `state` as it is.
+    #[inline(always)]
+    pub(super) fn still(state: &CharacterState) -> Self {
+        let movement = Movement::still(state.support, state.up);
+        Self { movement, platform_turn: 0.0, events: Events::new() }
+    }
+
+    /// The same in place, which writes less memory.
+    #[inline(always)]
+    pub(super) fn make_still(&mut self, state: &CharacterState) {
+        self.movement.make_still(state.support, state.up);
+        self.platform_turn = 0.0;
+        self.events.clear();
+    }
+
     /// What began or ended in this update, in this order: a jump; a landing, a leaving or a step; a ceiling;
     /// built-in moves that ended, and then those that began; a crush; touches; sensors.
     pub fn events(&self) -> &[CharacterEvent] {

@@ -20,8 +20,10 @@ mod predicting;
 mod presses;
 mod probing;
 mod props;
+mod rest;
 mod riding;
 mod seam;
+mod setup;
 mod shoving;
 mod soundness;
 mod state;
@@ -43,7 +45,6 @@ pub(crate) use props::is_light_collider;
 use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::{Rules, Support};
-use crate::moves::Moves;
 use crate::nearby::Scope;
 use crate::yaw;
 use body::{Body, Build, Placing};
@@ -51,6 +52,9 @@ use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
+use rest::Kept;
+use setup::{Setup, rules};
+use std::sync::Arc;
 
 /// A character that lives in a rapier world as a kinematic body, and runs, jumps and falls.
 ///
@@ -76,12 +80,9 @@ use rapier3d::pipeline::{PhysicsWorld, QueryFilter};
 /// A clone drives the same body, which suits a snapshot taken together with the world's.
 #[derive(Clone, Debug)]
 pub struct Character {
-    config: CharacterConfig,
-    rules: Rules,
-    /// Most characters have none, and are then no larger for them.
-    moves: Option<Box<Moves>>,
+    setup: Arc<Setup>,
     body: Body,
-    state: CharacterState,
+    state: Kept,
 }
 
 impl Character {
@@ -96,14 +97,15 @@ impl Character {
         config: CharacterConfig,
         feet: impl Into<Vector>,
     ) -> Result<Self, Error> {
-        let rules = rules(&config)?;
+        let setup = Setup::shared(config)?;
+        let rules = setup.rules;
         let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
         let world = &mut world.as_world_view();
         let queries = world.queries(QueryFilter::new());
         let dt = WorldRef::from(&*world).time_step_or_zero();
         state.note_arrival(&config, &rules, &Scope::new(&queries, dt));
         let body = Body::spawn(world, &build(&config, &rules), state.pose());
-        let character = Self { config, rules, moves: None, body, state };
+        let character = Self { setup, body, state: state.into() };
         character.place(world);
         Ok(character)
     }
@@ -119,10 +121,11 @@ impl Character {
         config: CharacterConfig,
         body: RigidBodyHandle,
     ) -> Result<Self, Error> {
-        let (world, rules) = (world.as_world_view(), rules(&config)?);
+        let (world, setup) = (world.as_world_view(), Setup::shared(config)?);
+        let rules = setup.rules;
         let body = Body::find(world.bodies, world.colliders, body)?;
         let feet = rules.check_position(world.bodies[body.handle].translation(), "body")?;
-        Ok(Self { config, rules, moves: None, body, state: CharacterState::new(feet, rules.up) })
+        Ok(Self { setup, body, state: CharacterState::new(feet, rules.up).into() })
     }
 
     /// Removes the body. A game with loose sets removes [`body`](Self::body) itself, and drops the
@@ -196,12 +199,12 @@ impl Character {
     /// # Errors
     /// [`Error::InvalidConfig`] if the state's up lies along the config's plane lock.
     pub fn set_state(&mut self, state: &CharacterState) -> Result<(), Error> {
-        if state.up != self.rules.up {
+        if state.up != self.setup.rules.up {
             self.set_up(state.up)?;
             // Making a unit vector unit again may change its last bit.
-            self.rules.up = state.up;
+            Arc::make_mut(&mut self.setup).rules.up = state.up;
         }
-        self.state.clone_from(state);
+        *self.state = state.clone();
         Ok(())
     }
 
@@ -238,7 +241,7 @@ impl Character {
     fn throw(&mut self, velocity: Vector, adds: bool) -> Result<(), Error> {
         let velocity = error::finite(velocity, "velocity")?;
         let kept = if adds { self.state.velocity() } else { self.state.walk };
-        let slow_enough = (kept + velocity).length() <= 2e5 * self.rules.radius;
+        let slow_enough = (kept + velocity).length() <= 2e5 * self.setup.rules.radius;
         error::input(slow_enough, "velocity", "at most 200,000 times the radius a second")?;
         // A velocity that the game gives after a teleport comes in place of the deck's.
         if self.state.arrival_velocity().is_some() {
@@ -247,7 +250,7 @@ impl Character {
         if !adds {
             self.state.set_velocity_given(Vector::ZERO);
         }
-        self.state.add_velocity(self.rules.in_plane(velocity));
+        self.state.add_velocity(self.setup.rules.in_plane(velocity));
         self.state.jump.rising = false;
         if velocity != Vector::ZERO {
             self.state.moves.let_go();
@@ -260,7 +263,7 @@ impl Character {
 
     /// Its present config.
     pub fn config(&self) -> &CharacterConfig {
-        &self.config
+        &self.setup.config
     }
 
     /// Changes the config, up included. The body follows at the next update.
@@ -277,13 +280,16 @@ impl Character {
     /// [`Error::InvalidConfig`] names a field that is out of range.
     pub fn set_config(&mut self, config: CharacterConfig) -> Result<(), Error> {
         let mut rules = rules(&config)?;
-        if config.mover.up == self.config.mover.up {
-            rules.up = self.rules.up;
+        if config.mover.up == self.setup.config.mover.up {
+            rules.up = self.setup.rules.up;
         }
         // Its feet stay, so the centre of its lower sphere moves.
-        self.state.shift_anchor(self.state.up * (rules.radius - self.rules.radius));
-        (self.rules, self.config) = (rules, config);
-        self.state.turn_up(rules.up, &self.shaped(self.state.crouched));
+        let shift = self.state.up * (rules.radius - self.setup.rules.radius);
+        self.state.shift_anchor(shift);
+        let setup = Arc::make_mut(&mut self.setup);
+        (setup.rules, setup.config) = (rules, config);
+        let capsule = self.shaped(self.state.crouched);
+        self.state.turn_up(rules.up, &capsule);
         Ok(())
     }
 
@@ -298,7 +304,7 @@ impl Character {
     /// # Errors
     /// [`Error::InvalidConfig`] if `up` is zero or not finite.
     pub fn set_up(&mut self, up: impl Into<Vector>) -> Result<(), Error> {
-        self.set_config(self.config.with_mover(self.config.mover.with_up(up)))
+        self.set_config(self.setup.config.with_mover(self.setup.config.mover.with_up(up)))
     }
 
     /// Faces `yaw` at once. The body follows at the next update.
@@ -346,7 +352,7 @@ impl Character {
     /// out the [ground's own](crate::Footing::velocity), and so suits a walk animation. In the air it
     /// includes what it kept from a platform.
     pub fn velocity(&self) -> Vector {
-        let own = match self.config.velocity_mode {
+        let own = match self.setup.config.velocity_mode {
             VelocityMode::Clipped => self.state.velocity(),
             VelocityMode::FromMove => self.state.made,
         };
@@ -412,20 +418,20 @@ impl Character {
     /// The rules for its capsule, standing or crouched.
     #[inline]
     fn shaped(&self, crouched: bool) -> Rules {
-        let Rules { height, radius, .. } = self.rules;
+        let Rules { height, radius, .. } = self.setup.rules;
         Rules {
             height: if crouched {
-                self.config.crouch_height.clamp(2.0 * radius, height)
+                self.setup.config.crouch_height.clamp(2.0 * radius, height)
             } else {
                 height
             },
-            ..self.rules
+            ..self.setup.rules
         }
     }
 
     #[inline]
     fn placing(&self, world: &WorldView<'_>, state: &CharacterState) -> Option<Placing> {
-        self.body.placing(world, build(&self.config, &self.shaped(state.crouched)), state)
+        self.body.placing(world, build(&self.setup.config, &self.shaped(state.crouched)), state)
     }
 
     fn place(&self, world: &mut WorldView<'_>) {
@@ -433,11 +439,6 @@ impl Character {
             placing.carry_out(world);
         }
     }
-}
-
-fn rules(config: &CharacterConfig) -> Result<Rules, Error> {
-    let rules = Rules::new(&config.mover)?;
-    config.check().map(|()| rules)
 }
 
 fn build(config: &CharacterConfig, rules: &Rules) -> Build {

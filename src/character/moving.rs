@@ -9,11 +9,12 @@ use crate::moves::{Arrival, Move, Moves, Situation};
 use crate::nearby::Scope;
 use crate::probe::{Probe, Surface};
 use rapier3d::math::{Real, Vector};
+use std::sync::Arc;
 
 impl Character {
     /// The [built-in moves](crate::moves) that are on.
     pub fn moves(&self) -> &Moves {
-        self.moves.as_deref().unwrap_or(&Moves::NONE)
+        self.setup.moves.as_deref().unwrap_or(&Moves::NONE)
     }
 
     /// Turns [built-in moves](crate::moves) on and off, at any time. One that is turned off under way ends at
@@ -23,10 +24,11 @@ impl Character {
     /// [`Error::InvalidConfig`] names a field that is out of range.
     pub fn set_moves(&mut self, moves: Moves) -> Result<(), Error> {
         moves.check()?;
-        match &mut self.moves {
-            _ if moves == Moves::NONE => self.moves = None,
+        self.state.rest = None;
+        match &mut Arc::make_mut(&mut self.setup).moves {
+            slot if moves == Moves::NONE => *slot = None,
             Some(old) => **old = moves,
-            None => self.moves = Some(Box::new(moves)),
+            slot => *slot = Some(Box::new(moves)),
         }
         Ok(())
     }
@@ -65,7 +67,7 @@ impl Character {
     /// None if there is nothing for them to do.
     #[inline]
     pub(super) fn moves_in_play(&self) -> Option<&Moves> {
-        (self.moves.is_some() || self.state.moves.is_busy()).then(|| self.moves())
+        (self.setup.moves.is_some() || self.state.moves.is_busy()).then(|| self.moves())
     }
 
     fn probe_at<'a>(&self, state: &CharacterState, scope: &Scope<'a>, feet: Vector) -> Probe<'a> {
@@ -82,14 +84,14 @@ impl Character {
         feet: Vector,
         intent: &Intent,
     ) -> Result<Intent, Error> {
-        let [press, ground] = state.jump_windows(&self.config, intent.jump);
+        let [press, ground] = state.jump_windows(&self.setup.config, intent.jump);
         let (mut memory, sensors) = (state.moves, scope.queries.in_order(&state.sensors));
         let situation = Situation {
-            config: &self.config,
+            config: &self.setup.config,
             probe: self.probe_at(state, scope, feet),
             crouched_height: self.shaped(true).height,
             intent: *intent,
-            push: self.rules.in_plane(state.frame * intent.wish(state.frame, 1.0)?),
+            push: self.setup.rules.in_plane(state.frame * intent.wish(state.frame, 1.0)?),
             dt: scope.dt,
             up: state.up,
             frame: state.frame,
@@ -131,7 +133,7 @@ impl Character {
             && !state.free
             && outset.snaps;
         outset.sink = if walks && state.pivot.is_none() {
-            state.moves.perch.min(self.rules.radius)
+            state.moves.perch.min(self.setup.rules.radius)
         } else {
             0.0
         };
@@ -162,14 +164,14 @@ impl Character {
         let (sink, up) = (-request.feet_height, state.up);
         movement.translation -= up * sink;
         let arrival = Arrival {
-            config: &self.config,
+            config: &self.setup.config,
             probe: self.probe_at(state, scope, request.origin + movement.translation),
             crouched_height: self.shaped(true).height,
             support: movement.support,
             gain: movement.translation.dot(up),
             sink,
             was_grounded: state.is_grounded(),
-            is_rising: state.is_rising() || request.translation.dot(up) > self.rules.slop,
+            is_rising: state.is_rising() || request.translation.dot(up) > self.setup.rules.slop,
             is_held: state.free || movement.crushed || movement.stuck,
             is_crouched: state.crouched,
         };
@@ -185,9 +187,9 @@ impl Character {
             let Surface { collider, subshape, point, normal, velocity, .. } = *floor;
             let footing =
                 Footing { collider, subshape, point, normal, surface_normal: normal, velocity };
-            movement.stand_on(footing, self.rules.skin);
+            movement.stand_on(footing, self.setup.rules.skin);
             // It stands still, but for the rounding of its way down and up again.
-            if movement.translation.length() <= self.rules.same_move(request.origin)
+            if movement.translation.length() <= self.setup.rules.same_move(request.origin)
                 && state.walk == Vector::ZERO
             {
                 movement.translation = Vector::ZERO;

@@ -43,7 +43,7 @@ impl Character {
                     Passer::body(&rules, scope, feet, neighbour.body)
                 }
                 (Layer::Solid, Mobility::Character) => {
-                    state.as_passer(neighbour, &self.config, &rules, scope)
+                    state.as_passer(neighbour, &self.setup.config, &rules, scope)
                 }
                 _ => None,
             };
@@ -52,7 +52,7 @@ impl Character {
         if is_pressed {
             state.recall_presses(&rules, scope, &mut passers);
         }
-        passers.push(Passer::bystanders(self.config.mass));
+        passers.push(Passer::bystanders(self.setup.config.mass));
         impacts::pass(&rules, scope, feet, carry, &mut passers)
     }
 

@@ -10,9 +10,9 @@
 //! 8. Exchange momentum with the bodies that it touches and stands on.
 
 use super::company::{Company, Others};
-use super::events::Events;
 use super::limits::USUAL_FRICTION;
 use super::props::{Core, Links, Nudges, Props};
+use super::rest::{Given, Rest};
 use super::riding::Carriage;
 use super::seam::Outset;
 use super::shoving::{self, Jostle};
@@ -27,70 +27,91 @@ use crate::nearby::{Drift, Layer, Own, Scope};
 use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryFilter;
 
-#[derive(Debug)]
-pub(super) struct Plan {
-    pub state: CharacterState,
-    pub report: Report,
+/// What a tick comes to, beside the next state and the report.
+#[derive(Default)]
+pub(super) struct Effects {
     pub nudges: Nudges,
     pub others: Others,
 }
 
-impl Plan {
-    /// To stay as it is.
-    #[inline]
-    pub fn new(state: &CharacterState) -> Self {
-        let movement = Movement::still(state.support, state.up);
-        let report = Report { movement, platform_turn: 0.0, events: Events::new() };
-        Self { state: state.clone(), report, nudges: Nudges::new(), others: Others::default() }
-    }
-}
-
 impl Character {
-    /// Fills in a plan that is [new](Plan::new) so far. It is large enough for a copy to show.
-    /// The body must have passed its check.
+    /// Goes on to its next state, and changes nothing in the world. `report` is [still](Report::still) so far, and
+    /// is large enough for a copy to show. `before` is shown the character as it was, with its next state. The body
+    /// must have passed its check.
+    #[inline(always)]
     pub(super) fn plan(
-        &self,
-        plan: &mut Plan,
+        &mut self,
+        report: &mut Report,
         world: &WorldRef<'_>,
-        intent: &Intent,
-        options: &UpdateOptions<'_>,
+        (intent, options): (&Intent, &UpdateOptions<'_>),
+        effects: &mut Effects,
+        before: impl FnOnce(&Self, &CharacterState, &Effects),
     ) -> Result<(), Error> {
-        self.rules.check_position(self.state.feet, "feet")?;
+        self.setup.rules.check_position(self.state.feet, "feet")?;
         let dt = world.time_step(options.dt)?;
-        let wish = intent.wish(self.state.frame, self.config.speed)?;
-        if dt > 0.0 {
-            let queries = world.queries(self.filter(options));
-            let scope =
-                Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
-            self.advance(plan, world, scope, intent, wish)?;
+        let wish = intent.wish(self.state.frame, self.setup.config.speed)?;
+        let (queries, given) =
+            (world.queries(self.filter(options)), Given { intent, wish, gravity: world.gravity });
+        let scope = Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
+        if dt == 0.0
+            || given.is_idle() && self.goes_on_resting(report, effects, world, scope, &given)
+        {
+            before(self, &self.state, effects);
+            return Ok(());
+        }
+        let (mut state, mut rest) = (CharacterState::clone(&self.state), None);
+        self.advance((&mut state, &mut rest), report, effects, world, scope, &given)?;
+        before(self, &state, effects);
+        *self.state = state;
+        if rest.is_some() {
+            self.state.rest = rest;
         }
         Ok(())
     }
 
-    #[inline]
-    fn advance(
+    #[inline(never)]
+    fn goes_on_resting(
         &self,
-        plan: &mut Plan,
+        report: &mut Report,
+        effects: &mut Effects,
         world: &WorldRef<'_>,
         scope: Scope<'_>,
-        intent: &Intent,
-        wish: Vector,
+        given: &Given<'_>,
+    ) -> bool {
+        let drift = Carriage::default().drift(&self.setup.rules, self.state.feet, scope.dt);
+        let own = self.own(world, &drift);
+        self.rests_on(
+            report,
+            &mut effects.others,
+            given,
+            &Scope { own: Some(&own), drift, ..scope },
+        )
+    }
+
+    #[inline(never)]
+    fn advance(
+        &self,
+        (state, rest): (&mut CharacterState, &mut Option<Rest>),
+        report: &mut Report,
+        Effects { nudges, others }: &mut Effects,
+        world: &WorldRef<'_>,
+        scope: Scope<'_>,
+        given @ &Given { intent, wish, .. }: &Given<'_>,
     ) -> Result<(), Error> {
-        let Plan { state, report: Report { movement, platform_turn, events }, nudges, others } =
-            plan;
-        let (config, dt) = (&self.config, scope.dt);
+        let Report { movement, platform_turn, events } = report;
+        let (config, dt) = (&self.setup.config, scope.dt);
         let ground = state.support.ground().copied();
         let coasting = state.ride.velocity + state.velocity_given();
         let walked = [state.walk, state.made - state.skid - state.slide];
 
         let arrival = state.arrival_velocity();
-        let carriage @ Carriage { carry, .. } = state.begin_ride(config, &self.rules, &scope);
-        self.rules.check_move(carry, "velocity × dt")?;
+        let carriage @ Carriage { carry, .. } = state.begin_ride(config, &self.setup.rules, &scope);
+        self.setup.rules.check_move(carry, "velocity × dt")?;
         *platform_turn = carriage.turn;
         if config.riding.turn {
             state.yaw = wrap(state.yaw + carriage.turn);
         }
-        let drift = carriage.drift(&self.rules, state.feet, dt);
+        let drift = carriage.drift(&self.setup.rules, state.feet, dt);
         let own = self.own(world, &drift);
         let dropping = intent.drop_through || state.drop_left > 0.0;
         let mut scope = Scope { own: Some(&own), drift, dropping, ..scope };
@@ -104,7 +125,7 @@ impl Character {
             None => (intent, wish),
         };
         if intent.drop_through {
-            state.drop_left = 4.0 * self.rules.skin + 0.25 * self.rules.radius;
+            state.drop_left = 4.0 * self.setup.rules.skin + 0.25 * self.setup.rules.radius;
         }
         scope.dropping = state.drop_left > 0.0;
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
@@ -122,10 +143,10 @@ impl Character {
             props.kick(state, &scope, outset.kick);
         }
         let rises = [state.velocity(), state.ride.velocity].map(|it| it.dot(state.up));
-        let mut company = Company::default();
-        company.scout(&scope, rules, [state.feet, feet], outset.translation, others);
+        let mut company = Company::new(rules, [state.feet, feet], outset.translation);
+        company.scout(&scope, rules, [feet, outset.translation], others);
         let own = Own { is_thronged: others.is_throng(), ..own };
-        let scope = Scope { own: Some(&own), scouted: company.scouted.as_ref(), ..scope };
+        let scope = Scope { own: Some(&own), scouted: Some(&company.scouted), ..scope };
         state.presence.badge.shoves = config.shoving;
         let shoved = config.shoving.then(|| {
             let (strength, wish, fastest) = (
@@ -224,32 +245,41 @@ impl Character {
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         props.see_striker_off(state, &scope);
+        if given.is_idle() && nudges.is_empty() {
+            *rest = self.rest_after(
+                (state, report),
+                given,
+                &scope,
+                (&company, others),
+                outset.translation,
+            );
+        }
         Ok(())
     }
 
     #[inline]
     pub(super) fn filter<'a>(&self, options: &UpdateOptions<'a>) -> QueryFilter<'a> {
-        let groups = options.filter.groups.or(Some(self.config.collision_groups));
+        let groups = options.filter.groups.or(Some(self.setup.config.collision_groups));
         QueryFilter { groups, ..options.filter }
     }
 
     /// It weighs what a body of its mass would, unless the game does gravity by itself.
     #[inline]
     fn weight_gravity(&self, of_world: Vector) -> Real {
-        if of_world == Vector::ZERO { self.config.gravity } else { of_world.length() }
+        if of_world == Vector::ZERO { self.setup.config.gravity } else { of_world.length() }
     }
 
     /// See [`Own::strength`].
     #[inline]
     pub(super) fn strength(&self, gravity: Vector) -> Real {
         let friction = (USUAL_FRICTION * self.weight_gravity(gravity)).max(Real::MIN_POSITIVE);
-        self.config.push_force / friction
+        self.setup.config.push_force / friction
     }
 
     #[inline]
     fn own<'a>(&self, world: &WorldRef<'a>, drift: &Drift) -> Own<'a> {
         // Not read from the body, which learns of a launch from a restore but not from the launch.
-        let expected = self.state.body_velocity(self.rules.radius);
+        let expected = self.state.body_velocity(self.setup.rules.radius);
         let is_mistaken = self.state.presence.badge.pushed == 0 && !drift.matches(expected);
         let own = Own::new(self.body.handle, world.joints, self.strength(world.gravity));
         Own { mistaken: is_mistaken.then_some(expected), ..own }
@@ -271,10 +301,10 @@ impl Character {
         if outset.takes_off {
             movement.support = Support::Air;
         }
-        state.follow(&self.config, movement, outset, scope.dt, yields);
+        state.follow(&self.setup.config, movement, outset, scope.dt, yields);
         movement.support = state.support;
-        state.pivot = movement.folded.then(|| state.centre(&self.rules));
-        state.note_heads(&self.rules, scope, movement, last_head);
+        state.pivot = movement.folded.then(|| state.centre(&self.setup.rules));
+        state.note_heads(&self.setup.rules, scope, movement, last_head);
         let descent = (movement.translation - movement.carried).dot(state.up).abs();
         let is_held = state.is_held_up();
         state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
@@ -291,7 +321,7 @@ impl Character {
         movement: &Movement,
         outset: &Outset,
     ) {
-        let (config, rules) = (&self.config, &self.shaped(state.crouched));
+        let (config, rules) = (&self.setup.config, &self.shaped(state.crouched));
         state.presence.velocity = Vector::ZERO;
         state.end_ride(
             config,
@@ -314,6 +344,6 @@ impl Character {
 
     fn can_stand(&self, scope: Scope<'_>, feet: Vector) -> bool {
         let crouched = self.shaped(true);
-        survey::has_headroom(&crouched, scope, feet, self.rules.height - crouched.height)
+        survey::has_headroom(&crouched, scope, feet, self.setup.rules.height - crouched.height)
     }
 }

@@ -1,7 +1,7 @@
 //! A tick that only reads the world: the plan of an update, and none of its changes.
 
 use super::net::Moment;
-use super::plan::Plan;
+use super::plan::Effects;
 use super::state::Anchor;
 use super::{Character, Intent, Report, UpdateOptions, WorldRef};
 use crate::error::Error;
@@ -52,10 +52,9 @@ impl Character {
         let world = world.into();
         self.body.check(world.bodies, world.colliders)?;
         self.check_ride(&world)?;
-        let mut plan = Plan::new(&self.state);
-        self.plan(&mut plan, &world, &intent, &options)?;
-        self.state = plan.state;
-        Ok(plan.report)
+        let mut report = Report::still(&self.state);
+        self.plan(&mut report, &world, (&intent, &options), &mut Effects::default(), |_, _, _| {})?;
+        Ok(report)
     }
 
     /// On a platform that stands in from the present, it would make up the whole way since in one tick, and be thrown.
@@ -79,12 +78,12 @@ impl Character {
         world: impl Into<WorldRef<'a>>,
         feet: impl Into<Vector>,
     ) -> Result<(), Error> {
-        let (world, feet) = (world.into(), self.rules.check_position(feet.into(), "feet")?);
+        let (world, feet) = (world.into(), self.setup.rules.check_position(feet.into(), "feet")?);
         self.body.check(world.bodies, world.colliders)?;
         let queries = world.queries(QueryFilter::new());
         self.state.teleport(feet);
         let scope = Scope::new(world.seen_through(&queries), world.time_step_or_zero());
-        self.state.note_arrival(&self.config, &self.rules, &scope);
+        self.state.note_arrival(&self.setup.config, &self.setup.rules, &scope);
         Ok(())
     }
 }

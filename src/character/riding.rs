@@ -9,7 +9,7 @@ use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
 use crate::mover::impacts::Passage;
 use crate::mover::{Footing, Movement, Rules, Support, survey};
-use crate::nearby::{Drift, Layer, Mobility, Scope};
+use crate::nearby::{Drift, Layer, Mobility, Scope, Scouted};
 use crate::planes::{self, Plane};
 use crate::rigid;
 use crate::tolerances::{FIRM_PUSH, TELEPORT};
@@ -254,7 +254,8 @@ impl CharacterState {
         scope: &Scope<'_>,
     ) {
         let mut first = None::<ColliderHandle>;
-        scope.scout(rules.region([self.feet; 2], TELEPORT * rules.height), 0.0, |source, _, _| {
+        let mut around = Scouted::new(rules.region([self.feet; 2], TELEPORT * rules.height));
+        scope.scout(&mut around, 0.0, |source, _, _| {
             let moves = source.mobility != Mobility::Character
                 && platform(scope, source.collider).is_some_and(|it| rigid::is_under_way(it.2));
             if moves && first.is_none_or(|it| scope.queries.order(source.collider, it).is_lt()) {

@@ -57,7 +57,7 @@ impl Character {
         intent: &Intent,
         wish: Vector,
     ) -> Result<Outset, Error> {
-        let (config, dt, frame) = (&self.config, scope.dt, state.frame);
+        let (config, dt, frame) = (&self.setup.config, scope.dt, state.frame);
         let is_slowed = state.crouched && intent.is_stick();
         let wish = if is_slowed { wish * config.crouch_speed_factor } else { wish };
         let in_world = |wish: Vector| rules.in_plane(frame * wish);
@@ -121,7 +121,7 @@ impl Character {
         seam: &Seam,
         outset: &mut Outset,
     ) {
-        let (config, ground) = (&self.config, state.support.ground());
+        let (config, ground) = (&self.setup.config, state.support.ground());
         let surface =
             ground.map(|it| scope.response_to(it.collider, it.subshape)).unwrap_or_default();
         if let Some(speed) = seam.jump_speed {

@@ -79,7 +79,7 @@ pub struct CharacterState {
 
 impl Clone for CharacterState {
     /// Each tick makes one, and a derived clone would copy the lists an item at a time.
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> CharacterState {
         let copy = |it: &Colliders| {
             if it.is_empty() { Colliders::new() } else { Colliders::from_slice(it) }
@@ -175,7 +175,7 @@ impl CharacterState {
     }
 
     /// Each collider that it names, some of them more than once.
-    pub(super) fn colliders(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
+    pub(crate) fn colliders(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
         let [first, second] = self.presses.map(|slot| slot.map(|it| it.collider));
         let single = [
             self.footing().map(|it| it.collider),

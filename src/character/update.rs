@@ -1,10 +1,7 @@
 //! One tick of a character: a plan, and then its changes to the world.
 
-use super::plan::Plan;
-use super::props::Nudges;
-use super::{
-    AsWorldView, Character, CharacterState, Intent, Report, UpdateOptions, WorldRef, WorldView,
-};
+use super::plan::Effects;
+use super::{AsWorldView, Character, Intent, Report, UpdateOptions, WorldRef, WorldView};
 use crate::error::Error;
 
 impl Character {
@@ -54,23 +51,24 @@ impl Character {
         options: &UpdateOptions<'_>,
     ) -> Result<Report, Error> {
         self.body.check(world.bodies, world.colliders)?;
-        let mut plan = Plan::new(&self.state);
-        self.plan(&mut plan, &WorldRef::from(&*world), intent, options)?;
-        self.carry_out(world, plan.state, &plan.nudges);
-        Ok(plan.report)
+        let mut report = Report::still(&self.state);
+        self.tick_into(&mut report, world, (intent, options))?;
+        Ok(report)
     }
 
-    #[inline]
-    pub(super) fn carry_out(
+    /// `report` is still so far, and the body has passed its check.
+    pub(super) fn tick_into(
         &mut self,
+        report: &mut Report,
         world: &mut WorldView<'_>,
-        state: CharacterState,
-        nudges: &Nudges,
-    ) {
-        self.state = state;
-        for nudge in nudges {
+        input: (&Intent, &UpdateOptions<'_>),
+    ) -> Result<(), Error> {
+        let mut effects = Effects::default();
+        self.plan(report, &WorldRef::from(&*world), input, &mut effects, |_, _, _| {})?;
+        for nudge in &effects.nudges {
             nudge.carry_out(world);
         }
         self.place(world);
+        Ok(())
     }
 }

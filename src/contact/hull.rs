@@ -4,24 +4,26 @@
 //! shape that rapier collides with. Its points are.
 
 use super::simplex::{Pair, Simplex, Warmth, narrow, widen};
+use super::support::{Index, furthest};
 use super::{Capsule, Placement, Proximity, buried};
-use crate::math::Wide;
 use crate::tolerances::{GJK, GJK_ROUNDS};
 use rapier3d::glamx::DVec3;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::{SharedShape, SupportMap, TypedShape};
 use std::cell::Cell;
+use std::rc::Rc;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Hull {
     placement: Placement,
     shape: SharedShape,
+    index: Option<Rc<Index>>,
     warmth: Cell<Warmth>,
 }
 
 impl Hull {
-    pub fn new(placement: Placement, shape: SharedShape) -> Self {
-        Self { placement, shape, warmth: Cell::default() }
+    pub fn new(placement: Placement, shape: SharedShape, index: Option<Rc<Index>>) -> Self {
+        Self { placement, shape, index, warmth: Cell::default() }
     }
 
     pub(super) fn without_trace<T>(&self, ask: impl FnOnce() -> T) -> T {
@@ -44,14 +46,16 @@ impl Hull {
                 return self.shape.as_support_map().map_or(nowhere, custom);
             }
         };
-        self.gjk(capsule, far, hull, |toward| furthest(hull.points(), toward))
+        self.gjk(capsule, far, hull, |toward| match &self.index {
+            Some(index) => index.furthest(hull.points(), toward),
+            None => furthest(hull.points(), toward),
+        })
     }
 
     #[inline]
     fn gjk(
         &self,
         capsule: &Capsule,
-
         far: Real,
         shape: &dyn SupportMap,
         furthest: impl Fn(Vector) -> Vector,
@@ -102,44 +106,5 @@ impl Hull {
             return buried::in_support_map(capsule, &self.placement, shape);
         }
         answer(offset, squared, squared.sqrt(), top, simplex.is_face())
-    }
-}
-
-#[inline]
-fn furthest(points: &[Vector], toward: Vector) -> Vector {
-    let (fours, rest) = points.as_chunks::<4>();
-    let [x, y, z] = [Wide::splat(toward.x), Wide::splat(toward.y), Wide::splat(toward.z)];
-    let (mut most, mut best, mut index) =
-        (Wide::splat(Real::MIN), Wide::ZERO, Wide::from([0.0, 1.0, 2.0, 3.0]));
-    for [a, b, c, d] in fours {
-        let reach = Wide::from([a.x, b.x, c.x, d.x]) * x
-            + Wide::from([a.y, b.y, c.y, d.y]) * y
-            + Wide::from([a.z, b.z, c.z, d.z]) * z;
-        best = reach.simd_gt(most).select(index, best);
-        most = reach.fast_max(most);
-        index += Wide::splat(4.0);
-    }
-    let (mut winner, mut furthest) = (0, Real::MIN);
-    let mut offer = |index: usize, reach: Real| {
-        (winner, furthest) = if reach > furthest { (index, reach) } else { (winner, furthest) }
-    };
-    best.to_array()
-        .into_iter()
-        .zip(most.to_array())
-        .for_each(|(index, reach)| offer(index as u32 as usize, reach));
-    (4 * fours.len()..).zip(rest).for_each(|(index, point)| offer(index, point.dot(toward)));
-    points.get(winner).copied().unwrap_or(Vector::NAN)
-}
-
-#[test]
-fn the_furthest_point_is_the_one_that_a_plain_search_finds() {
-    let mut random = fastrand::Rng::with_seed(1);
-    for count in (1..40).cycle().take(4000) {
-        let mut point = |_| Vector::from_array([(); 3].map(|()| random.f64() as Real - 0.5));
-        let (toward, points): (Vector, Vec<Vector>) = (point(0), (0..count).map(point).collect());
-        assert_eq!(
-            furthest(&points, toward).dot(toward),
-            points.iter().map(|point| point.dot(toward)).fold(Real::MIN, Real::max)
-        );
     }
 }

@@ -9,6 +9,7 @@ mod half_space;
 mod hull;
 mod segment;
 mod simplex;
+mod support;
 mod triangle;
 mod vectors;
 
@@ -17,6 +18,7 @@ pub(crate) use curved::Curved;
 pub(crate) use half_space::HalfSpace;
 pub(crate) use hull::Hull;
 pub(crate) use segment::Segment;
+pub(crate) use support::Indexes;
 pub(crate) use triangle::Triangle;
 pub(crate) use vectors::Vectors;
 

@@ -4,10 +4,11 @@ use super::{CharacterAutostep, CharacterLength, KinematicCharacterController};
 use crate::error::Error;
 use crate::math::{PI, turned};
 use crate::mover::{MoverConfig, Rules, slope};
+use crate::shortcuts::Shortcut;
 use crate::tolerances::{LEAST_SKIN, LONGEST_REACH};
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::shape::{Shape, TypedShape};
-use std::cell::Cell;
+use std::cell::RefCell;
 
 /// All that rules depend on.
 type Settings =
@@ -43,10 +44,10 @@ impl Upright {
     }
 
     /// A game asks with the same settings call after call, and checking them is a tenth of a move.
-    #[inline]
+    #[inline(always)]
     pub fn rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
         thread_local! {
-            static LAST: Cell<Option<(Settings, Rules)>> = const { Cell::new(None) };
+            static LAST: RefCell<Option<(Settings, Rules)>> = const { RefCell::new(None) };
         }
         let KinematicCharacterController { up, offset, slide, autostep, snap_to_ground, .. } =
             *controller;
@@ -57,12 +58,19 @@ impl Upright {
             controller.min_slope_slide_angle,
         ];
         let settings = (up, offset, slide, autostep, snap_to_ground, numbers);
-        match LAST.get() {
-            Some((last, rules)) if last == settings => Ok(rules),
-            _ => self.new_rules(controller).inspect(|rules| LAST.set(Some((settings, *rules)))),
+        let known = LAST.with_borrow(|last| match last {
+            Some((last, rules)) if *last == settings && Shortcut::LastRules.is_on() => {
+                Some(Shortcut::LastRules.taken(*rules))
+            }
+            _ => None,
+        });
+        match known {
+            Some(rules) => Ok(rules),
+            None => self.new_rules(controller).inspect(|rules| LAST.set(Some((settings, *rules)))),
         }
     }
 
+    #[cold]
     fn new_rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
         controller.check()?;
         let measure = |length: CharacterLength, whole: Real| match length {

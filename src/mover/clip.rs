@@ -13,6 +13,7 @@ pub(crate) struct Obstacles<'a> {
 
 impl Movement {
     /// Leaves out the colliders that `spared` picks. On foot, floors are followed and take nothing.
+    #[inline]
     pub(crate) fn obstacles(&self, spared: impl Fn(ColliderHandle) -> bool) -> Obstacles<'_> {
         let counts = |touch: &&Touch| {
             let is_followed = touch.kind == TouchKind::Floor && !self.free;
@@ -53,7 +54,12 @@ impl Obstacles<'_> {
     }
 
     /// A level velocity, turned as the walk was: along the lines where the walls meet the floor.
+    #[inline]
     pub fn clip_level(&self, level: Vector) -> Vector {
+        if self.planes.is_empty() { level } else { self.clip_by_lines(level) }
+    }
+
+    fn clip_by_lines(&self, level: Vector) -> Vector {
         let Movement { up, floor, .. } = *self.movement;
         let lines: Planes = self.planes.iter().filter_map(|wall| wall.line_on(floor, up)).collect();
         lines.clip(level)

@@ -35,7 +35,12 @@ impl Motion<'_> {
                 matches!(is_clear, InReach::Nothing).then(|| {
                     movement.support = Support::Air;
                     movement.floor = self.nearby.frame.to_world(Vector::Y);
-                    Shortcut::PlainMove.taken(from.base + translation)
+                    let is_lost = self.is_negligible(translation, translation);
+                    Shortcut::PlainMove.taken(if is_lost {
+                        from.base
+                    } else {
+                        from.base + translation
+                    })
                 })
             }
             [floor] if translation.y <= 0.0 && !self.free && rules.snap > 0.0 => {
@@ -62,10 +67,11 @@ impl Motion<'_> {
         let bears = |it: &Contact| it.on_face && it.gap > 0.0 && self.rests_on_floor(it);
         if !bears(floor) || floor.normal.y < rules.grip || floor.source.one_way {
             return None;
-        } else if wanted == Vector::ZERO {
-            return Some((from.base, *floor));
         }
         let delta = self.plane(floor, rules.skin)?.lift(wanted);
+        if wanted == Vector::ZERO {
+            return Some((from.base, *floor));
+        }
         // As a sweep reckons it, the face itself is not in the way.
         if floor.gap + floor.normal.dot(delta) < rules.skin.min(floor.gap) - rules.slop {
             return None;

@@ -168,6 +168,31 @@ impl Movement {
         }
     }
 
+    /// The same in place, which leaves the memory of the touches alone.
+    #[inline(always)]
+    pub(crate) fn make_still(&mut self, new_support: Support, new_up: Vector) {
+        let Self {
+            translation,
+            carried,
+            pushed_out,
+            support,
+            stepped,
+            crushed,
+            stuck,
+            folded,
+            touches,
+            slid,
+            free,
+            lock,
+            up,
+            floor,
+        } = self;
+        [*translation, *carried, *pushed_out] = [Vector::ZERO; 3];
+        [*crushed, *stuck, *folded, *slid, *free] = [false; 5];
+        (*support, *stepped, *lock, *up, *floor) = (new_support, 0.0, None, new_up, new_up);
+        touches.clear();
+    }
+
     /// Whether the capsule ends on walkable ground.
     pub fn is_grounded(&self) -> bool {
         self.support.ground().is_some()

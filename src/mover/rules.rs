@@ -137,14 +137,14 @@ impl Rules {
     }
 
     /// Refuses a position so far out that it is rounded too coarsely.
-    #[inline]
+    #[inline(always)]
     pub fn check_position(&self, at: Vector, argument: &'static str) -> Result<Vector, Error> {
         let rounding = rounding(error::finite(at, argument)?);
         let rule = "nearer to the origin: within a million times the radius, in `f32`";
         error::input(rounding <= COARSEST_POSITION * self.radius, argument, rule).map(|()| at)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn check_move(&self, translation: Vector, argument: &'static str) -> Result<Vector, Error> {
         let longest = LONGEST_MOVE * self.radius;
         let short = error::finite(translation, argument)?.length_squared() <= longest * longest;

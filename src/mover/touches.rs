@@ -110,12 +110,13 @@ impl Motion<'_> {
             subshape: contact.source.subshape,
             point,
             normal,
-            speed: self.nearby.scope.relative_velocity(&contact.source, point).dot(normal),
+            // With one sign of zero, a rest need not keep it.
+            speed: self.nearby.scope.relative_velocity(&contact.source, point).dot(normal) + 0.0,
             gap: contact.gap,
             kind: kind_of(contact, self.rules),
             blocked: remaining.is_some(),
             travelled: frame.to_world(base - self.capsule.base),
-            remaining: frame.to_world(remaining.unwrap_or_default()),
+            remaining: remaining.map_or(Vector::ZERO, |it| frame.to_world(it)),
         }
     }
 

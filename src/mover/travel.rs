@@ -75,14 +75,17 @@ pub(crate) fn travel_into(
     request: &Request,
 ) {
     (movement.free, movement.lock) = (request.free, rules.lock);
-    let moved = Motion::run(rules, scope, request, |motion| {
-        let moved = if motion.nearby.movers.is_empty() { None } else { motion.follow_step() };
+    let mut moved = None;
+    Motion::run(rules, scope, request, |motion| {
+        if !motion.nearby.movers.is_empty() {
+            moved = motion.follow_step();
+        }
         if moved.is_none() {
             motion.make(movement, request);
         }
-        moved
     });
-    if let Some((drift, passage)) = moved {
+    if let Some((drift, passage)) = &moved {
+        let drift = *drift;
         let scope = Scope { drift, held_back: &passage.held_back, ..scope };
         let (start, origin) = (request.origin, request.origin + passage.shift());
         let translation = passage.rest_of(request.translation);

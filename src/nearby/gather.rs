@@ -4,7 +4,9 @@ use super::order::Leaf;
 use super::triangles::Facet;
 use super::{Bounds, Layer, Mobility, Nearby, Part, Parts, Region, Scope, Search, Source};
 use super::{heightfield, one_way};
-use crate::contact::{Cuboid, Curved, HalfSpace, Hull, Placement, Segment, Solid, Triangle};
+use crate::contact::{
+    Cuboid, Curved, HalfSpace, Hull, Indexes, Placement, Segment, Solid, Triangle,
+};
 use crate::planes::Plane;
 use crate::rigid;
 use crate::tolerances::SOLID_COST;
@@ -18,7 +20,7 @@ use std::cell::Cell;
 impl Nearby<'_> {
     pub fn gather(&mut self) {
         let world = self.frame.world();
-        let Parts { parts, triangles, leaves, found } = &mut *self.memory;
+        let Parts { parts, triangles, leaves, found, hulls } = &mut *self.memory;
         leaves.clear();
         let (near, beyond, scope) = (self.region.to_shape(&world), self.search.beyond, &self.scope);
         let mut search = |near: Region| {
@@ -76,6 +78,7 @@ impl Nearby<'_> {
                 parts,
                 facets: &mut triangles.facets,
                 found,
+                hulls,
                 search: &self.search,
                 region,
                 source,
@@ -105,6 +108,7 @@ struct Flattener<'a> {
     parts: &'a mut Vec<Part>,
     facets: &'a mut Vec<Facet>,
     found: &'a mut Vec<SubShapeId>,
+    hulls: &'a mut Indexes,
     search: &'a Search,
     region: Region,
     source: Source,
@@ -148,7 +152,7 @@ impl Flattener<'_> {
     /// `share` gives a handle on the shape, for the kinds whose data is too large to copy.
     fn shape(&mut self, shape: &dyn Shape, at: &Placement, share: &dyn Fn() -> SharedShape) {
         let placement = *at;
-        let hull = || Solid::Hull(Hull::new(placement, share()));
+        let hull = || Solid::Hull(Hull::new(placement, share(), None));
         let curved = || Solid::Curved(Curved { placement, shape: share() });
         let bounds = || at.bounds_to_frame(&shape.compute_local_aabb()).into();
         let corners = |triangle: &shape::Triangle| triangle.vertices().map(|it| at.to_frame(it));
@@ -169,9 +173,9 @@ impl Flattener<'_> {
                 self.triangle(corners(&round.inner_shape), round.border_radius);
             }
             TypedShape::HalfSpace(half_space) => self.half_space(at, half_space.normal),
-            TypedShape::ConvexPolyhedron(_) => self.add(bounds(), 0.0, hull),
+            TypedShape::ConvexPolyhedron(hull) => self.hull(at, share(), hull.points(), 0.0),
             TypedShape::RoundConvexPolyhedron(round) => {
-                self.add(bounds(), round.border_radius, hull)
+                self.hull(at, share(), round.inner_shape.points(), round.border_radius)
             }
             TypedShape::Cylinder(_) | TypedShape::Cone(_) => self.add(bounds(), 0.0, curved),
             TypedShape::RoundCylinder(round) => self.add(bounds(), round.border_radius, curved),
@@ -227,6 +231,13 @@ impl Flattener<'_> {
                 behind: Cell::new(Plane::through(Vector::ZERO, Vector::ZERO)),
             });
         }
+    }
+
+    fn hull(&mut self, at: &Placement, shape: SharedShape, points: &[Vector], rounding: Real) {
+        let index = self.hulls.of(&shape, points);
+        let local = index.as_ref().map_or_else(|| shape.compute_local_aabb(), |it| it.bounds);
+        let bounds = at.bounds_to_frame(&local).into();
+        self.add(bounds, rounding, || Solid::Hull(Hull::new(*at, shape, index)));
     }
 
     fn triangle(&mut self, [a, b, c]: [Vector; 3], rounding: Real) {

@@ -7,6 +7,7 @@
 mod bounds;
 mod contacts;
 mod drift;
+mod fingerprint;
 mod frame;
 mod gather;
 mod heightfield;
@@ -18,6 +19,7 @@ mod own;
 mod queries;
 mod region;
 mod scope;
+mod scouted;
 mod snapshot;
 mod sweep;
 mod triangles;
@@ -25,17 +27,19 @@ mod triangles;
 pub(crate) use bounds::Bounds;
 pub(crate) use contacts::Contact;
 pub(crate) use drift::Drift;
+pub(crate) use fingerprint::{Fingerprint, Pins};
 pub(crate) use frame::Frame;
 pub(crate) use lone::InReach;
 pub(crate) use order::Leaf;
 pub(crate) use own::{Joints, Own};
 pub(crate) use queries::Queries;
 pub(crate) use region::Region;
-pub(crate) use scope::{Among, Layer, Mobility, Scope, Scouted, Source};
+pub(crate) use scope::{Among, Layer, Mobility, Scope, Source};
+pub(crate) use scouted::Scouted;
 pub(crate) use snapshot::{Snapshot, Wanted};
 pub(crate) use sweep::{Guard, Hit, Sweep};
 
-use crate::contact::{Capsule, Proximity, Solid};
+use crate::contact::{Capsule, Indexes, Proximity, Solid};
 use crate::planes::Plane;
 use crate::tolerances::{CULLING, SOLID_COST};
 use rapier3d::dynamics::RigidBodyHandle;
@@ -97,7 +101,7 @@ impl Part {
     }
 }
 
-/// The list of parts, kept between moves only for its memory.
+/// The list of parts, kept between moves for its memory, and for the indexes of large hulls.
 #[derive(Default)]
 pub(crate) struct Parts {
     parts: Vec<Part>,
@@ -106,6 +110,7 @@ pub(crate) struct Parts {
     leaves: Vec<Leaf>,
     /// The triangles of one mesh, between the search for them and the fetching of their corners.
     found: Vec<SubShapeId>,
+    hulls: Indexes,
 }
 
 pub(crate) struct Nearby<'a> {

@@ -36,12 +36,17 @@ impl<'a> Queries<'a> {
 
     #[inline]
     pub fn body(self, handle: RigidBodyHandle) -> Option<&'a RigidBody> {
-        self.then.and_then(|then| then.body(handle)).or_else(|| self.now.bodies.get(handle))
+        // Unlike `get`, this is inlined.
+        let now = || self.now.bodies.get_unknown_gen(handle.into_raw_parts().0);
+        let now = || now().and_then(|(body, found)| (found == handle).then_some(body));
+        self.then.and_then(|then| then.body(handle)).or_else(now)
     }
 
     #[inline]
     pub fn collider(self, handle: ColliderHandle) -> Option<&'a Collider> {
-        self.then.and_then(|then| then.collider(handle)).or_else(|| self.now.colliders.get(handle))
+        let now = || self.now.colliders.get_unknown_gen(handle.into_raw_parts().0);
+        let now = || now().and_then(|(collider, found)| (found == handle).then_some(collider));
+        self.then.and_then(|then| then.collider(handle)).or_else(now)
     }
 
     /// The body of a handle that this tick has met already.

@@ -1,14 +1,12 @@
 //! Which colliders count in a query, and as what.
 
-use super::{Bounds, Drift, Own, Queries, Region};
+use super::{Drift, Own, Queries, Scouted};
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
-use crate::tolerances::OVERSEARCH;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::{SubShapeId, TypedShape};
-use smallvec::SmallVec;
 
 /// The world as one character sees it in one tick.
 #[derive(Clone, Copy)]
@@ -26,14 +24,6 @@ pub(crate) struct Scope<'a> {
     /// Saves going through the broad phase again.
     pub scouted: Option<&'a Scouted>,
 }
-
-/// The leaves of the broad phase that count within a region.
-pub(crate) struct Scouted {
-    region: Region,
-    leaves: Leaves,
-}
-
-type Leaves = SmallVec<[(u32, Bounds); 16]>;
 
 /// The colliders that one kind of question is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -300,50 +290,5 @@ impl<'a> Scope<'a> {
     pub(super) fn moves(&self, leaf: u32) -> bool {
         let body = self.queries.at_leaf(leaf).and_then(|it| self.queries.parent(it.0));
         body.is_some_and(|(_, body)| body.is_moving())
-    }
-
-    /// Calls `visit` for each collider that counts and whose box may reach into `region`, which is
-    /// in world space, in no lasting order. Those that move are looked for `beyond` it too. Returns
-    /// what later queries can reuse, without those for which `visit` returns false.
-    #[inline]
-    pub fn scout(
-        &self,
-        region: Region,
-        beyond: Real,
-        mut visit: impl FnMut(Source, &Collider, Bounds) -> bool,
-    ) -> Option<Scouted> {
-        let (mut leaves, mut all_kept) = (Leaves::new(), true);
-        let wide = Region { reach: region.reach + beyond, ..region };
-        self.queries.each_leaf(
-            &Region { reach: OVERSEARCH * wide.reach, ..wide },
-            |leaf, bounds| {
-                let is_near = region.meets_bounds(bounds);
-                if (is_near || self.moves(leaf) && wide.meets_bounds(bounds))
-                    && let Some((source, collider)) = self.source(leaf)
-                    && visit(source, collider, bounds)
-                {
-                    all_kept &= !is_near || leaves.len() < leaves.inline_size();
-                    if is_near && all_kept {
-                        leaves.push((leaf, bounds));
-                    }
-                }
-            },
-        );
-        all_kept.then_some(Scouted { region, leaves })
-    }
-
-    /// Calls `visit` for each leaf of the broad phase that counts and reaches into `region`, and
-    /// perhaps for some that do not count.
-    #[inline]
-    pub(super) fn each_leaf(&self, region: &Region, mut visit: impl FnMut(u32, Bounds)) {
-        match self.scouted.filter(|scouted| scouted.region.covers(region)) {
-            Some(Scouted { leaves, .. }) => {
-                leaves
-                    .iter()
-                    .filter(|(_, bounds)| region.meets_bounds(*bounds))
-                    .for_each(|(leaf, bounds)| visit(*leaf, *bounds));
-            }
-            None => self.queries.each_leaf(region, visit),
-        }
     }
 }

@@ -29,7 +29,7 @@ impl Correction {
         told: &CharacterState,
         replayed: usize,
     ) -> Self {
-        let (shift, longest_hidden) = (new.feet() - old.feet(), TELEPORT * new.rules.height);
+        let (shift, longest_hidden) = (new.feet() - old.feet(), TELEPORT * new.setup.rules.height);
         let is_teleport = shift.length() > longest_hidden;
         let fall_speed = if is_teleport { 0.0 } else { (-told.velocity().dot(told.up)).max(0.0) };
         Self {

@@ -106,7 +106,8 @@ impl History {
         world: WorldRef<'_>,
         dt: Option<Real>,
     ) -> Result<(), Error> {
-        let (Character { rules, body, state, .. }, moment) = (character, &mut self.spare);
+        let (Character { setup, body, state }, moment) = (character, &mut self.spare);
+        let rules = &setup.rules;
         body.check(world.bodies, world.colliders)?;
         let dt = world.time_step(dt)?;
         let ahead = state.feet + (state.ride.velocity + state.velocity()) * dt;

@@ -114,7 +114,7 @@ impl Predictor {
         if self.played.len() > self.history.len() {
             self.played.pop_front();
         }
-        self.played.push_back(Played { intent, state: character.state.clone() });
+        self.played.push_back(Played { intent, state: character.state().clone() });
         self.last = Some(tick);
         Ok(report)
     }
@@ -186,7 +186,7 @@ impl Predictor {
         // On a clone, so that an error changes nothing.
         let mut ghost = character.clone();
         ghost.body.check(world.bodies, world.colliders)?;
-        ghost.rules.check_position(state.feet, "state")?;
+        ghost.setup.rules.check_position(state.feet, "state")?;
         ghost.set_state(state)?;
         let mut states = Vec::with_capacity(self.played.len() - place - 1);
         for (after, played) in (1..).zip(self.played.range(place + 1..)) {
@@ -198,7 +198,7 @@ impl Predictor {
                 }
                 outcome => outcome?,
             }
-            states.push(ghost.state.clone());
+            states.push(ghost.state().clone());
         }
         ghost.body.check(world.bodies, world.colliders)?;
 
@@ -228,9 +228,9 @@ impl Predictor {
         let (mut world, before) = (world.as_world_view(), character.clone());
         let queries = world.queries(QueryFilter::new());
         let scope = Scope::new(&queries, WorldRef::from(&world).time_step_or_zero());
-        let aboard = state.on_present_ride(&before.rules, &scope);
+        let aboard = state.on_present_ride(&before.setup.rules, &scope);
         let state = aboard.as_ref().map_or(state, |(state, _)| state);
-        before.rules.check_position(state.feet, "state")?;
+        before.setup.rules.check_position(state.feet, "state")?;
         character.restore(&mut world, state)?;
         // What was played is out of date, and the next update starts anew.
         self.played.clear();

@@ -107,7 +107,7 @@ impl Replica {
     /// [limits](crate#limits) or the world's `dt` is negative or not finite.
     pub fn update(&mut self, world: &mut impl AsWorldView, tick: u64) -> Result<(), Error> {
         let mut world = world.as_world_view();
-        let (view, rules) = (WorldRef::from(&world), self.character.rules);
+        let (view, rules) = (WorldRef::from(&world), self.character.setup.rules);
         self.character.body.check(view.bodies, view.colliders)?;
         let queries = view.queries(self.character.filter(&UpdateOptions::default()));
         let scope = Scope::new(&queries, view.time_step(None)?);
@@ -143,7 +143,11 @@ impl Replica {
     fn passes_teleport(&self, passed: usize, scope: &Scope<'_>) -> bool {
         let mut pairs = self.states.iter().zip(self.states.range(1..)).take(passed);
         pairs.any(|((first, earlier), (last, later))| {
-            is_teleport([earlier, later], &self.character.rules, (last - first) as Real * scope.dt)
+            is_teleport(
+                [earlier, later],
+                &self.character.setup.rules,
+                (last - first) as Real * scope.dt,
+            )
         })
     }
 }
