@@ -9,17 +9,19 @@
 
 use super::body::Placing;
 use super::company::{OtherColliders, lookout};
+use super::limits::{BODIES_FOR_A_MAP, MAP_CELL};
 use super::plan::Effects;
 use super::{
     AsWorldView, BatchOptions, Character, CharacterState, Intent, Report, UpdateOptions, WorldRef,
     WorldView,
 };
 use crate::error::{self, Error};
-use crate::nearby::{Bounds, Region};
+use crate::nearby::{Bounds, Region, Stirring};
 use crate::tolerances::TRACE;
 use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::details::distance_segment_segment;
 use rapier3d::parry::shape::Segment;
+use rapier3d::pipeline::QueryFilter;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use std::borrow::BorrowMut;
@@ -55,6 +57,7 @@ pub struct Batch {
     places: Vec<usize>,
     /// The places of those that wait.
     queue: Vec<usize>,
+    stirring: Stirring,
 }
 
 #[derive(Debug)]
@@ -176,10 +179,15 @@ impl Batch {
     ) -> Result<Reports<'_>, Error> {
         error::input(characters.len() == intents.len(), "intents", "as many as the characters")?;
         let world = &mut world.as_world_view();
-        let Self { drafts, outlines, waits, places, queue } = self;
+        let Self { drafts, outlines, waits, places, queue, stirring } = self;
         drafts.resize_with(characters.len(), || Draft::new(&characters[0].borrow().state));
         outlines.resize_with(characters.len(), Outline::default);
         waits.resize(characters.len(), false);
+        let is_worth_a_map = world.bodies.len() <= BODIES_FOR_A_MAP * characters.len();
+        let stirring = characters.first().filter(|_| is_worth_a_map).and_then(|first| {
+            let cell = MAP_CELL * first.borrow().config().mover.height;
+            stirring.of(world.bodies, world.queries(QueryFilter::new()).bvh, cell)
+        });
 
         for_each_run(characters, drafts, outlines, |first, characters, drafts, outlines| {
             // A short loop lets the processor wait for many characters' memory at once.
@@ -187,9 +195,10 @@ impl Batch {
                 draft.report.make_still(&character.state);
                 draft.outcome = character.body.check(world.bodies, world.colliders);
             }
+            let options = UpdateOptions { stirring, ..options.for_one() };
             let all = characters.iter_mut().zip(drafts).zip(outlines).zip(&intents[first..]);
             for (((character, draft), outline), intent) in all {
-                draft.plan(outline, character.borrow_mut(), world, (intent, &options.for_one()));
+                draft.plan(outline, character.borrow_mut(), world, (intent, &options));
             }
         });
 

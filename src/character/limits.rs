@@ -126,3 +126,10 @@ pub const ELBOW_ROOM: Real = 0.15;
 pub const BACKING: Real = 0.5;
 /// Halvings of a shove that there is no room for, which find to 3% how much of it there is.
 pub const HALVINGS: usize = 6;
+
+// Batches.
+
+/// Bodies for each character. In a world of more, a map of what moves takes longer to make than it saves.
+pub const BODIES_FOR_A_MAP: usize = 8;
+/// Heights. The side of that map's cells: about as wide as a character looks for what moves.
+pub const MAP_CELL: Real = 4.0;

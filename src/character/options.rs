@@ -1,5 +1,6 @@
 //! What the long forms of an update take.
 
+use crate::nearby::Stirring;
 use crate::response::Hooks;
 use rapier3d::math::Real;
 use rapier3d::pipeline::QueryFilter;
@@ -11,6 +12,7 @@ pub struct UpdateOptions<'a> {
     pub(super) dt: Option<Real>,
     pub(super) filter: QueryFilter<'a>,
     pub(super) hooks: Option<&'a dyn Hooks>,
+    pub(super) stirring: Option<&'a Stirring>,
 }
 
 impl<'a> UpdateOptions<'a> {

@@ -52,7 +52,8 @@ impl Character {
         let wish = intent.wish(self.state.frame, self.setup.config.speed)?;
         let (queries, given) =
             (world.queries(self.filter(options)), Given { intent, wish, gravity: world.gravity });
-        let scope = Scope { hooks: options.hooks, ..Scope::new(world.seen_through(&queries), dt) };
+        let UpdateOptions { hooks, stirring, .. } = *options;
+        let scope = Scope { hooks, stirring, ..Scope::new(world.seen_through(&queries), dt) };
         if dt == 0.0
             || given.is_idle() && self.goes_on_resting(report, effects, world, scope, &given)
         {

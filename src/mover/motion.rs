@@ -35,6 +35,7 @@ pub(super) struct Motion<'a> {
 
 impl Motion<'_> {
     /// Gathers what `request` is likely to reach, and hands the motion to `work`.
+    #[inline(always)]
     pub fn run<T>(
         rules: &Rules,
         scope: Scope<'_>,

@@ -19,6 +19,7 @@ thread_local! {
 }
 
 /// The memory is taken out while in use, so a hook that starts a move of its own is safe.
+#[inline(always)]
 pub(super) fn with<T>(work: impl FnOnce(&mut Scratch) -> T) -> T {
     // `try_with` fails only while the thread shuts down.
     let pop = |spare: &Cell<Option<Box<Scratch>>>| {

@@ -21,6 +21,7 @@ mod region;
 mod scope;
 mod scouted;
 mod snapshot;
+mod stirring;
 mod sweep;
 mod triangles;
 
@@ -37,6 +38,7 @@ pub(crate) use region::Region;
 pub(crate) use scope::{Among, Layer, Mobility, Scope, Source};
 pub(crate) use scouted::Scouted;
 pub(crate) use snapshot::{Snapshot, Wanted};
+pub(crate) use stirring::Stirring;
 pub(crate) use sweep::{Guard, Hit, Sweep};
 
 use crate::contact::{Capsule, Indexes, Proximity, Solid};

@@ -1,6 +1,6 @@
 //! Which colliders count in a query, and as what.
 
-use super::{Drift, Own, Queries, Scouted};
+use super::{Drift, Own, Queries, Scouted, Stirring};
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
@@ -23,6 +23,8 @@ pub(crate) struct Scope<'a> {
     pub dt: Real,
     /// Saves going through the broad phase again.
     pub scouted: Option<&'a Scouted>,
+    /// Saves looking far around where nothing moves.
+    pub stirring: Option<&'a Stirring>,
 }
 
 /// The colliders that one kind of question is about.
@@ -119,6 +121,7 @@ impl<'a> Scope<'a> {
             dropping: false,
             dt,
             scouted: None,
+            stirring: None,
         }
     }
 

@@ -78,20 +78,23 @@ impl Scope<'_> {
     ) {
         let (region, leaves) = (scouted.region, &mut scouted.leaves);
         let wide = Region { reach: region.reach + beyond, ..region };
-        self.queries.each_leaf(
-            &Region { reach: OVERSEARCH * wide.reach, ..wide },
-            |leaf, bounds| {
-                let is_near = region.meets_bounds(bounds);
-                if (is_near || self.moves(leaf) && wide.meets_bounds(bounds))
-                    && let Some((source, collider)) = self.source(leaf)
-                    && visit(source, collider, bounds)
-                    && is_near
-                    && leaves.len() <= MOST_LEAVES
-                {
-                    leaves.push((leaf, bounds));
-                }
-            },
-        );
+        let mut searched = Region { reach: OVERSEARCH * wide.reach, ..wide };
+        let stirring = self.stirring.filter(|_| Shortcut::Stirring.is_on());
+        let is_calm = stirring.is_some_and(|it| !it.may_meet(searched.bounds()));
+        if is_calm {
+            searched.reach -= Shortcut::Stirring.taken(beyond);
+        }
+        self.queries.each_leaf(&searched, |leaf, bounds| {
+            let is_near = region.meets_bounds(bounds);
+            if (is_near || !is_calm && self.moves(leaf) && wide.meets_bounds(bounds))
+                && let Some((source, collider)) = self.source(leaf)
+                && visit(source, collider, bounds)
+                && is_near
+                && leaves.len() <= MOST_LEAVES
+            {
+                leaves.push((leaf, bounds));
+            }
+        });
         scouted.is_whole = scouted.leaves.len() <= MOST_LEAVES && Shortcut::Scouting.is_on();
     }
 

@@ -75,7 +75,7 @@ impl Facet {
         reach(a).max(reach(b)).max(reach(c))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn triangle(&self) -> Triangle {
         Triangle::new(self.corners, self.oriented)
     }

@@ -16,6 +16,8 @@ pub(crate) enum Shortcut {
     Rest,
     /// See `nearby/scouted.rs`.
     Scouting,
+    /// See `nearby/stirring.rs`.
+    Stirring,
     /// See `contact/support.rs`.
     HullIndex,
     /// See `control/upright.rs`.

@@ -4,9 +4,9 @@ use super::Shortcut;
 use super::play::play;
 use std::cell::Cell;
 
-const ALL: [Shortcut; 5] = {
+const ALL: [Shortcut; 6] = {
     use Shortcut::*;
-    [PlainMove, Rest, Scouting, HullIndex, LastRules]
+    [PlainMove, Rest, Scouting, Stirring, HullIndex, LastRules]
 };
 
 thread_local! {
