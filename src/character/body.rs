@@ -90,6 +90,7 @@ impl Body {
         body
     }
 
+    #[inline]
     pub fn find(
         bodies: &RigidBodySet,
         colliders: &ColliderSet,
@@ -218,8 +219,12 @@ fn shared(capsule: Capsule) -> SharedShape {
 }
 
 /// The capsule's box, as rapier's broad phase would make it.
+#[inline]
 fn bounds(world: &WorldView<'_>, build: &Build, pose: &Pose) -> Aabb {
-    build.whole().aabb(pose).loosened(0.5 * world.parameters.prediction_distance())
+    let Capsule { segment, radius } = build.whole();
+    let [a, b] = [pose * segment.a, pose * segment.b];
+    Aabb::new(a.min(b) - radius, a.max(b) + radius)
+        .loosened(0.5 * world.parameters.prediction_distance())
 }
 
 /// The changes that place a body. Working them out only reads the world, so threads can share it.

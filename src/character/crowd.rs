@@ -57,6 +57,7 @@ impl CharacterState {
     }
 
     /// Shows the others whether it is pushed along, and how fast. Reports a crush between them.
+    #[inline]
     pub(super) fn pass_push_on(
         &mut self,
         rules: &Rules,
@@ -65,7 +66,20 @@ impl CharacterState {
         movement: &mut Movement,
     ) {
         let was = self.presence.badge;
-        self.presence.badge = Badge { pushed: 0, crushed: false, ..was };
+        (self.presence.badge.pushed, self.presence.badge.crushed) = (0, false);
+        if was.pushed > 0 || !passage.impacts.is_empty() {
+            self.take_place_in_line(was, rules, scope, passage, movement);
+        }
+    }
+
+    fn take_place_in_line(
+        &mut self,
+        was: Badge,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        passage: &Passage,
+        movement: &mut Movement,
+    ) {
         let (mut place, mut speed) = (None::<u8>, 0.0);
         let way = passage.push.normalize_or_zero();
         for impact in passage.impacts.iter().filter(|it| it.depth > 0.0 && it.share > 0.5) {

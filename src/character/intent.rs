@@ -332,6 +332,7 @@ impl Intent {
     }
 
     /// The velocity wanted, in the character's frame.
+    #[inline]
     pub(super) fn wish(&self, frame: Rotation, speed: Real) -> Result<Vector, Error> {
         error::input(self.face.is_none_or(Real::is_finite), "face", "finite")?;
         let factor = (0.0..=error::LARGEST).contains(&self.speed_factor);

@@ -71,6 +71,14 @@ impl Character {
         // It may have gone further than it looked, or grown since.
         let is_far =
             moved.length() + (rules.height - scouted_as.height).max(0.0) > lookout(scouted_as);
+        let has_moving = company.in_layer(Layer::Sensor).next().is_some();
+        if !(is_far
+            || has_moving
+            || company.still_sensors != [false; 2]
+            || !state.sensors.is_empty())
+        {
+            return;
+        }
         let still = Passer::still(carry).zip(company.still_sensors).filter(|it| it.1 || is_far);
         let start = state.feet - moved - carry;
         let moving = company.in_layer(Layer::Sensor).map(|it| {
@@ -80,10 +88,8 @@ impl Character {
         });
         let ways = still.map(|(it, _)| (it.among, it.start)).chain(moving);
         let beyond = is_far.then_some((Among::All, Vector::ZERO));
-        let mut ways = ways.map(|(among, start)| (among, start - moved)).chain(beyond).peekable();
-        if ways.peek().is_some() || !state.sensors.is_empty() {
-            let (inside, crossed) = survey::sensors(rules, scope, state.feet, ways);
-            state.note_sensors(events, inside, &crossed);
-        }
+        let ways = ways.map(|(among, start)| (among, start - moved)).chain(beyond);
+        let (inside, crossed) = survey::sensors(rules, scope, state.feet, ways);
+        state.note_sensors(events, inside, &crossed);
     }
 }

@@ -19,7 +19,7 @@ pub(crate) use half_space::HalfSpace;
 pub(crate) use hull::Hull;
 pub(crate) use segment::Segment;
 pub(crate) use support::Indexes;
-pub(crate) use triangle::Triangle;
+pub(crate) use triangle::{Normals, Triangle};
 pub(crate) use vectors::Vectors;
 
 use crate::tolerances::{CORE, LEVEL};
@@ -127,12 +127,12 @@ impl Placement {
     }
 
     #[inline]
-    pub fn to_frame(self, point: Vector) -> Vector {
+    pub fn to_frame(&self, point: Vector) -> Vector {
         if self.turned { self.basis * (point - self.origin) } else { point - self.origin }
     }
 
     #[inline]
-    pub fn to_shape(self, point: Vector) -> Vector {
+    pub fn to_shape(&self, point: Vector) -> Vector {
         self.basis.transpose() * point + self.origin
     }
 

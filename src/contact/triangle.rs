@@ -15,7 +15,34 @@ pub(crate) struct Triangle {
     oriented: bool,
 }
 
+/// The normals of four triangles.
+pub(crate) struct Normals {
+    /// Zero for one that is too thin to have a face.
+    pub normals: Vectors,
+    /// A bit for each that is just what [`Triangle::new`] would find. A sliver's is coarser.
+    pub are_exact: u32,
+}
+
+impl Normals {
+    #[inline(always)]
+    pub fn of([a, b, c]: [Vectors; 3]) -> Self {
+        let (ab, ac) = (b - a, c - a);
+        let (longest_squared, cross) = (ab.dot(ab).fast_max(ac.dot(ac)), ab.cross(ac));
+        let area = cross.dot(cross).sqrt();
+        let is_wider = |least: Real| area.simd_gt(longest_squared * Wide::splat(least));
+        let part = |of: Wide| is_wider(DEGENERATE) & (of / area);
+        let normals = Vectors { x: part(cross.x), y: part(cross.y), z: part(cross.z) };
+        Self { normals, are_exact: is_wider(SLIVER).to_bitmask() }
+    }
+}
+
 impl Triangle {
+    /// For a normal that is known already.
+    #[inline(always)]
+    pub fn with_normal(corners: [Vector; 3], normal: Vector, oriented: bool) -> Self {
+        Self { corners, normal, oriented }
+    }
+
     /// `oriented` says that the corners run anticlockwise seen from the outside.
     #[inline(always)]
     pub fn new(corners: [Vector; 3], oriented: bool) -> Self {
@@ -85,7 +112,7 @@ impl Triangle {
 
     /// A triangle is a piece of a surface, so the way out of it is along its normal, never
     /// sideways into its neighbours.
-    #[inline]
+    #[inline(always)]
     fn face(&self, capsule: &Capsule, base_gap: Real, top_gap: Real) -> Proximity {
         let (front, back) = (base_gap.min(top_gap), -base_gap.max(top_gap));
         let in_front = if front >= 0.0 || back >= 0.0 {

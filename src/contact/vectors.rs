@@ -58,8 +58,8 @@ impl Vectors {
     }
 
     #[inline(always)]
-    pub fn lane(self, lane: usize) -> Vector {
-        Vector::new(self.x.to_array()[lane], self.y.to_array()[lane], self.z.to_array()[lane])
+    pub fn lane(&self, lane: usize) -> Vector {
+        Vector::new(self.x.as_array()[lane], self.y.as_array()[lane], self.z.as_array()[lane])
     }
 
     /// The offsets and heights of four [links](super::segment::Link), from segments that start here.

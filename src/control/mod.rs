@@ -254,6 +254,7 @@ impl KinematicCharacterController {
     }
 }
 
+#[inline]
 fn report_collisions(movement: &Movement, pose: &Pose, events: &mut dyn FnMut(CharacterCollision)) {
     let (mut before, back) = (Vector::ZERO, pose.rotation.inverse());
     for touch in movement.touches().iter().filter(|touch| touch.blocked) {

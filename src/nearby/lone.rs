@@ -1,6 +1,6 @@
 //! Whether a move has at most one part within reach, all along its way. Most have.
 
-use super::triangles::Facet;
+use super::triangles::Near;
 use super::{Contact, Nearby, Part, Region};
 use crate::contact::Capsule;
 use rapier3d::math::{Real, Vector};
@@ -20,7 +20,7 @@ pub(crate) struct Lone<'a>(Piece<'a>);
 #[derive(Clone, Copy)]
 enum Piece<'a> {
     Part(&'a Part),
-    Facet(&'a Facet),
+    Facet(Near<'a>),
 }
 
 impl Nearby<'_> {
@@ -38,9 +38,15 @@ impl Nearby<'_> {
                 (count, last) = (count + 1, Some(Piece::Part(part)));
             }
         }
-        self.memory.triangles.for_each_near(capsule, Some(delta), margin, |facet| {
-            (count, last) = (count + 1, Some(Piece::Facet(facet)));
-        });
+        self.memory.triangles.for_each_near(
+            capsule,
+            Some(delta),
+            margin,
+            #[inline(always)]
+            |facet| {
+                (count, last) = (count + 1, Some(Piece::Facet(facet)));
+            },
+        );
         match last {
             None => InReach::Nothing,
             Some(piece) if count == 1 => InReach::One(Lone(piece)),

@@ -5,9 +5,9 @@
 //! code here only ever skips work: every answer comes from `contact`.
 
 use super::{Contact, Region, Source};
-use crate::contact::{Capsule, Proximity, Triangle, Vectors};
+use crate::contact::{Capsule, Normals, Proximity, Triangle, Vectors};
 use crate::math::Wide;
-use crate::tolerances::{CULLING, DEGENERATE};
+use crate::tolerances::CULLING;
 use rapier3d::math::{Real, Vector};
 
 /// Keeps a division by zero finite.
@@ -19,6 +19,8 @@ struct Pack {
     maxs: Vectors,
     /// Zero for a triangle that is too thin to have one. So are its sides.
     normal: Vectors,
+    /// See [`Normals::are_exact`].
+    are_exact: u32,
     /// The least and the greatest `normal · x`.
     slab: [Wide; 2],
     /// Square to the face. Each is an outward direction, and how far the triangle reaches that way.
@@ -39,9 +41,8 @@ impl Pack {
         let (a, b, c) = (corner(0), corner(1), corner(2));
         let (mins, maxs) = (a.min(b).min(c), a.max(b).max(c));
         let unit = |it: Vectors| it * (Wide::ONE / (it.dot(it) + Wide::splat(TINY)).sqrt());
-        let (size, cross) = (maxs - mins, (b - a).cross(c - a));
-        let least = size.dot(size) * Wide::splat(DEGENERATE);
-        let normal = unit(cross) * (cross.dot(cross).simd_gt(least * least) & Wide::ONE);
+        let Normals { normals: normal, are_exact } = Normals::of([a, b, c]);
+        let size = maxs - mins;
 
         // A far corner makes an offset coarse.
         let rounding = (size.x + size.y + size.z) * Wide::splat(8.0 * Real::EPSILON);
@@ -54,7 +55,7 @@ impl Pack {
             at_a.fast_min(at_b).fast_min(at_c) - rounding,
             at_a.fast_max(at_b).fast_max(at_c) + rounding,
         ];
-        Self { mins, maxs, normal, slab, sides: [side(a, b), side(b, c), side(c, a)] }
+        Self { mins, maxs, normal, are_exact, slab, sides: [side(a, b), side(b, c), side(c, a)] }
     }
 }
 
@@ -75,12 +76,43 @@ impl Facet {
         reach(a).max(reach(b)).max(reach(c))
     }
 
-    #[inline(always)]
     pub fn triangle(&self) -> Triangle {
         Triangle::new(self.corners, self.oriented)
     }
 
-    #[inline]
+    pub fn contact(&self, capsule: &Capsule) -> Contact {
+        Contact::new(self.triangle().proximity(capsule).with_radii(0.0, capsule), self.source)
+    }
+}
+
+/// A facet that a question must look at, and the pack that has its normal.
+#[derive(Clone, Copy)]
+pub(super) struct Near<'a> {
+    facet: &'a Facet,
+    pack: &'a Pack,
+    lane: usize,
+}
+
+impl std::ops::Deref for Near<'_> {
+    type Target = Facet;
+
+    #[inline(always)]
+    fn deref(&self) -> &Facet {
+        self.facet
+    }
+}
+
+impl Near<'_> {
+    #[inline(always)]
+    pub fn triangle(&self) -> Triangle {
+        let Self { facet, pack, lane } = *self;
+        match pack.are_exact >> lane & 1 {
+            1 => Triangle::with_normal(facet.corners, pack.normal.lane(lane), facet.oriented),
+            _ => facet.triangle(),
+        }
+    }
+
+    #[inline(always)]
     pub fn contact(&self, capsule: &Capsule) -> Contact {
         Contact::new(self.triangle().proximity(capsule).with_radii(0.0, capsule), self.source)
     }
@@ -111,7 +143,7 @@ impl Triangles {
         capsule: &Capsule,
         delta: Option<Vector>,
         margin: Real,
-        mut visit: impl FnMut(&'a Facet),
+        mut visit: impl FnMut(Near<'a>),
     ) {
         if self.packs.is_empty() {
             return;
@@ -150,11 +182,9 @@ impl Triangles {
             let mut near = !clear.to_bitmask() & 0b1111;
             while near != 0 {
                 // The last pack is filled up with repeats.
-                let Some(facet) = self.facets.get(4 * number + near.trailing_zeros() as usize)
-                else {
-                    return;
-                };
-                visit(facet);
+                let lane = near.trailing_zeros() as usize % 4;
+                let Some(facet) = self.facets.get(4 * number + lane) else { return };
+                visit(Near { facet, pack, lane });
                 near &= near - 1;
             }
         }
