@@ -6,7 +6,7 @@
 
 use crate::nearby::Queries;
 use rapier3d::dynamics::RigidBody;
-use rapier3d::geometry::{Collider, ColliderHandle, Group, InteractionGroups};
+use rapier3d::geometry::{Collider, ColliderHandle, Group, InteractionGroups, ShapeType};
 use rapier3d::math::{Real, Rotation, Vector};
 
 /// The filter's upper half.
@@ -102,7 +102,8 @@ pub(crate) fn character_colliders<'a>(
     let is_marked = |first: &Collider| {
         let is_of_format_1 = body.dominance_group() == FORMAT_1_DOMINANCE
             && first.solver_groups() == InteractionGroups::none();
-        (Badge::of(first).is_some() || is_of_format_1) && first.shape().as_capsule().is_some()
+        (Badge::of(first).is_some() || is_of_format_1)
+            && first.shape().shape_type() == ShapeType::Capsule
     };
     (body.is_kinematic() && collider(whole).is_some_and(is_marked)).then_some([whole, core])
 }

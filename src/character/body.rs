@@ -17,7 +17,7 @@ use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHand
 use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
 use rapier3d::geometry::{
     Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, ColliderSet, InteractionGroups,
-    SharedShape,
+    Shape, SharedShape, TypedShape,
 };
 use rapier3d::math::{Pose, Real, Vector};
 use std::cell::RefCell;
@@ -156,10 +156,7 @@ impl Body {
             && core.contact_skin() == build.contact_skin()
             && Badge::of(whole).is_some()
             && (whole.mass() - build.mass).abs() <= 4.0 * Real::EPSILON * build.mass
-            && whole
-                .shape()
-                .as_capsule()
-                .is_some_and(|now| (now.segment, now.radius) == (wanted.segment, wanted.radius));
+            && is_shaped(whole.shape(), &wanted);
 
         let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
         let is_noise = presence.velocity == Vector::ZERO;
@@ -199,15 +196,18 @@ impl CharacterState {
     }
 }
 
+#[inline]
+fn is_shaped(shape: &dyn Shape, wanted: &Capsule) -> bool {
+    let TypedShape::Capsule(it) = shape.as_typed_shape() else { return false };
+    (it.segment, it.radius) == (wanted.segment, wanted.radius)
+}
+
 /// Characters of one build share their shapes: two standing, and two crouched.
 fn shared(capsule: Capsule) -> SharedShape {
     thread_local! {
         static LATEST: RefCell<[Option<SharedShape>; 4]> = const { RefCell::new([const { None }; 4]) };
     }
-    let is_it = |shape: &Option<SharedShape>| {
-        let known = shape.as_ref().and_then(|it| it.as_capsule());
-        known.is_some_and(|it| (it.segment, it.radius) == (capsule.segment, capsule.radius))
-    };
+    let is_it = |it: &Option<SharedShape>| it.as_ref().is_some_and(|it| is_shaped(&**it, &capsule));
     let find = |latest: &RefCell<[Option<SharedShape>; 4]>| {
         let mut latest = latest.borrow_mut();
         let place = latest.iter().position(is_it);

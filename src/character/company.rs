@@ -48,7 +48,7 @@ impl Others {
         self.inside >= THRONG
     }
 
-    #[inline]
+    #[inline(always)]
     fn add(
         &mut self,
         rules: &Rules,
@@ -109,29 +109,36 @@ impl Company {
         let Self { scouted, neighbours, fixed_solids, still_sensors } = self;
         let region = *scouted.region();
         let beyond = (TELEPORT * rules.height - rules.radius - region.reach).max(0.0);
-        scope.scout(scouted, beyond, |source, collider, bounds| {
-            let is_sensor = source.layer == Layer::Sensor;
-            match source.mobility {
-                _ if source.layer == Layer::Soft => {}
-                Mobility::Fixed if is_sensor => still_sensors[0] = true,
-                Mobility::InFrame if is_sensor => still_sensors[1] = true,
-                Mobility::Fixed => *fixed_solids = true,
-                Mobility::InFrame => {}
-                Mobility::Character if others.is_throng() => return false,
-                Mobility::Character if !is_sensor => {
-                    if region.meets_bounds(bounds) {
-                        others.add(rules, source.collider, collider, way);
+        scope.scout(
+            scouted,
+            beyond,
+            #[inline(always)]
+            |source, collider, bounds| {
+                let is_sensor = source.layer == Layer::Sensor;
+                match source.mobility {
+                    _ if source.layer == Layer::Soft => {}
+                    Mobility::Fixed if is_sensor => still_sensors[0] = true,
+                    Mobility::InFrame if is_sensor => still_sensors[1] = true,
+                    Mobility::Fixed => *fixed_solids = true,
+                    Mobility::InFrame => {}
+                    Mobility::Character if others.is_throng() => return false,
+                    Mobility::Character if !is_sensor => {
+                        if region.meets_bounds(bounds) {
+                            others.add(rules, source.collider, collider, way);
+                        }
+                        let body = scope.queries.parent(collider);
+                        let is_pushed = Badge::of(collider).is_some_and(|badge| badge.pushed > 0);
+                        if is_pushed
+                            || body.is_some_and(|(_, it)| !scope.drift.matches(it.linvel()))
+                        {
+                            add(neighbours, scope, source, collider, bounds);
+                        }
                     }
-                    let body = scope.queries.parent(collider);
-                    let is_pushed = Badge::of(collider).is_some_and(|badge| badge.pushed > 0);
-                    if is_pushed || body.is_some_and(|(_, it)| !scope.drift.matches(it.linvel())) {
-                        add(neighbours, scope, source, collider, bounds);
-                    }
+                    _ => add(neighbours, scope, source, collider, bounds),
                 }
-                _ => add(neighbours, scope, source, collider, bounds),
-            }
-            true
-        });
+                true
+            },
+        );
         if others.is_throng() {
             *others = Others { inside: THRONG, ..Others::default() };
             self.neighbours.retain(|it| it.mobility != Mobility::Character);

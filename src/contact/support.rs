@@ -11,36 +11,38 @@ use std::sync::{Arc, Weak};
 
 /// A hull of fewer points is searched faster without an index.
 const MANY_POINTS: usize = 96;
-/// The points of a cluster, in fours.
-const FOURS: usize = 4;
-const CLUSTER: usize = 4 * FOURS;
+/// The points of a cluster: four fours.
+const CLUSTER: usize = 16;
+/// The [sectors](sector) along a side of the cube.
+const SIDE: usize = 8;
 /// The hulls that a thread keeps an index of.
 const KEPT: usize = 8;
 /// The gathers of a hull that cost about as much as making its index. One that is met less often gets none.
-const WORTH_IT: u8 = 16;
+const WORTH_IT: u8 = 32;
+
+#[inline(always)]
+fn greatest_lane(four: Wide) -> Real {
+    let ([a, b, c, d], greater) = (four.to_array(), |a: Real, b: Real| if b > a { b } else { a });
+    greater(greater(a, b), greater(c, d))
+}
 
 /// Of points that are as far, the one with the least [`rank`].
-#[inline]
+#[inline(always)]
 pub(super) fn furthest(points: &[Vector], toward: Vector) -> Vector {
-    let (fours, rest) = points.as_chunks::<4>();
-    let way = Vectors::splat(toward);
-    let (mut most, mut best, mut index) =
+    let ((fours, rest), way) = (points.as_chunks::<4>(), Vectors::splat(toward));
+    let (mut mosts, mut places, mut next) =
         (Wide::splat(Real::MIN), Wide::ZERO, Wide::from([0.0, 1.0, 2.0, 3.0]));
     for four in fours {
         let reach = Vectors::new(*four).dot(way);
-        best = reach.simd_gt(most).select(index, best);
-        most = reach.fast_max(most);
-        index += Wide::splat(4.0);
+        (places, mosts) = (reach.simd_gt(mosts).select(next, places), reach.fast_max(mosts));
+        next += Wide::splat(4.0);
     }
-    let (mut winner, mut furthest) = (0, Real::MIN);
-    let mut offer = |index: usize, reach: Real| {
-        (winner, furthest) = if reach > furthest { (index, reach) } else { (winner, furthest) }
-    };
-    best.to_array()
-        .into_iter()
-        .zip(most.to_array())
-        .for_each(|(index, reach)| offer(index as u32 as usize, reach));
-    (4 * fours.len()..).zip(rest).for_each(|(index, point)| offer(index, point.dot(toward)));
+    let mut most = greatest_lane(mosts);
+    let lane = mosts.simd_eq(Wide::splat(most)).to_bitmask().trailing_zeros() as usize;
+    let mut winner = places.as_array()[lane % 4] as i32 as usize;
+    for (index, reach) in (4 * fours.len()..).zip(rest.iter().map(|it| it.dot(toward))) {
+        (winner, most) = if reach > most { (index, reach) } else { (winner, most) };
+    }
     points.get(winner).copied().unwrap_or(Vector::NAN)
 }
 
@@ -55,15 +57,31 @@ pub(crate) struct Index {
     pub bounds: Aabb,
     /// The least and the greatest corners of four clusters.
     boxes: Vec<[Vectors; 2]>,
-    clusters: Vec<[Vectors; FOURS]>,
+    clusters: Vec<[Vectors; 4]>,
     /// Each point's place in the hull, in the order of the clusters.
     places: Vec<u32>,
+    /// The furthest point toward the middle of each [`sector`].
+    guesses: Vec<Vector>,
 }
 
 impl std::fmt::Debug for Index {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Index").finish_non_exhaustive()
     }
+}
+
+/// Where a direction leaves a cube, each of whose faces is cut into squares.
+#[inline(always)]
+fn sector(toward: Vector) -> usize {
+    let (Vector { x, y, z }, size) = (toward, toward.abs());
+    let (face, w, across) = match size.max_position() {
+        0 => (0, x, [y, z]),
+        1 => (2, y, [x, z]),
+        _ => (4, z, [x, y]),
+    };
+    let [u, v] = across
+        .map(|it| (((it / w.abs() + 1.0) * (0.5 * SIDE as Real)) as u8 as usize).min(SIDE - 1));
+    ((face + usize::from(w < 0.0)) * SIDE + u) * SIDE + v
 }
 
 /// Halves the points across their longest side, again and again.
@@ -82,7 +100,13 @@ fn sort_into_clusters(places: &mut [u32], points: &[Vector]) {
 impl Index {
     fn empty() -> Self {
         let bounds = Aabb::new_invalid();
-        Self { bounds, boxes: Vec::new(), clusters: Vec::new(), places: Vec::new() }
+        Self {
+            bounds,
+            boxes: Vec::new(),
+            clusters: Vec::new(),
+            places: Vec::new(),
+            guesses: Vec::new(),
+        }
     }
 
     fn fill(&mut self, points: &[Vector], bounds: Aabb) {
@@ -104,6 +128,15 @@ impl Index {
             let four = four.map(|cluster| Aabb::from_points(cluster.map(point)));
             [four.map(|it| it.mins), four.map(|it| it.maxs)].map(Vectors::new)
         }));
+        self.guesses.clear();
+        self.guesses.resize(6 * SIDE * SIDE, points[0]);
+        let middle = |i: usize| (2 * (i % SIDE) + 1) as Real / SIDE as Real - 1.0;
+        for i in 0..SIDE * SIDE {
+            let (u, v) = (middle(i), middle(i / SIDE));
+            for toward in [1.0, -1.0].into_iter().flat_map(|w| [[w, u, v], [u, w, v], [u, v, w]]) {
+                self.guesses[sector(toward.into())] = self.furthest(points, toward.into());
+            }
+        }
     }
 
     /// What [`furthest`] gives. Rounding keeps the order of numbers, so no point reaches past its box's corner.
@@ -111,50 +144,39 @@ impl Index {
         let way = Vectors::splat(toward);
         let [x, y, z] = toward.to_array().map(|it| usize::from(it > 0.0));
         let corners = |it: &[Vectors; 2]| Vectors { x: it[x].x, y: it[y].y, z: it[z].z }.dot(way);
-        let greatest = |of: Wide| of.to_array().into_iter().fold(Real::MIN, greater);
-        let (mut place, mut most) = (0, Real::MIN);
-        let search = |cluster: usize, place: &mut u32, most: &mut Real| {
-            let reaches = self.clusters[cluster].map(|four| four.dot(way));
-            let own = greatest(reaches.into_iter().fold(Wide::splat(Real::MIN), Wide::fast_max));
-            if own >= *most {
-                let lanes = reaches.map(|it| it.simd_eq(Wide::splat(own)).to_bitmask());
-                for i in ones(lanes.into_iter().rfold(0, |all, four| all << 4 | four)) {
-                    let new = self.places[CLUSTER * cluster + i];
-                    if own > *most || rank(new, points.len()) < rank(*place, points.len()) {
-                        (*place, *most) = (new, own);
-                    }
-                }
-            }
+        let reaches = |cluster: usize| {
+            let [a, b, c, d] = &self.clusters[cluster];
+            let all = [a.dot(way), b.dot(way), c.dot(way), d.dot(way)];
+            (all, all[0].fast_max(all[1]).fast_max(all[2].fast_max(all[3])))
         };
-
-        // The cluster whose box reaches furthest mostly has a point that rules out all but a few others.
-        let (mut top, mut first, mut number) =
-            (Wide::splat(Real::MIN), Wide::ZERO, Wide::from([0.0, 1.0, 2.0, 3.0]));
-        for reach in self.boxes.iter().map(corners) {
-            (first, top) = (reach.simd_gt(top).select(number, first), reach.fast_max(top));
-            number += Wide::splat(4.0);
-        }
-        let lane = top.simd_eq(Wide::splat(greatest(top))).to_bitmask().trailing_zeros();
-        let first = first.to_array()[lane as usize % 4] as u32 as usize;
-        search(first, &mut place, &mut most);
-        for (number, reach) in self.boxes.iter().map(corners).enumerate() {
-            let rivals = ones(reach.simd_ge(Wide::splat(most)).to_bitmask());
-            for cluster in rivals.map(|lane| 4 * number + lane).filter(|it| *it != first) {
-                search(cluster, &mut place, &mut most);
+        // A point that is nearly the furthest rules out all but a few clusters.
+        let (mut place, mut most) = (None, self.guesses[sector(toward)].dot(toward));
+        for (number, boxes) in self.boxes.chunks(16).enumerate() {
+            let rivals = |all: u64, four| {
+                all << 4 | u64::from(corners(four).simd_ge(Wide::splat(most)).to_bitmask())
+            };
+            for cluster in ones(boxes.iter().rfold(0, rivals)).map(|it| 64 * number + it) {
+                let (all, greatest) = reaches(cluster);
+                if greatest.simd_ge(Wide::splat(most)).none() {
+                    continue;
+                }
+                let own = greatest_lane(greatest);
+                let is_own = |all: u64, four: &Wide| {
+                    all << 4 | u64::from(four.simd_eq(Wide::splat(own)).to_bitmask())
+                };
+                let rank = |place: &u32| rank(*place, points.len());
+                let tied =
+                    ones(all.iter().rfold(0, is_own)).map(|it| self.places[CLUSTER * cluster + it]);
+                (place, most) = (tied.chain(place.filter(|_| own == most)).min_by_key(rank), own);
             }
         }
-        Shortcut::HullIndex.taken(points[place as usize])
+        Shortcut::HullIndex.taken(points[place.unwrap_or(0) as usize])
     }
-}
-
-#[inline(always)]
-fn greater(a: Real, b: Real) -> Real {
-    if b > a { b } else { a }
 }
 
 /// The places of the bits that are set.
 #[inline(always)]
-fn ones(mut bits: u32) -> impl Iterator<Item = usize> {
+fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
     std::iter::from_fn(move || {
         let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
         bits &= bits.wrapping_sub(1);

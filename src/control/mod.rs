@@ -221,11 +221,20 @@ impl KinematicCharacterController {
         error::input(pose.rotation.is_finite(), "character_pos", "finite")?;
         error::finite(translation, "desired_translation")?;
         let dt = error::time_step(dt)?;
-        let paused = dt == 0.0;
-        let translation = if paused { Vector::ZERO } else { translation };
+        let unless_paused = |translation| if dt == 0.0 { Vector::ZERO } else { translation };
+        let translation = unless_paused(translation);
 
-        let mut movement = if let Some(upright) = Upright::of(shape, pose, self.up) {
-            let rules = upright.rules(self)?;
+        let Some(upright) = Upright::of(shape, pose, self.up) else {
+            self.check()?;
+            error::finite(shape.compute_local_aabb().extents(), "character_shape")?;
+            let made =
+                Rapier::from(*self).move_shape(dt, queries, shape, pose, translation, events);
+            return Ok(EffectiveCharacterMovement {
+                translation: unless_paused(made.translation),
+                ..made
+            });
+        };
+        upright.with_rules(self, |rules| {
             let request = Request {
                 feet_height: -0.5 * rules.height,
                 follows_step: true,
@@ -235,22 +244,14 @@ impl KinematicCharacterController {
                 )
             };
             let mut movement = Movement::still(Support::Air, rules.up);
-            travel_into(&mut movement, &rules, Scope::new(queries, dt), &request);
+            travel_into(&mut movement, rules, Scope::new(queries, dt), &request);
             report_collisions(&movement, pose, events);
-            EffectiveCharacterMovement {
-                translation: movement.translation,
+            Ok(EffectiveCharacterMovement {
+                translation: unless_paused(movement.translation),
                 grounded: movement.is_grounded(),
                 is_sliding_down_slope: movement.slid,
-            }
-        } else {
-            self.check()?;
-            error::finite(shape.compute_local_aabb().extents(), "character_shape")?;
-            Rapier::from(*self).move_shape(dt, queries, shape, pose, translation, events)
-        };
-        if paused {
-            movement.translation = Vector::ZERO;
-        }
-        Ok(movement)
+            })
+        })
     }
 }
 

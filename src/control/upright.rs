@@ -22,7 +22,7 @@ pub(super) struct Upright {
 }
 
 impl Upright {
-    #[inline]
+    #[inline(always)]
     pub fn of(shape: &dyn Shape, pose: &Pose, up: Vector) -> Option<Self> {
         let (middle, axis, radius) = match shape.as_typed_shape() {
             TypedShape::Ball(ball) => (Vector::ZERO, Vector::ZERO, ball.radius),
@@ -45,7 +45,11 @@ impl Upright {
 
     /// A game asks with the same settings call after call, and checking them is a tenth of a move.
     #[inline(always)]
-    pub fn rules(&self, controller: &KinematicCharacterController) -> Result<Rules, Error> {
+    pub fn with_rules<T>(
+        &self,
+        controller: &KinematicCharacterController,
+        work: impl FnOnce(&Rules) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         thread_local! {
             static LAST: RefCell<Option<(Settings, Rules)>> = const { RefCell::new(None) };
         }
@@ -58,16 +62,25 @@ impl Upright {
             controller.min_slope_slide_angle,
         ];
         let settings = (up, offset, slide, autostep, snap_to_ground, numbers);
-        let known = LAST.with_borrow(|last| match last {
-            Some((last, rules)) if *last == settings && Shortcut::LastRules.is_on() => {
-                Some(Shortcut::LastRules.taken(*rules))
-            }
-            _ => None,
-        });
-        match known {
-            Some(rules) => Ok(rules),
-            None => self.new_rules(controller).inspect(|rules| LAST.set(Some((settings, *rules)))),
-        }
+        LAST.with(|last| {
+            let is_known =
+                |it: &Option<(Settings, _)>| it.as_ref().is_some_and(|it| it.0 == settings);
+            let known =
+                Some(last.borrow()).filter(|it| is_known(it) && Shortcut::LastRules.is_on());
+            let new;
+            let rules = match known.as_deref() {
+                Some(Some((_, rules))) => Shortcut::LastRules.taken(rules),
+                _ => {
+                    new = self.new_rules(controller)?;
+                    // A move that a callback makes leaves the rules of its caller alone.
+                    if let Ok(mut last) = last.try_borrow_mut() {
+                        *last = Some((settings, new));
+                    }
+                    &new
+                }
+            };
+            work(rules)
+        })
     }
 
     #[cold]

@@ -16,6 +16,7 @@ use super::trial::{Stance, Trial};
 use super::{Movement, Rules, Support, survey};
 use crate::math::level;
 use crate::nearby::Scope;
+use crate::store::List;
 use crate::tolerances::TRACE;
 use rapier3d::math::{Real, Vector};
 
@@ -102,7 +103,11 @@ pub(crate) fn travel_into(
 impl Motion<'_> {
     #[inline(always)]
     fn make(&mut self, movement: &mut Movement, request: &Request) {
-        let mut stance = self.stance(self.capsule.base);
+        let base = self.capsule.base;
+        let mut stance = match self.nearby.is_empty() {
+            true => Stance { base, contacts: List::EMPTY },
+            false => self.stance(base),
+        };
         if let Some(pivot) = request.pivot {
             let frame = &self.nearby.frame;
             stance = self.turn(stance, frame.to_frame(pivot - frame.origin));

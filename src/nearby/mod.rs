@@ -163,6 +163,11 @@ impl<'a> Nearby<'a> {
         (parts.len() + 1) * SOLID_COST + triangles.facets.len() + leaves.len()
     }
 
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.memory.parts.is_empty() && self.memory.triangles.facets.is_empty()
+    }
+
     /// Starts over with another frame, which keeps coordinates small on a long move.
     pub fn recentre(&mut self, frame: Frame, focus: Capsule, region: Region) {
         (self.frame, self.focus, self.region) = (frame, focus, region);
