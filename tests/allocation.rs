@@ -6,7 +6,7 @@ use arena::wander::{Keeper, Wanderer};
 use arena::{Driver, Level, Spec, Stage, Tick};
 use surefoot::moves::{LedgeGuard, Moves};
 use surefoot::rapier3d::prelude::*;
-use surefoot::{Character, Intent};
+use surefoot::{Batch, Character, Intent};
 
 fn assert_control_allocates_nothing(name: &str, level: &Level) {
     let spec = Spec::default();
@@ -54,7 +54,9 @@ fn character_updates() {
 }
 
 fn assert_character_allocates_nothing(moves: Moves) {
-    let (spec, level) = (Spec::default(), levels::building(USUAL_SIZE));
+    let points = levels::rock_points(&mut fastrand::Rng::with_seed(1), 500, Vector::ONE);
+    let rock = ColliderBuilder::convex_hull(&points).unwrap().translation(Vector::X * 1.5);
+    let (spec, level) = (Spec::default(), levels::building(USUAL_SIZE).with(rock));
     let mut stage = Stage::new(&level, spec.dt);
     let start: Vector = Keeper::new(&level).spawn(&spec);
     let mut hero = Character::spawn(&mut stage.world, spec.character(), start).unwrap();
@@ -62,20 +64,57 @@ fn assert_character_allocates_nothing(moves: Moves) {
     let mut lap = || {
         hero.teleport(&mut stage.world, start).unwrap();
         let mut wanderer = Wanderer::new(1, spec.dt);
-        let tick = |_| {
+        let tick = |tick| {
             stage.step();
             let command = wanderer.command();
-            let intent = Intent::velocity(command.velocity).jump(command.jump);
-            // rapier starts each step's list of changed bodies empty, so whoever changes one first
-            // allocates it.
-            stage.world.bodies.get_mut(hero.body());
-            for collider in stage.world.bodies[hero.body()].colliders() {
-                stage.world.colliders.get_mut(*collider);
-            }
+            let intent =
+                Intent::velocity(command.velocity).jump(command.jump).crouch(tick % 100 > 80);
+            mark_as_changed(&mut stage.world, &hero);
             allocation_counter::measure(|| drop(hero.update(&mut stage.world, intent).unwrap()))
                 .count_total
         };
         (0..10_000).map(tick).sum::<u64>()
+    };
+    lap();
+    assert_eq!(lap(), 0);
+}
+
+/// rapier starts each step's list of changed bodies empty, so whoever changes one first allocates it.
+fn mark_as_changed(world: &mut PhysicsWorld, character: &Character) {
+    world.bodies.get_mut(character.body());
+    for collider in world.bodies[character.body()].colliders() {
+        world.colliders.get_mut(*collider);
+    }
+}
+
+/// A square of characters on flat ground, a metre apart.
+fn crowd(stage: &mut Stage, side: u16) -> Vec<Character> {
+    let spawn = |i: u16| {
+        let feet = Vector::new((i % side).into(), 0.01, (i / side).into());
+        Character::spawn(&mut stage.world, Default::default(), feet).unwrap()
+    };
+    (0..side * side).map(spawn).collect()
+}
+
+#[test]
+fn a_batch_that_crowds_together() {
+    let (mut stage, mut batch) = (Stage::ready(&Level::floor()), Batch::new());
+    // Too few to go to other threads, whose allocations would not be counted.
+    let mut characters = crowd(&mut stage, 4);
+    let start: Vec<_> = characters.iter().map(|it| it.state().clone()).collect();
+    let mut lap = || {
+        for (character, state) in characters.iter_mut().zip(&start) {
+            character.restore(&mut stage.world, state).unwrap();
+        }
+        let tick = |_| {
+            stage.step();
+            characters.iter().for_each(|it| mark_as_changed(&mut stage.world, it));
+            let inward = |it: &Character| Intent::velocity(Vector::new(1.5, 0.0, 1.5) - it.feet());
+            let intents: Vec<Intent> = characters.iter().map(inward).collect();
+            let update = || _ = batch.update(&mut stage.world, &mut characters, &intents).unwrap();
+            allocation_counter::measure(update).count_total
+        };
+        (0..300).map(tick).sum::<u64>()
     };
     lap();
     assert_eq!(lap(), 0);

@@ -8,7 +8,9 @@ mod chart;
 mod corrections;
 mod crowds;
 mod heroes;
+mod marches;
 mod replay;
+mod rests;
 mod tables;
 mod throngs;
 mod timing;
@@ -24,6 +26,8 @@ use surefoot::rapier3d::prelude::*;
 /// Two minutes of play, in legs with a seed and a spawn each.
 const WANDER_TICKS: usize = 7200;
 const LEGS: u64 = 6;
+/// Ticks that each of several characters stands or walks.
+const REST_TICKS: usize = 600;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut criterion = Criterion::default()
@@ -35,11 +39,16 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     // `cargo test --benches` passes no --bench, and only wants to see it run.
     let scale = if std::env::args().any(|argument| argument == "--bench") { 1 } else { 30 };
 
-    let mut wandering = Vec::new();
+    let passes = if scale == 1 { 5 } else { 1 };
+
+    let (mut wandering, mut rests) = (Vec::new(), Vec::new());
     let mut add = |name: &str, level: &Level, ticks: usize, headline: bool| {
         let contest = Contest::run(&mut criterion, name, level, |driver| {
             wander(level, driver, ticks / scale)
         });
+        if headline && contest.is_some() {
+            rests.push(rests::run(name, level, REST_TICKS / scale, passes));
+        }
         wandering.extend(contest.map(|contest| (contest, headline)));
     };
     add("boxes", &levels::boxes(USUAL_SIZE), WANDER_TICKS, true);
@@ -61,13 +70,15 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         wander(level, Driver::Control, WANDER_TICKS / scale)
     });
     let (crowds, crowding) = crowds::run(&mut criterion, scale);
-    let passes = if scale == 1 { 5 } else { 1 };
+    let marches = marches::run(10_000 / scale);
     let (throngs, escapes) = (throngs::run(scale, passes), burials::run(passes));
     let (heroes, rapier) = heroes::run(WANDER_TICKS / scale, passes);
     let replays = corrections::run(WANDER_TICKS / scale, passes);
     criterion.final_summary();
 
     tables::print(&wandering, &work, &growth, &crowds, crowding);
+    tables::marches(&marches);
+    tables::rests(&rests);
     tables::heroes(&heroes, rapier);
     tables::replays(&replays);
     tables::throngs(&throngs);

@@ -1,5 +1,6 @@
 //! Times a controller on a recorded list of poses and requests.
 
+use crate::LEGS;
 use crate::timing::race;
 use arena::levels::{self, USUAL_SIZE};
 use arena::score::clock_cost;
@@ -47,14 +48,11 @@ struct Replay<'a> {
 
 impl<'a> Replay<'a> {
     fn new(stage: &'a Stage, driver: Driver, ticks: &[Tick]) -> Self {
-        Self {
-            stage,
-            driver,
-            moves: ticks
-                .iter()
-                .map(|tick| (Spec::default().pose(tick.from), tick.request))
-                .collect(),
-        }
+        // The legs take turns, as several characters would, so that no move follows its own last one.
+        let leg = ticks.len().div_ceil(LEGS as usize);
+        let in_turns = (0..leg).flat_map(|first| ticks[first..].iter().step_by(leg));
+        let moves = in_turns.map(|tick| (Spec::default().pose(tick.from), tick.request));
+        Self { stage, driver, moves: moves.collect() }
     }
 
     fn player(&self) -> impl Fn(&(Pose, Vector)) {

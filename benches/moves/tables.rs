@@ -4,7 +4,9 @@ use crate::burials::Escape;
 use crate::corrections::Replay;
 use crate::crowds::Crowd;
 use crate::heroes::Hero;
+use crate::marches::March;
 use crate::replay::Contest;
+use crate::rests::Rest;
 use crate::throngs::Throng;
 use arena::score::geometric_mean;
 
@@ -75,6 +77,25 @@ pub fn print(
         size_of::<surefoot::Character>(),
         size_of::<surefoot::CharacterState>()
     );
+}
+
+pub fn marches(marches: &[March]) {
+    println!("\n| 10,000 characters | ms a tick | of which the step | bare capsules, ms | ratio |");
+    println!("|---|--:|--:|--:|--:|");
+    for March { name, ticks: [ours, bare], step } in marches {
+        let [ours, bare, step] = [ours, bare, step].map(|time| time.as_secs_f64() * 1e3);
+        println!("| {name} | {ours:.1} | {step:.1} | {bare:.1} | {:.1} |", ours / bare);
+    }
+}
+
+pub fn rests(rests: &[Rest]) {
+    println!("\n| `Character` in | standing | walking | share |");
+    println!("|---|--:|--:|--:|");
+    for Rest { name, standing, walking } in rests {
+        println!("| {name} | {standing:.2} | {walking:.2} | {:.2} |", standing / walking);
+    }
+    let share = geometric_mean(rests.iter().map(|it| it.standing / it.walking));
+    println!("| Geometric mean | | | **{share:.2}** |");
 }
 
 pub fn heroes(heroes: &[Hero], rapier: f64) {

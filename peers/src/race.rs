@@ -91,3 +91,37 @@ pub fn run(
     };
     fastest.into_iter().map(figures).collect()
 }
+
+/// A contender that was given another level than the rest would be timed on that.
+#[test]
+fn every_contender_comes_to_stand_on_the_same_ground() {
+    use arena::level::{height_mesh, heightfield};
+    use arena::{Block, Build, Command};
+    use surefoot::rapier3d::prelude::*;
+
+    // Each way it slopes differently, so that a level which is mirrored or turned shows.
+    let slab = Block::new([0.0, -0.5, 0.0], [30.0, 1.0, 30.0]);
+    let slab = slab.turned(Vector::Z, 8.0).turned(Vector::X, 3.0).moved([1.0, 0.5, 2.0]);
+    let height = |x: Real, z: Real| 0.15 * x - 0.05 * z;
+    let fields = [heightfield(20.0, 20, height), height_mesh(20.0, 20, height)];
+    let solids = [Build::Cuboids, Build::Hulls].map(|build| Level::of(build, [slab]));
+    let spec = Spec::default();
+    for level in solids.into_iter().chain(fields.map(|it| Level::default().with(it))) {
+        let stage = arena::Stage::ready(&level);
+        for entrant in Entrant::ALL {
+            for mut contender in entrant.tunings(&level, spec) {
+                let start = Vector::new(5.0, 3.0, -3.0);
+                contender.place(0, start);
+                let tick = |_| {
+                    contender.step();
+                    contender.tick(0, Command::default())
+                };
+                let feet = (0..60).map(tick).find(|it| it.grounded).expect("it lands").feet;
+                let down = Ray::new(feet + Vector::Y, Vector::NEG_Y);
+                let hit = stage.world.query_pipeline().cast_ray(&down, 9.0, true);
+                let gap = hit.expect("there is ground").1 - 1.0;
+                assert!(gap.abs() < 0.05, "{entrant:?} is {gap} above the ground");
+            }
+        }
+    }
+}

@@ -136,7 +136,10 @@ impl Body {
             world.colliders[handle].set_shape(shared(shape));
             world.colliders[handle].set_collision_groups(build.groups);
         }
-        world.colliders[self.collider].set_mass_properties(build.mass_properties());
+        // Setting them allocates, and a crouch leaves them as they are.
+        if world.colliders[self.collider].mass_properties() != build.mass_properties() {
+            world.colliders[self.collider].set_mass_properties(build.mass_properties());
+        }
         world.colliders[self.core].set_contact_skin(build.contact_skin());
     }
 

@@ -1,4 +1,4 @@
-//! Works out one tick of a character, without changing anything.
+//! Works out one tick of a character, without changing the world.
 //!
 //! 1. Find how its frame moved.
 //! 2. Let the built-in moves rewrite the intent. Crouch, or stand up if there is room.

@@ -7,6 +7,7 @@ mod cuboid;
 mod curved;
 mod half_space;
 mod hull;
+mod indexes;
 mod segment;
 mod simplex;
 mod support;
@@ -17,8 +18,8 @@ pub(crate) use cuboid::Cuboid;
 pub(crate) use curved::Curved;
 pub(crate) use half_space::HalfSpace;
 pub(crate) use hull::Hull;
+pub(crate) use indexes::Indexes;
 pub(crate) use segment::Segment;
-pub(crate) use support::Indexes;
 pub(crate) use triangle::{Normals, Triangle};
 pub(crate) use vectors::Vectors;
 
@@ -127,12 +128,12 @@ impl Placement {
     }
 
     #[inline]
-    pub fn to_frame(&self, point: Vector) -> Vector {
+    pub fn to_frame(self, point: Vector) -> Vector {
         if self.turned { self.basis * (point - self.origin) } else { point - self.origin }
     }
 
     #[inline]
-    pub fn to_shape(&self, point: Vector) -> Vector {
+    pub fn to_shape(self, point: Vector) -> Vector {
         self.basis.transpose() * point + self.origin
     }
 

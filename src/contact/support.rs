@@ -5,20 +5,11 @@ use crate::math::Wide;
 use crate::shortcuts::Shortcut;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
-use rapier3d::parry::shape::{Shape, SharedShape};
-use std::rc::Rc;
-use std::sync::{Arc, Weak};
 
-/// A hull of fewer points is searched faster without an index.
-const MANY_POINTS: usize = 96;
 /// The points of a cluster: four fours.
 const CLUSTER: usize = 16;
 /// The [sectors](sector) along a side of the cube.
 const SIDE: usize = 8;
-/// The hulls that a thread keeps an index of.
-const KEPT: usize = 8;
-/// The gathers of a hull that cost about as much as making its index. One that is met less often gets none.
-const WORTH_IT: u8 = 32;
 
 #[inline(always)]
 fn greatest_lane(four: Wide) -> Real {
@@ -98,7 +89,7 @@ fn sort_into_clusters(places: &mut [u32], points: &[Vector]) {
 }
 
 impl Index {
-    fn empty() -> Self {
+    pub(super) fn empty() -> Self {
         let bounds = Aabb::new_invalid();
         Self {
             bounds,
@@ -109,7 +100,7 @@ impl Index {
         }
     }
 
-    fn fill(&mut self, points: &[Vector], bounds: Aabb) {
+    pub(super) fn fill(&mut self, points: &[Vector], bounds: Aabb) {
         self.bounds = bounds;
         let Self { boxes, clusters, places, .. } = self;
         places.clear();
@@ -182,47 +173,6 @@ fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
         bits &= bits.wrapping_sub(1);
         place
     })
-}
-
-/// The large hulls that a thread has met last, the latest first.
-#[derive(Default)]
-pub(crate) struct Indexes(Vec<Met>);
-
-struct Met {
-    /// No other shape can come to be at its address, and `shape_mut` moves it to a new one.
-    shape: Weak<dyn Shape>,
-    /// Its index is ready once this is [`WORTH_IT`].
-    gathers: u8,
-    index: Rc<Index>,
-}
-
-impl Indexes {
-    /// The index of a shape with these points, if it is worth one.
-    #[inline]
-    pub fn of(&mut self, shape: &SharedShape, points: &[Vector]) -> Option<Rc<Index>> {
-        let is_large = points.len() >= MANY_POINTS && Shortcut::HullIndex.is_on();
-        if is_large { self.look_up(shape, points) } else { None }
-    }
-
-    fn look_up(&mut self, shape: &SharedShape, points: &[Vector]) -> Option<Rc<Index>> {
-        let all = &mut self.0;
-        let is_it = |it: &Met| std::ptr::addr_eq(it.shape.as_ptr(), Arc::as_ptr(&shape.0));
-        let place = all.iter().position(is_it).unwrap_or_else(|| {
-            let oldest = if all.len() < KEPT { None } else { all.pop() };
-            let index = oldest.map_or_else(|| Rc::new(Index::empty()), |it| it.index);
-            all.push(Met { shape: Arc::downgrade(&shape.0), gathers: 0, index });
-            all.len() - 1
-        });
-        all[..=place].rotate_right(1);
-        let Met { gathers, index, .. } = &mut all[0];
-        if *gathers + 1 == WORTH_IT {
-            // A part of this gather may still be using it for the hull that had this place before.
-            let sound = points.iter().all(|it| it.is_finite()).then_some(Rc::get_mut(index))?;
-            sound?.fill(points, shape.compute_local_aabb());
-        }
-        *gathers = WORTH_IT.min(*gathers + 1);
-        (*gathers == WORTH_IT).then(|| index.clone())
-    }
 }
 
 #[cfg(test)]

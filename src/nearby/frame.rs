@@ -12,6 +12,10 @@ pub(crate) struct Frame {
     turn: Option<Matrix>,
 }
 
+#[allow(
+    clippy::wrong_self_convention,
+    reason = "a copy of the matrix in each call shows in a profile"
+)]
 impl Frame {
     #[inline]
     pub fn new(origin: Vector, up: Vector) -> Self {

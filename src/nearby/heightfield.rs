@@ -1,6 +1,6 @@
 //! The triangles of a heightfield that are in a region.
 //!
-//! parry's own search takes three times as long, and rounds a corner anew for each cell that has it.
+//! parry's own search is slower, and rounds a corner anew for each cell that has it.
 
 use super::{Bounds, Region};
 use rapier3d::math::{Real, Vector};

@@ -56,8 +56,8 @@ impl Nearby<'_> {
 }
 
 impl Lone<'_> {
-    /// Its contact after a move by `delta`, if a sweep that keeps `gap` would not so much as look at it
-    /// twice. Like [`Nearby::in_reach`], this leaves no trace.
+    /// Its contact at the end of a move by `delta`, exact within `margin`. None if a sweep that looks within `gap`
+    /// could change that answer. Like [`Nearby::in_reach`], this leaves no trace.
     #[inline(always)]
     pub fn contact_after(
         self,

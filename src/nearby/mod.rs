@@ -8,6 +8,7 @@ mod bounds;
 mod contacts;
 mod drift;
 mod fingerprint;
+mod flatten;
 mod frame;
 mod gather;
 mod heightfield;

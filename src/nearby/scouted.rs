@@ -107,7 +107,7 @@ impl Scope<'_> {
             asked.set(asked.get().filter(|_| answers).map(|it| it.merged(region.bounds())));
             if answers {
                 let near = leaves.iter().filter(|(_, bounds)| region.meets_bounds(*bounds));
-                return Shortcut::Scouting.taken(near.for_each(|it| visit(it.0, it.1)));
+                return Shortcut::Scouting.taken(near).for_each(|it| visit(it.0, it.1));
             }
         }
         self.queries.each_leaf(region, visit);

@@ -1,8 +1,8 @@
 //! The gathered triangles, four to a pack, and the test that rules most of them out.
 //!
-//! Each triangle gets a plane that it lies behind, facing the capsule as it stood when gathered. Any
-//! such plane is a safe bound on any later question, and a well-chosen one is nearly exact. So the
-//! code here only ever skips work: every answer comes from `contact`.
+//! A triangle is no nearer than its box. Nor is it nearer than the ways to its plane and past its furthest edge
+//! make together, since those are square to each other. So the code here only ever skips work: every answer comes
+//! from `contact`.
 
 use super::{Contact, Region, Source};
 use crate::contact::{Capsule, Normals, Proximity, Triangle, Vectors};
@@ -195,19 +195,23 @@ impl Triangles {
 mod tests {
     use super::*;
     use crate::nearby::{Layer, Mobility};
+    use crate::planes::Plane;
 
-    /// Against the exact contact, on triangles from specks and slivers to fields.
-    #[test]
-    fn the_packs_rule_out_nothing_near_and_most_of_what_is_not() {
-        let mut random = fastrand::Rng::with_seed(1);
-        let source = Source {
+    fn source() -> Source {
+        Source {
             collider: Default::default(),
             subshape: 0,
             mobility: Mobility::Fixed,
             layer: Layer::Solid,
             walkable: true,
             one_way: false,
-        };
+        }
+    }
+
+    /// Against the exact contact, on triangles from specks and slivers to fields.
+    #[test]
+    fn the_packs_rule_out_nothing_near_and_most_of_what_is_not() {
+        let mut random = fastrand::Rng::with_seed(1);
         let (mut near, mut kept) = (0, 0);
         for round in 0..40_000 {
             let size = [0.01, 0.5, 3.0, 200.0][round % 4];
@@ -228,17 +232,18 @@ mod tests {
                 .copied();
                 triangles.facets.push(Facet {
                     corners: corners.unwrap_or([a, b, c]),
-                    source,
+                    source: source(),
                     oriented: false,
                 });
             }
-            let gathered =
-                Capsule { base: point(0.3), length: point(1.0).x.max(0.0), radius: 0.35 };
+            let capsule = Capsule { base: point(0.3), length: point(1.0).x.max(0.0), radius: 0.35 };
             triangles.pack();
             let elsewhere = (Capsule::ball(point(1.0), 0.05), point(0.5));
-            for (capsule, delta) in [(gathered, Vector::ZERO), (gathered, point(0.3)), elsewhere] {
+            for (capsule, delta) in [(capsule, Vector::ZERO), (capsule, point(0.3)), elsewhere] {
                 let mut visited = Vec::new();
                 triangles.for_each_near(&capsule, Some(delta), 0.02, |facet| {
+                    let [kept, new] = [facet.contact(&capsule), Facet::contact(&facet, &capsule)];
+                    assert_eq!(format!("{kept:?}"), format!("{new:?}"));
                     visited.push(facet.corners)
                 });
                 for facet in &triangles.facets {
@@ -260,5 +265,33 @@ mod tests {
             }
         }
         assert!(near > 10_000 && kept < 2 * near, "{kept} kept for {near} near");
+    }
+
+    /// This is what most moves ask, and a second triangle costs them their short cut.
+    #[test]
+    fn a_walk_over_a_floor_keeps_hardly_any_triangle_that_is_not_near() {
+        let (mut random, mut near, mut kept) = (fastrand::Rng::with_seed(1), 0, 0);
+        for _ in 0..2000 {
+            let mut number = |reach: Real| (2.0 * random.f64() as Real - 1.0) * reach;
+            let floor = Plane::facing(Vector::new(number(0.5), 1.0, number(0.5)).normalize());
+            let at = |x: i8, z: i8| floor.lift(Vector::new(x.into(), 0.0, z.into()) * 0.5);
+            let mut triangles = Triangles::default();
+            for (x, z) in (-2..2).flat_map(|x| (-2..2).map(move |z| (x, z))) {
+                for corner in [at(x, z), at(x + 1, z + 1)] {
+                    let corners = [corner, at(x + 1, z), at(x, z + 1)];
+                    triangles.facets.push(Facet { corners, source: source(), oriented: false });
+                }
+            }
+            triangles.pack();
+            let [start, delta] =
+                [0.5, 0.08].map(|reach| floor.lift(Vector::new(number(reach), 0.0, number(reach))));
+            let capsule = Capsule { base: start + floor.normal * 0.36, length: 1.1, radius: 0.35 };
+            triangles.for_each_near(&capsule, Some(delta), 0.011, |_| kept += 1);
+            let places =
+                (0..=8u8).map(|i| capsule.at(capsule.base + delta * (Real::from(i) / 8.0)));
+            let is_near = |it: &&Facet| places.clone().any(|at| it.contact(&at).gap <= 0.011);
+            near += triangles.facets.iter().filter(is_near).count();
+        }
+        assert!((near..near + near / 20).contains(&kept), "{kept} kept for {near} near");
     }
 }

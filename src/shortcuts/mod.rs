@@ -18,7 +18,7 @@ pub(crate) enum Shortcut {
     Scouting,
     /// See `nearby/stirring.rs`.
     Stirring,
-    /// See `contact/support.rs`.
+    /// See `contact/indexes.rs`.
     HullIndex,
     /// See `control/upright.rs`.
     LastRules,

@@ -1,14 +1,14 @@
 //! Many characters in one call.
 //!
-//! 1. Plan every character against the world as it is. Plans only read, so they can run at once.
+//! 1. Plan every character against the world as it is. Plans only read it, so they can run at once.
 //! 2. Find the plans that do not stand together: two that enter one gap, or any that pushes a body.
 //! 3. Carry out the others.
-//! 4. Update the rest one by one, in [turn](Outline::turn).
+//! 4. Take the rest back to their old states, and update them one by one, in [turn](Outline::turn).
 //!
 //! No step depends on which thread did what, or on the order in which the characters were given.
 
-use super::body::Placing;
-use super::company::{OtherColliders, lookout};
+mod outline;
+
 use super::limits::{BODIES_FOR_A_MAP, MAP_CELL};
 use super::plan::Effects;
 use super::{
@@ -16,16 +16,12 @@ use super::{
     WorldView,
 };
 use crate::error::{self, Error};
-use crate::nearby::{Bounds, Region, Stirring};
-use crate::tolerances::TRACE;
-use rapier3d::math::{Pose, Real, Vector};
-use rapier3d::parry::query::details::distance_segment_segment;
-use rapier3d::parry::shape::Segment;
+use crate::nearby::Stirring;
+use outline::{Outline, must_wait};
 use rapier3d::pipeline::QueryFilter;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use std::borrow::BorrowMut;
-use std::cmp::Ordering;
 
 /// Updates many characters at once: with the `parallel` feature, on rayon's threads. Keep it from
 /// tick to tick, for its memory.
@@ -93,28 +89,11 @@ impl Draft {
             character.plan(report, &WorldRef::from(world), input, &mut Effects::default(), note)
         });
         if let Err(error) = outcome {
-            let still = Outline::of(character, &character.state, &Effects::default(), world);
-            let collider = still.collider.filter(|_| *error != Error::MissingBody);
-            *outline = Outline { collider, solitary: false, ..still };
+            *outline = Outline::of(character, &character.state, &Effects::default(), world);
+            outline.collider.take_if(|_| *error == Error::MissingBody);
+            outline.solitary = false;
         }
     }
-}
-
-/// All that the later steps need of a plan. In a large crowd, reading memory is what takes time.
-#[derive(Default)]
-struct Outline {
-    /// The index of its collider, unless that is gone.
-    collider: Option<usize>,
-    axis: [Vector; 2],
-    radius: Real,
-    clearance: Real,
-    moved: Vector,
-    neighbours: OtherColliders,
-    /// See [`Others::closing`](super::company::Others::closing).
-    closing: Real,
-    /// It must wait, whatever the others do.
-    solitary: bool,
-    placing: Option<Placing>,
 }
 
 /// Calls `visit` with matching runs of three slices and the index at which they start, on several
@@ -233,73 +212,6 @@ impl Batch {
             draft.outcome = character.tick_into(&mut draft.report, world, input);
         }
         Ok(Reports(drafts.iter()))
-    }
-}
-
-/// Of two that would meet, the later waits. A small one may not have seen a large one, which then waits.
-fn must_wait(place: usize, outlines: &[Outline], places: &[usize]) -> bool {
-    let own = &outlines[place];
-    let mut others = own.neighbours.iter().filter_map(|collider| {
-        let place = *places.get(*collider as usize)?;
-        Some((place, outlines.get(place)?))
-    });
-    let is_seen_by =
-        |other: &Outline| other.neighbours.iter().any(|it| Some(*it as usize) == own.collider);
-    let yields = |i: usize, other| {
-        Outline::turn(other, own).then(i.cmp(&place)).is_lt() || !is_seen_by(other)
-    };
-    own.solitary || others.any(|(i, other)| own.meets(other) && yields(i, other))
-}
-
-impl Outline {
-    /// With nothing to place.
-    #[inline(always)]
-    fn of(
-        character: &Character,
-        state: &CharacterState,
-        Effects { nudges, others }: &Effects,
-        world: &WorldView<'_>,
-    ) -> Self {
-        let rules = character.shaped(state.crouched);
-        // From where the others see it, which is where the step took its body.
-        let seen = world.bodies.get(character.body()).map(|body| body.translation());
-        let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
-        let crowded = others.colliders.len() == others.colliders.inline_size();
-        Self {
-            collider: Some(character.collider().into_raw_parts().0 as usize),
-            axis: [rules.radius, rules.height - rules.radius]
-                .map(|height| state.feet + state.up * height),
-            radius: rules.radius,
-            // Nearer than this they conflict. The next update restores the rest of the skin.
-            clearance: 0.5 * rules.skin,
-            moved,
-            neighbours: OtherColliders::from_slice(&others.colliders),
-            closing: others.closing.unwrap_or(Real::MIN),
-            // It may have gone further than the others looked.
-            solitary: crowded || !nudges.is_empty() || moved.length() > 0.5 * lookout(&rules),
-            placing: None,
-        }
-    }
-
-    /// The one with more room ahead goes first, as in a queue. Their places break a tie.
-    fn turn(&self, other: &Self) -> Ordering {
-        let key = |it: &Self| [it.closing, it.axis[0].x, it.axis[0].y, it.axis[0].z];
-        key(self).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
-    }
-
-    fn meets(&self, other: &Self) -> bool {
-        let (reach, closing) = (self.radius + other.radius, self.moved.distance(other.moved));
-        // Two that move far against each other could end apart, but each past the other.
-        let reach = reach + self.clearance + if closing > reach { closing } else { 0.0 };
-        let [ours, theirs] = [self, other].map(|it| Bounds::between(it.axis[0], it.axis[1]));
-        if !(Region { core: ours, reach: (1.0 + TRACE) * reach }).meets_bounds(theirs) {
-            return false;
-        }
-        // In units of the reach, since parry's tolerances do not scale.
-        let [ours, theirs] =
-            [self, other].map(|it| it.axis.map(|end| (end - self.axis[0]) / reach));
-        distance_segment_segment(&Pose::IDENTITY, &Segment::from(ours), &Segment::from(theirs))
-            < 1.0
     }
 }
 
