@@ -89,6 +89,9 @@ pub fn marches(marches: &[March]) {
 }
 
 pub fn rests(rests: &[Rest]) {
+    if rests.is_empty() {
+        return;
+    }
     println!("\n| `Character` in | standing | walking | share |");
     println!("|---|--:|--:|--:|");
     for Rest { name, standing, walking } in rests {
