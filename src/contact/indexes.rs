@@ -27,11 +27,11 @@ struct Met {
 }
 
 impl Indexes {
-    /// The index of a shape with these points, if it is worth one.
+    /// The index of a shape with these points, if it is worth one. Only a large one is asked for a handle.
     #[inline]
-    pub fn of(&mut self, shape: &SharedShape, points: &[Vector]) -> Option<Rc<Index>> {
+    pub fn of(&mut self, share: &dyn Fn() -> SharedShape, points: &[Vector]) -> Option<Rc<Index>> {
         let is_large = points.len() >= MANY_POINTS && Shortcut::HullIndex.is_on();
-        if is_large { self.look_up(shape, points) } else { None }
+        if is_large { self.look_up(&share(), points) } else { None }
     }
 
     fn look_up(&mut self, shape: &SharedShape, points: &[Vector]) -> Option<Rc<Index>> {

@@ -84,9 +84,9 @@ impl Flattener<'_> {
                 self.triangle(corners(&round.inner_shape), round.border_radius);
             }
             TypedShape::HalfSpace(half_space) => self.half_space(at, half_space.normal),
-            TypedShape::ConvexPolyhedron(hull) => self.hull(at, share(), hull.points(), 0.0),
+            TypedShape::ConvexPolyhedron(hull) => self.hull(at, shape, share, hull.points(), 0.0),
             TypedShape::RoundConvexPolyhedron(round) => {
-                self.hull(at, share(), round.inner_shape.points(), round.border_radius)
+                self.hull(at, shape, share, round.inner_shape.points(), round.border_radius)
             }
             TypedShape::Cylinder(_) | TypedShape::Cone(_) => self.add(bounds(), 0.0, curved),
             TypedShape::RoundCylinder(round) => self.add(bounds(), round.border_radius, curved),
@@ -144,11 +144,18 @@ impl Flattener<'_> {
         }
     }
 
-    fn hull(&mut self, at: &Placement, shape: SharedShape, points: &[Vector], rounding: Real) {
-        let index = self.hulls.of(&shape, points);
+    fn hull(
+        &mut self,
+        at: &Placement,
+        shape: &dyn Shape,
+        share: &dyn Fn() -> SharedShape,
+        points: &[Vector],
+        rounding: Real,
+    ) {
+        let index = self.hulls.of(share, points);
         let local = index.as_ref().map_or_else(|| shape.compute_local_aabb(), |it| it.bounds);
         let bounds = at.bounds_to_frame(&local).into();
-        self.add(bounds, rounding, || Solid::Hull(Hull::new(*at, shape, index)));
+        self.add(bounds, rounding, || Solid::Hull(Hull::new(*at, share(), index)));
     }
 
     fn triangle(&mut self, [a, b, c]: [Vector; 3], rounding: Real) {
