@@ -79,6 +79,7 @@ pub(super) struct Body {
 impl Body {
     pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
         let handle = world.bodies.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
+        // The rebuild gives the core its own shape.
         let [collider, core] = [build.whole(); 2].map(|shape| {
             let collider = ColliderBuilder::new(shared(shape));
             world.colliders.insert_with_parent(collider, handle, world.bodies)
@@ -224,10 +225,7 @@ fn shared(capsule: Capsule) -> SharedShape {
 /// The capsule's box, as rapier's broad phase would make it.
 #[inline]
 fn bounds(world: &WorldView<'_>, build: &Build, pose: &Pose) -> Aabb {
-    let Capsule { segment, radius } = build.whole();
-    let [a, b] = [pose * segment.a, pose * segment.b];
-    Aabb::new(a.min(b) - radius, a.max(b) + radius)
-        .loosened(0.5 * world.parameters.prediction_distance())
+    build.whole().aabb(pose).loosened(0.5 * world.parameters.prediction_distance())
 }
 
 /// The changes that place a body. Working them out only reads the world, so threads can share it.

@@ -71,8 +71,8 @@ impl Pins {
 }
 
 impl Scope<'_> {
-    /// `print` with all that a query can meet within `reach` of the core of what was `scouted`. None if one of them is of a kind that can change unseen, or
-    /// if `pin` refuses a shape.
+    /// `print` with all that a query can meet within `reach` of the core of what was `scouted`. None if any of that is
+    /// of a kind that can change unseen, or if `pin` refuses a shape.
     #[inline]
     pub fn fingerprint(
         &self,

@@ -59,8 +59,7 @@ impl Passage {
     /// from a wall goes at the greater of their speeds, and not at the sum.
     #[inline]
     pub fn rest_of(&self, translation: Vector) -> Vector {
-        let push = Some(self.push).filter(|it| *it != Vector::ZERO);
-        let Some(way) = push.and_then(Vector::try_normalize) else { return translation };
+        let Some(way) = self.push.try_normalize() else { return translation };
         translation - way * translation.dot(way).clamp(0.0, self.push.length())
     }
 
