@@ -7,11 +7,11 @@ use rapier3d::parry::shape::{Shape, SharedShape};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-/// A hull of fewer points is searched faster without an index.
+/// A look at each of fewer points is cheap enough.
 const MANY_POINTS: usize = 96;
 /// The hulls that a thread keeps an index of.
 const KEPT: usize = 8;
-/// The gathers of a hull that cost about as much as making its index. One that is met less often gets none.
+/// A sector's list costs several searches to make. So a hull gets no index until it has been gathered this often.
 const WORTH_IT: u8 = 32;
 
 /// The large hulls that a thread has met last, the latest first.
@@ -48,7 +48,7 @@ impl Indexes {
         if *gathers + 1 == WORTH_IT {
             // A part of this gather may still be using it for the hull that had this place before.
             let index = Rc::get_mut(index).filter(|_| points.iter().all(|it| it.is_finite()))?;
-            index.fill(points, shape.compute_local_aabb());
+            index.reset(points, shape.compute_local_aabb());
         }
         *gathers = WORTH_IT.min(*gathers + 1);
         (*gathers == WORTH_IT).then(|| index.clone())

@@ -5,19 +5,18 @@ use crate::math::Wide;
 use crate::shortcuts::Shortcut;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::bounding_volume::Aabb;
+use std::cell::RefCell;
+use std::ops::Range;
 
-/// The points of a cluster: four fours.
-const CLUSTER: usize = 16;
-/// The [sectors](sector) along a side of the cube.
+/// The [sectors](Sector) along a side of the cube.
 const SIDE: usize = 8;
+const SECTORS: usize = 6 * SIDE * SIDE;
+/// The room in an index: for each point, and for each sector. A ball needs about two thirds of it.
+const ROOM: [usize; 2] = [5, 4];
+/// Products of lengths outside this range may round by more than their share.
+const SOUND: Range<Real> = 1e-25..1e25;
 
-#[inline(always)]
-fn greatest_lane(four: Wide) -> Real {
-    let ([a, b, c, d], greater) = (four.to_array(), |a: Real, b: Real| if b > a { b } else { a });
-    greater(greater(a, b), greater(c, d))
-}
-
-/// Of points that are as far, the one with the least [`rank`].
+/// Of points that are as far, the first.
 #[inline(always)]
 pub(super) fn furthest(points: &[Vector], toward: Vector) -> Vector {
     let ((fours, rest), way) = (points.as_chunks::<4>(), Vectors::splat(toward));
@@ -29,150 +28,129 @@ pub(super) fn furthest(points: &[Vector], toward: Vector) -> Vector {
         next += Wide::splat(4.0);
     }
     let mut most = greatest_lane(mosts);
-    let lane = mosts.simd_eq(Wide::splat(most)).to_bitmask().trailing_zeros() as usize;
-    let mut winner = places.as_array()[lane % 4] as i32 as usize;
+    let first = -greatest_lane(mosts.simd_eq(Wide::splat(most)).select(-places, -next));
+    let mut winner = first as i32 as usize;
     for (index, reach) in (4 * fours.len()..).zip(rest.iter().map(|it| it.dot(toward))) {
         (winner, most) = if reach > most { (index, reach) } else { (winner, most) };
     }
     points.get(winner).copied().unwrap_or(Vector::NAN)
 }
 
-/// The order in which [`furthest`] meets the points of a hull of `count`.
-#[inline]
-fn rank(index: u32, count: usize) -> (u32, u32) {
-    (if (index as usize) < count - count % 4 { index % 4 } else { 4 }, index)
+#[inline(always)]
+fn greatest_lane(four: Wide) -> Real {
+    let ([a, b, c, d], greater) = (four.to_array(), |a: Real, b: Real| if b > a { b } else { a });
+    greater(greater(a, b), greater(c, d))
 }
 
-/// A hull's points in clusters of neighbours, each with its box.
+/// The directions that leave a cube through one of the squares into which its faces are cut.
+#[derive(Clone, Copy)]
+struct Sector {
+    axis: usize,
+    is_negative: bool,
+    square: [usize; 2],
+}
+
+impl Sector {
+    #[inline(always)]
+    fn of(toward: Vector) -> Self {
+        let (Vector { x, y, z }, axis) = (toward, toward.abs().max_position());
+        let [along, u, v] = [[x, y, z], [y, z, x], [z, x, y]][axis];
+        let scale = 0.5 * SIDE as Real / along.abs();
+        let cell = |it: Real| usize::from((it * scale + 0.5 * SIDE as Real) as u8).min(SIDE - 1);
+        Self { axis, is_negative: along < 0.0, square: [cell(u), cell(v)] }
+    }
+
+    #[inline(always)]
+    fn number(self) -> usize {
+        let [u, v] = self.square;
+        ((2 * self.axis + usize::from(self.is_negative)) * SIDE + u) * SIDE + v
+    }
+
+    /// A trace wide, for the rounding of [`of`](Self::of).
+    fn corners(self) -> [Vector; 4] {
+        let (before, after) = (-1e-3, 1.001);
+        [[before, before], [before, after], [after, before], [after, after]].map(|shares| {
+            let [u, v] = [0, 1].map(|i| (self.square[i] as Real + shares[i]) / SIDE as Real);
+            let mut corner =
+                [if self.is_negative { -1.0 } else { 1.0 }, 2.0 * u - 1.0, 2.0 * v - 1.0];
+            corner.rotate_right(self.axis);
+            Vector::from_array(corner)
+        })
+    }
+}
+
+/// For each sector that has been asked about, the points of a hull that can be the furthest in it.
+#[derive(Debug)]
 pub(crate) struct Index {
     pub bounds: Aabb,
-    /// The least and the greatest corners of four clusters.
-    boxes: Vec<[Vectors; 2]>,
-    clusters: Vec<[Vectors; 4]>,
-    /// Each point's place in the hull, in the order of the clusters.
-    places: Vec<u32>,
-    /// The furthest point toward the middle of each [`sector`].
-    guesses: Vec<Vector>,
+    /// No coordinate of a point is greater.
+    size: Real,
+    lists: RefCell<Lists>,
 }
 
-impl std::fmt::Debug for Index {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Index").finish_non_exhaustive()
-    }
-}
-
-/// Where a direction leaves a cube, each of whose faces is cut into squares.
-#[inline(always)]
-fn sector(toward: Vector) -> usize {
-    let (Vector { x, y, z }, size) = (toward, toward.abs());
-    let (face, w, across) = match size.max_position() {
-        0 => (0, x, [y, z]),
-        1 => (2, y, [x, z]),
-        _ => (4, z, [x, y]),
-    };
-    let [u, v] = across
-        .map(|it| (((it / w.abs() + 1.0) * (0.5 * SIDE as Real)) as u8 as usize).min(SIDE - 1));
-    ((face + usize::from(w < 0.0)) * SIDE + u) * SIDE + v
-}
-
-/// Halves the points across their longest side, again and again.
-fn sort_into_clusters(places: &mut [u32], points: &[Vector]) {
-    if places.len() > CLUSTER {
-        let size = Aabb::from_points(places.iter().map(|it| points[*it as usize])).extents();
-        let (axis, half) = (size.max_position(), (places.len() / 2).next_multiple_of(CLUSTER));
-        let along = |place: &u32| points[*place as usize][axis];
-        places.select_nth_unstable_by(half, |a, b| along(a).total_cmp(&along(b)));
-        let (first, second) = places.split_at_mut(half);
-        sort_into_clusters(first, points);
-        sort_into_clusters(second, points);
-    }
+#[derive(Debug)]
+struct Lists {
+    /// Each list is in the hull's order. It never grows past its first capacity.
+    rivals: Vec<Vector>,
+    /// Where each sector's list is. Empty until it has one.
+    places: [Range<u32>; SECTORS],
 }
 
 impl Index {
     pub(super) fn empty() -> Self {
-        let bounds = Aabb::new_invalid();
-        Self {
-            bounds,
-            boxes: Vec::new(),
-            clusters: Vec::new(),
-            places: Vec::new(),
-            guesses: Vec::new(),
-        }
+        let lists = Lists { rivals: Vec::new(), places: [const { 0..0 }; SECTORS] };
+        Self { bounds: Aabb::new_invalid(), size: 0.0, lists: RefCell::new(lists) }
     }
 
-    pub(super) fn fill(&mut self, points: &[Vector], bounds: Aabb) {
-        self.bounds = bounds;
-        let Self { boxes, clusters, places, .. } = self;
-        places.clear();
-        places.extend(0..points.len() as u32);
-        sort_into_clusters(places, points);
-        // The last clusters are filled up with repeats.
-        places.resize(points.len().next_multiple_of(4 * CLUSTER), places[points.len() - 1]);
-        let point = |place: u32| points[place as usize];
-        let all = places.as_chunks::<CLUSTER>().0;
-        clusters.clear();
-        clusters.extend(all.iter().map(|cluster| {
-            std::array::from_fn(|i| Vectors::new(cluster.as_chunks().0[i].map(point)))
-        }));
-        boxes.clear();
-        boxes.extend(all.as_chunks::<4>().0.iter().map(|four| {
-            let four = four.map(|cluster| Aabb::from_points(cluster.map(point)));
-            [four.map(|it| it.mins), four.map(|it| it.maxs)].map(Vectors::new)
-        }));
-        self.guesses.clear();
-        self.guesses.resize(6 * SIDE * SIDE, points[0]);
-        let middle = |i: usize| (2 * (i % SIDE) + 1) as Real / SIDE as Real - 1.0;
-        for i in 0..SIDE * SIDE {
-            let (u, v) = (middle(i), middle(i / SIDE));
-            for toward in [1.0, -1.0].into_iter().flat_map(|w| [[w, u, v], [u, w, v], [u, v, w]]) {
-                self.guesses[sector(toward.into())] = self.furthest(points, toward.into());
-            }
-        }
+    /// Makes it the index of other points, which are within `bounds`.
+    pub(super) fn reset(&mut self, points: &[Vector], bounds: Aabb) {
+        (self.bounds, self.size) = (bounds, bounds.mins.abs().max(bounds.maxs.abs()).max_element());
+        let Lists { rivals, places } = self.lists.get_mut();
+        places.fill(0..0);
+        rivals.clear();
+        rivals.reserve_exact(ROOM[0] * points.len() + ROOM[1] * SECTORS);
     }
 
-    /// What [`furthest`] gives. Rounding keeps the order of numbers, so no point reaches past its box's corner.
+    /// What [`furthest`] gives.
+    #[inline]
     pub(super) fn furthest(&self, points: &[Vector], toward: Vector) -> Vector {
-        let way = Vectors::splat(toward);
-        let [x, y, z] = toward.to_array().map(|it| usize::from(it > 0.0));
-        let corners = |it: &[Vectors; 2]| Vectors { x: it[x].x, y: it[y].y, z: it[z].z }.dot(way);
-        let reaches = |cluster: usize| {
-            let [a, b, c, d] = &self.clusters[cluster];
-            let all = [a.dot(way), b.dot(way), c.dot(way), d.dot(way)];
-            (all, all[0].fast_max(all[1]).fast_max(all[2].fast_max(all[3])))
-        };
-        // A point that is nearly the furthest rules out all but a few clusters.
-        let (mut place, mut most) = (None, self.guesses[sector(toward)].dot(toward));
-        for (number, boxes) in self.boxes.chunks(16).enumerate() {
-            let rivals = |all: u64, four| {
-                all << 4 | u64::from(corners(four).simd_ge(Wide::splat(most)).to_bitmask())
-            };
-            for cluster in ones(boxes.iter().rfold(0, rivals)).map(|it| 64 * number + it) {
-                let (all, greatest) = reaches(cluster);
-                if greatest.simd_ge(Wide::splat(most)).none() {
-                    continue;
-                }
-                let own = greatest_lane(greatest);
-                let is_own = |all: u64, four: &Wide| {
-                    all << 4 | u64::from(four.simd_eq(Wide::splat(own)).to_bitmask())
-                };
-                let rank = |place: &u32| rank(*place, points.len());
-                let tied =
-                    ones(all.iter().rfold(0, is_own)).map(|it| self.places[CLUSTER * cluster + it]);
-                (place, most) = (tied.chain(place.filter(|_| own == most)).min_by_key(rank), own);
-            }
+        let (sector, lists) = (Sector::of(toward), &mut *self.lists.borrow_mut());
+        if lists.places[sector.number()].is_empty() {
+            lists.add(sector, points, self.size);
         }
-        Shortcut::HullIndex.taken(points[place.unwrap_or(0) as usize])
+        let (Range { start, end }, length) =
+            (&lists.places[sector.number()], toward.abs().max_element());
+        let is_sound = [length, self.size, length * self.size].iter().all(|it| SOUND.contains(it));
+        let rivals = match &lists.rivals[*start as usize..*end as usize] {
+            rivals if is_sound && !rivals.is_empty() => Shortcut::HullIndex.taken(rivals),
+            _ => points,
+        };
+        furthest(rivals, toward)
     }
 }
 
-/// The places of the bits that are set.
-#[inline(always)]
-fn ones(mut bits: u64) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let place = (bits != 0).then_some(bits.trailing_zeros() as usize);
-        bits &= bits.wrapping_sub(1);
-        place
-    })
+impl Lists {
+    /// Lists a sector's rivals, if there is room for all the points.
+    ///
+    /// Every direction of a sector is a mix of its corners. So a point that falls short of one other point
+    /// toward all four, by more than rounding, is never the furthest.
+    #[cold]
+    fn add(&mut self, sector: Sector, points: &[Vector], size: Real) {
+        let (start, corners) = (self.rivals.len(), sector.corners());
+        if self.rivals.capacity() - start < points.len() {
+            return;
+        }
+        let reach = |point: Vector| Vectors::splat(point).dot(Vectors::new(corners));
+        let bar = |leader: Vector| reach(leader) - Wide::splat(64.0 * Real::EPSILON * size);
+        let is_rival = |point: &Vector, bar: Wide| !reach(*point).simd_lt(bar).all();
+        let first = bar(furthest(points, corners.iter().sum()));
+        self.rivals.extend(points.iter().filter(|it| is_rival(it, first)));
+        for corner in corners {
+            let next = bar(furthest(&self.rivals[start..], corner));
+            self.rivals.extract_if(start.., |it| !is_rival(it, next)).for_each(drop);
+        }
+        self.places[sector.number()] = start as u32..self.rivals.len() as u32;
+    }
 }
 
 #[cfg(test)]
@@ -193,19 +171,35 @@ mod tests {
         }
     }
 
-    /// On a coarse grid, many points are as far as each other.
+    /// On a coarse grid, many points are as far as each other. On a ball, many are nearly so.
     #[test]
     fn an_index_finds_the_same_point_even_in_a_tie() {
         let (mut random, mut index) = (fastrand::Rng::with_seed(1), Index::empty());
-        for round in 0..400 {
+        for round in 0..600 {
             let (count, grid) = (random.usize(1..700), [2, 9, 10_000][round % 3]);
+            let [size, far, length] = [[1e-20, 0.37, 1e15], [0.0, 0.0, 3e5], [1e-25, 0.37, 1e25]]
+                .map(|all| all[random.usize(..3)]);
             let mut point =
                 |_| Vector::from_array([(); 3].map(|()| random.i32(-grid..=grid) as Real));
-            let points: Vec<Vector> = (0..count).map(&mut point).collect();
-            index.fill(&points, Aabb::new_invalid());
-            for toward in (0..100).map(point).map(|it| it * 0.37) {
+            let shaped = |it: Vector| if round % 2 == 0 { it } else { it.normalize_or_zero() };
+            let points: Vec<Vector> =
+                (0..count).map(&mut point).map(|it| (shaped(it) + far) * size).collect();
+            index.reset(&points, Aabb::from_points(points.iter().copied()));
+            for toward in (0..1000).map(point).map(|it| it * length) {
                 assert_eq!(index.furthest(&points, toward), furthest(&points, toward), "{toward}");
             }
         }
+    }
+
+    #[test]
+    fn an_index_of_a_ball_has_room_for_every_sector_and_few_points_in_each() {
+        let (mut random, mut index) = (fastrand::Rng::with_seed(1), Index::empty());
+        let mut way = |_| Vector::from_array([(); 3].map(|()| random.f64() as Real - 0.5));
+        let points: Vec<Vector> = (0..1000).map(&mut way).map(Vector::normalize).collect();
+        index.reset(&points, Aabb::from_points(points.iter().copied()));
+        (0..50_000).map(way).for_each(|toward| _ = index.furthest(&points, toward));
+        let Lists { rivals, places } = &*index.lists.borrow();
+        assert!(places.iter().all(|it| !it.is_empty()));
+        assert!(rivals.len() < 12 * SECTORS, "{} points in all", rivals.len());
     }
 }
