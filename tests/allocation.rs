@@ -133,3 +133,19 @@ fn buried_in_voxels_or_anything_else_an_update_takes_little_memory() {
         assert!(used.bytes_max < 4_000_000, "{name}: {} bytes", used.bytes_max);
     }
 }
+
+/// As in the benchmark's largest crowd. Most of this is rapier's, whose lists grow by doubling.
+#[test]
+fn a_character_takes_at_most_3408_bytes_with_its_body() {
+    let place = |i: u16| Vector::new((i % 100).into(), 0.0, (i / 100).into()) * 4.0;
+    let level = (0..10_000).step_by(3).fold(Level::default(), |level, i| {
+        level.with(ColliderBuilder::cuboid(0.5, 1.0, 0.5).translation(place(i) + 2.0))
+    });
+    let (mut stage, mut crowd) = (Stage::ready(&level), Vec::new());
+    let used = allocation_counter::measure(|| {
+        let spawn = |i| Character::spawn(&mut stage.world, Spec::default().character(), place(i));
+        crowd = (0..10_000).map(spawn).map(Result::unwrap).collect();
+        stage.step();
+    });
+    assert!(used.bytes_current / 10_000 <= 3408, "{} bytes each", used.bytes_current / 10_000);
+}

@@ -7,10 +7,10 @@ use super::company::{Company, Others};
 use super::state::CharacterState;
 use super::{Character, Intent, Report};
 use crate::mover::{Movement, Rules, Touch, TouchKind};
-use crate::nearby::{Fingerprint, Frame, Pins, Scope};
+use crate::nearby::{Fingerprint, Frame, Purpose, Scope};
 use crate::shortcuts::Shortcut;
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::shape::{SharedShape, SubShapeId};
+use rapier3d::parry::shape::SubShapeId;
 use std::ops::{Deref, DerefMut};
 
 /// A state, and the rest that it is known to be in. Whoever may change the state ends the rest.
@@ -48,20 +48,20 @@ impl DerefMut for Kept {
 pub(super) struct Rest {
     /// Of all that the tick depended on, but the state.
     print: Fingerprint,
-    /// Apart, since some games change it in every tick, and then no more need be asked.
-    dt: Real,
-    _pins: Pins,
     /// The move that it asked for, and how far from its axis it looked.
     request: Vector,
     reach: Real,
     /// With the state, these give its report.
     gap: Real,
-    beside: Option<Beside>,
+    beside: [Option<Beside>; 2],
 }
 
-/// The one thing that it may touch, beside the ground.
+/// Something that it touches, beside the ground.
 #[derive(Clone, Copy, Debug)]
+#[repr(Rust, packed(2))]
 struct Beside {
+    /// Where its collider is among those that the state is touching.
+    place: u8,
     subshape: SubShapeId,
     point: Vector,
     normal: Vector,
@@ -91,7 +91,7 @@ impl Given<'_> {
         company: &Company,
         others: &Others,
         reach: Real,
-        pin: impl FnMut(&SharedShape) -> Option<()>,
+        purpose: Purpose,
     ) -> Option<Fingerprint> {
         if !company.neighbours.is_empty() || others.is_throng() {
             return None;
@@ -99,9 +99,9 @@ impl Given<'_> {
         let Intent { face, jump, crouch, .. } = *self.intent;
         let print = Fingerprint::default()
             .vectors(self.wish, self.gravity)
-            .numbers([face.unwrap_or(0.0), others.fastest.unwrap_or(-1.0)])
+            .numbers([face.unwrap_or(0.0), others.fastest.unwrap_or(-1.0), scope.dt])
             .flags([face.is_some(), jump, crouch, scope.hooks.is_some()]);
-        scope.fingerprint(print, &company.scouted, reach, pin)
+        scope.fingerprint(print, &company.scouted, reach, purpose)
     }
 }
 
@@ -126,8 +126,8 @@ impl Rest {
             remaining: if rise < 0.0 { frame.to_world(Vector::Y * rise) } else { Vector::ZERO },
         };
         movement.touches.push(floor);
-        if let Some(Beside { subshape, point, normal, gap, kind }) = self.beside {
-            let collider = state.touching.last().copied().unwrap_or(ground.collider);
+        for &Beside { place, subshape, point, normal, gap, kind } in self.beside.iter().flatten() {
+            let collider = state.touching[usize::from(place)];
             let floor = Touch { blocked: false, remaining: Vector::ZERO, ..floor };
             movement.touches.push(Touch { collider, subshape, point, normal, gap, kind, ..floor });
         }
@@ -150,21 +150,24 @@ impl Character {
             && state.ride.anchor.is_none()
             && scope.drift.velocity == Vector::ZERO
             && state.crouched == given.intent.crouch;
-        let (floor, beside) = match report.movement.touches() {
-            _ if !(is_simple && state.is_grounded() && *state == *self.state) => return None,
-            [floor] => (floor, None),
-            &[ref floor, Touch { subshape, point, normal, gap, kind, .. }] => {
-                (floor, Some(Beside { subshape, point, normal, gap, kind }))
-            }
-            _ => return None,
-        };
-        let (reach, mut pins) = (company.scouted.reach_asked()?, Pins::default());
-        let print = given.fingerprint(scope, company, others, reach, |it| pins.add(it))?;
-        let rest =
-            Rest { print, dt: scope.dt, _pins: pins, request, reach, gap: floor.gap, beside };
+        if !(is_simple && state.is_grounded() && *state == *self.state) {
+            return None;
+        }
+        let (floor, more) = report.movement.touches().split_first()?;
+        let beside = [0, 1].map(|i| {
+            let Touch { collider, subshape, point, normal, gap, kind, .. } = *more.get(i)?;
+            let place = state.touching.iter().position(|it| *it == collider)?.try_into().ok()?;
+            Some(Beside { place, subshape, point, normal, gap, kind })
+        });
+        let (print, reach) = (Fingerprint::default(), company.scouted.reach_asked()?);
+        let rest = Rest { print, request, reach, gap: floor.gap, beside };
         let mut again = Report::still(state);
         rest.report(&mut again.movement, state, &self.setup.rules);
-        (again == *report).then_some(rest)
+        if again != *report {
+            return None;
+        }
+        let print = given.fingerprint(scope, company, others, reach, Purpose::ToKeep)?;
+        Some(Rest { print, ..rest })
     }
 
     /// Whether it goes on resting in this tick. If so, this has filled in `report` and `others`.
@@ -176,15 +179,14 @@ impl Character {
         given: &Given<'_>,
         scope: &Scope<'_>,
     ) -> bool {
-        let Some(rest) =
-            self.state.rest.as_ref().filter(|it| it.dt == scope.dt && Shortcut::Rest.is_on())
-        else {
+        let Some(rest) = self.state.rest.as_ref().filter(|_| Shortcut::Rest.is_on()) else {
             return false;
         };
         let (rules, feet) = (&self.shaped(self.state.crouched), self.state.feet);
         let mut company = Company::new(rules, [feet; 2], rest.request);
         company.scout(scope, rules, [feet, rest.request], others);
-        if given.fingerprint(scope, &company, others, rest.reach, |_| Some(())) != Some(rest.print)
+        if given.fingerprint(scope, &company, others, rest.reach, Purpose::ToCompare)
+            != Some(rest.print)
         {
             *others = Others::default();
             return false;

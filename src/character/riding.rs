@@ -85,8 +85,9 @@ impl CharacterState {
         let (pose, body, _) = platform(scope, anchor.collider)?;
         let (centre, mut state) = (pose * anchor.local, self.clone());
         state.feet = centre - self.up * rules.radius;
-        state.yaw = wrap(self.yaw + turn_about(pose.rotation * anchor.rotation.inverse(), self.up));
-        state.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
+        state.yaw =
+            wrap(self.yaw + turn_about(pose.rotation * anchor.rotation().inverse(), self.up));
+        state.ride.anchor = Some(anchor.with_rotation(pose.rotation));
         if self.is_held_up() {
             state.ride.velocity = scope.velocity_at(anchor.collider, centre);
         } else {
@@ -117,13 +118,13 @@ impl CharacterState {
         let Some((pose, handle, body)) = platform(scope, anchor.collider) else {
             return coasting;
         };
-        let spin = pose.rotation * anchor.rotation.inverse();
+        let spin = pose.rotation * anchor.rotation().inverse();
         let is_aboard = self.is_held_up();
         if let Some(pivot) = self.pivot.filter(|_| is_aboard) {
             // A turn of up rolls the lower sphere, but not if it only follows the deck's own tilt.
             let (way, most) = (spin * self.up - self.up).normalize_and_length();
             let rolled = (self.centre(rules) - pivot).dot(way).clamp(0.0, most * rules.radius);
-            anchor.local -= anchor.rotation.inverse() * way * rolled;
+            anchor.local -= anchor.rotation().inverse() * way * rolled;
         }
         let mut carry = pose.transform_point(anchor.local) - self.centre(rules);
 
@@ -149,7 +150,7 @@ impl CharacterState {
         // A very short tick tells nothing new of the velocity.
         let is_blurred = jolt <= rounding && rounding > BLURRED * rules.radius * dt;
         let velocity = if is_blurred { before } else { carry / dt };
-        self.ride.anchor = Some(Anchor { rotation: pose.rotation, ..anchor });
+        self.ride.anchor = Some(anchor.with_rotation(pose.rotation));
         let should_move = rigid::step_displacement(body, self.feet, dt).length() > rounding;
         if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {
             return Carriage { is_fresh: true, ..coasting };
@@ -174,7 +175,7 @@ impl CharacterState {
             && velocity.length_squared() > before.length_squared();
         Carriage {
             carry: rules.in_plane(carry),
-            turn: if pose.rotation == anchor.rotation { 0.0 } else { turn_about(spin, self.up) },
+            turn: if pose.rotation == anchor.rotation() { 0.0 } else { turn_about(spin, self.up) },
             parting_velocity: if is_sudden { before } else { self.ride.velocity },
             is_aboard,
             ..coasting
@@ -291,7 +292,7 @@ impl CharacterState {
         self.ride.anchor = collider.and_then(|collider| {
             let (pose, ..) = platform(scope, collider)?;
             let local = pose.inverse_transform_point(centre);
-            Some(Anchor { collider, local, rotation: pose.rotation })
+            Some(Anchor::new(collider, local, pose.rotation))
         });
     }
 
@@ -370,7 +371,7 @@ impl CharacterState {
     /// Moves the anchor by a translation in world space.
     pub(super) fn shift_anchor(&mut self, shift: Vector) {
         if let Some(anchor) = &mut self.ride.anchor {
-            anchor.local += anchor.rotation.inverse() * shift;
+            anchor.local += anchor.rotation().inverse() * shift;
         }
     }
 

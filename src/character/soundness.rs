@@ -65,7 +65,7 @@ impl CharacterState {
             unit(footing.normal, "footing")?;
             unit(footing.surface_normal, "footing")?;
         }
-        ride.anchor.map_or(Ok(()), |it| rotation(it.rotation, "anchor"))?;
+        ride.anchor.map_or(Ok(()), |it| rotation(it.rotation(), "anchor"))?;
         let settling = if let Burden::Settling(time) = ride.burden { time } else { 0.0 };
         let times = [
             (jump.since_press.unwrap_or(0.0), "since_press"),

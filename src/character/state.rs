@@ -153,8 +153,23 @@ pub(super) struct Anchor {
     pub collider: ColliderHandle,
     /// The centre of the lower sphere, which keeps its gap however the platform tilts.
     pub local: Vector,
+    /// As an array, which needs no alignment, and so saves a character 32 bytes.
+    rotation: [Real; 4],
+}
+
+impl Anchor {
+    pub fn new(collider: ColliderHandle, local: Vector, rotation: Rotation) -> Self {
+        Self { collider, local, rotation: rotation.to_array() }
+    }
+
     /// The collider's rotation at the last update.
-    pub rotation: Rotation,
+    pub fn rotation(&self) -> Rotation {
+        Rotation::from_array(self.rotation)
+    }
+
+    pub fn with_rotation(self, rotation: Rotation) -> Self {
+        Self::new(self.collider, self.local, rotation)
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

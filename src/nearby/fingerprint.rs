@@ -1,13 +1,12 @@
 //! A short stand-in for all that a move can know of some still colliders, to tell whether any has changed.
 
-use super::{Bounds, Frame, Mobility, Region, Scope, Scouted, Source, heightfield};
+use super::{Bounds, Frame, Mobility, Region, Scope, Scouted, Source, heightfield, pins};
 use crate::badge::{self, Drive};
 use crate::response::Solidity;
 use rapier3d::geometry::Collider;
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::shape::{Shape, SharedShape, TypedShape};
-use std::panic::AssertUnwindSafe;
-use std::sync::{Arc, Weak};
+use rapier3d::parry::shape::TypedShape;
+use std::sync::Arc;
 
 /// 64 bits of the values that it was given, in their order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,44 +48,30 @@ impl Fingerprint {
     }
 }
 
-/// The shapes that a fingerprint knows only by their addresses. While it is kept, no other shape can come to
-/// be at one of those, and `shape_mut` moves the shape to a new one.
-#[derive(Debug, Default)]
-pub(crate) struct Pins(AssertUnwindSafe<[Option<Weak<dyn Shape>>; 2]>);
-
-impl Clone for Pins {
-    fn clone(&self) -> Self {
-        Self(AssertUnwindSafe(self.0.clone()))
-    }
-}
-
-impl Pins {
-    /// None if there is no room.
-    pub fn add(&mut self, shape: &SharedShape) -> Option<()> {
-        let is_it = |it: &Weak<dyn Shape>| std::ptr::addr_eq(it.as_ptr(), Arc::as_ptr(&shape.0));
-        let slot = self.0.iter_mut().find(|slot| slot.as_ref().is_none_or(is_it))?;
-        *slot = Some(Arc::downgrade(&shape.0));
-        Some(())
-    }
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Purpose {
+    /// The shapes that it knows only by their addresses are [pinned](pins).
+    ToKeep,
+    ToCompare,
 }
 
 impl Scope<'_> {
     /// `print` with all that a query can meet within `reach` of the core of what was `scouted`. None if any of that is
-    /// of a kind that can change unseen, or if `pin` refuses a shape.
+    /// of a kind that can change unseen.
     #[inline]
     pub fn fingerprint(
         &self,
         print: Fingerprint,
         scouted: &Scouted,
         reach: Real,
-        mut pin: impl FnMut(&SharedShape) -> Option<()>,
+        purpose: Purpose,
     ) -> Option<Fingerprint> {
         let outer = scouted.region().core.grown(reach);
         let mut leaves = scouted.leaves()?.iter().filter(|it| !outer.is_apart_from(it.1));
         leaves.try_fold(print, |print, (leaf, bounds)| {
             let (source, collider, by_part) = self.whole_source(*leaf)?;
             let own = self.of_collider(source, collider, *bounds).filter(|_| !by_part)?;
-            Some(print.member(of_shape(own, collider, outer, &mut pin)?))
+            Some(print.member(of_shape(own, collider, outer, purpose)?))
         })
     }
 
@@ -138,7 +123,7 @@ fn of_shape(
     print: Fingerprint,
     collider: &Collider,
     bounds: Bounds,
-    pin: &mut impl FnMut(&SharedShape) -> Option<()>,
+    purpose: Purpose,
 ) -> Option<Fingerprint> {
     let shape = collider.shared_shape();
     match shape.as_typed_shape() {
@@ -163,6 +148,12 @@ fn of_shape(
             Some(print)
         }
         TypedShape::Voxels(_) | TypedShape::Custom(_) => None,
-        _ => pin(shape).map(|()| print.word(3).word(Arc::as_ptr(&shape.0).addr() as u64)),
+        _ => {
+            let era = pins::era() as u64;
+            if purpose == Purpose::ToKeep {
+                pins::pin(shape);
+            }
+            Some(print.word(era << 3 | 3).word(Arc::as_ptr(&shape.0).addr() as u64))
+        }
     }
 }

@@ -125,7 +125,7 @@ impl Serialize for CharacterState {
             since_press: self.jump.since_press,
             since_ground: self.jump.since_ground,
             anchor: self.ride.anchor.map(|anchor| {
-                (anchor.collider.into_raw_parts(), anchor.local.into(), anchor.rotation.into())
+                (anchor.collider.into_raw_parts(), anchor.local.into(), anchor.rotation().into())
             }),
             ride_velocity: self.ride.velocity.into(),
             sink: self.ride.sink,
@@ -200,10 +200,8 @@ impl FormatTwo {
             let (collider, subshape) = (handle(collider), more.subshape);
             Footing { collider, subshape, point, normal, surface_normal, velocity }
         });
-        let anchor = |(collider, local, rotation): (Handle, Triple, [Real; 4])| Anchor {
-            collider: handle(collider),
-            local: local.into(),
-            rotation: Rotation::from_array(rotation),
+        let anchor = |(collider, local, rotation): (Handle, Triple, [Real; 4])| {
+            Anchor::new(handle(collider), local.into(), Rotation::from_array(rotation))
         };
         let press = |(collider, outside): (Handle, Triple)| Press {
             collider: handle(collider),

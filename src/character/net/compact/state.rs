@@ -154,14 +154,13 @@ impl Wire<'_> {
     }
 
     fn ride(&mut self, it: &Ride) -> Coded<Ride> {
-        let blank =
-            Anchor { collider: no_collider(), local: Vector::ZERO, rotation: Rotation::IDENTITY };
+        let blank = Anchor::new(no_collider(), Vector::ZERO, Rotation::IDENTITY);
         let anchor = |wire: &mut Self, it: Anchor| {
-            Ok(Anchor {
-                collider: wire.collider(it.collider)?,
-                local: wire.vector(it.local)?,
-                rotation: wire.rotation(it.rotation)?,
-            })
+            Ok(Anchor::new(
+                wire.collider(it.collider)?,
+                wire.vector(it.local)?,
+                wire.rotation(it.rotation())?,
+            ))
         };
         let settling = if let Burden::Settling(time) = it.burden { Some(time) } else { None };
         Ok(Ride {
