@@ -4,6 +4,7 @@ use super::flatten::Flattener;
 use super::order::Leaf;
 use super::{Layer, Mobility, Nearby, Parts, Region};
 use crate::rigid;
+use crate::tolerances::OVERSEARCH;
 
 impl Nearby<'_> {
     pub fn gather(&mut self) {
@@ -12,8 +13,10 @@ impl Nearby<'_> {
         leaves.clear();
         let (near, beyond, scope) = (self.region.to_shape(&world), self.search.beyond, &self.scope);
         let mut search = |near: Region| {
+            let is_calm = beyond == 0.0 || scope.is_calm(near.bounds().grown(OVERSEARCH * beyond));
+            let beyond = if is_calm { 0.0 } else { beyond };
             scope.each_leaf(&Region { reach: near.reach + beyond, ..near }, |leaf, bounds| {
-                if beyond == 0.0 || near.meets_bounds(bounds) || scope.moves(leaf) {
+                if is_calm || near.meets_bounds(bounds) || scope.moves(leaf) {
                     leaves.push(Leaf::new(leaf));
                 }
             });

@@ -79,10 +79,9 @@ impl Scope<'_> {
         let (region, leaves) = (scouted.region, &mut scouted.leaves);
         let wide = Region { reach: region.reach + beyond, ..region };
         let mut searched = Region { reach: OVERSEARCH * wide.reach, ..wide };
-        let stirring = self.stirring.filter(|_| Shortcut::Stirring.is_on());
-        let is_calm = stirring.is_some_and(|it| !it.may_meet(searched.bounds()));
+        let is_calm = self.is_calm(searched.bounds());
         if is_calm {
-            searched.reach -= Shortcut::Stirring.taken(beyond);
+            searched.reach -= beyond;
         }
         self.queries.each_leaf(&searched, |leaf, bounds| {
             let is_near = region.meets_bounds(bounds);

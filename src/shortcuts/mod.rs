@@ -18,6 +18,8 @@ pub(crate) enum Shortcut {
     Scouting,
     /// See `nearby/stirring.rs`.
     Stirring,
+    /// There too.
+    RollCall,
     /// See `contact/indexes.rs`.
     HullIndex,
     /// See `control/upright.rs`.

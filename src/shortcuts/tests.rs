@@ -4,9 +4,9 @@ use super::Shortcut;
 use super::play::play;
 use std::cell::Cell;
 
-const ALL: [Shortcut; 6] = {
+const ALL: [Shortcut; 7] = {
     use Shortcut::*;
-    [PlainMove, Rest, Scouting, Stirring, HullIndex, LastRules]
+    [PlainMove, Rest, Scouting, Stirring, RollCall, HullIndex, LastRules]
 };
 
 thread_local! {

@@ -120,6 +120,11 @@ impl Site {
             let place = site * within(random, 4.0).with_y(0.0);
             this.add(random, place);
         }
+        // Scenery, out of reach, for a world that has many more colliders than bodies.
+        for _ in 0..[0, 40][random.usize(..2)] {
+            let place = site * within(random, 9.0).with_y(30.0);
+            this.world.insert_collider(ColliderBuilder::ball(0.1).translation(place), None);
+        }
         this
     }
 
