@@ -21,6 +21,7 @@ use rapier3d::geometry::{
 };
 use rapier3d::math::{Pose, Real, Vector};
 use std::cell::RefCell;
+use std::hint::black_box;
 
 /// What the body's colliders are made from.
 #[derive(Clone, Copy)]
@@ -111,6 +112,15 @@ impl Body {
         ((found.collider, found.core) == (self.collider, self.core))
             .then_some(())
             .ok_or(Error::MissingBody)
+    }
+
+    /// Reads what [`placing`](Self::placing) will, so that it is on its way from memory.
+    #[inline(always)]
+    pub fn fetch(&self, world: &WorldView<'_>) {
+        let [whole, core] = [self.collider, self.core].map(|it| &world.colliders[it]);
+        let body = &world.bodies[self.handle];
+        black_box(body.linvel().x + body.translation().x + whole.translation().x + whole.mass());
+        black_box((core.contact_skin(), core.solver_groups()));
     }
 
     /// A body with no badge is new, or comes from a world that was saved with format 1.

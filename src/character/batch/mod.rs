@@ -22,6 +22,7 @@ use rapier3d::pipeline::QueryFilter;
 #[cfg(feature = "parallel")]
 use rayon::prelude::*;
 use std::borrow::BorrowMut;
+use std::hint::black_box;
 
 /// Updates many characters at once: with the `parallel` feature, on rayon's threads. Keep it from
 /// tick to tick, for its memory.
@@ -94,6 +95,16 @@ impl Draft {
             outline.solitary = false;
         }
     }
+}
+
+/// Reads a value from each stretch of memory that a plan will need.
+#[inline(always)]
+fn fetch(Character { body, state, .. }: &Character, outline: &Outline, world: &WorldView<'_>) {
+    body.fetch(world);
+    black_box(state.feet.x + state.frame.w + state.walk.x + state.ride.velocity.x);
+    black_box((state.presence.yields, state.crouched, state.rest.is_some()));
+    black_box(state.touching.len() + state.sensors.len() + outline.neighbours.len());
+    black_box((outline.solitary, outline.placing.is_some()));
 }
 
 /// Calls `visit` with matching runs of three slices and the index at which they start, on several
@@ -173,6 +184,11 @@ impl Batch {
             for (draft, character) in drafts.iter_mut().zip(characters.iter().map(C::borrow)) {
                 draft.report.make_still(&character.state);
                 draft.outcome = character.body.check(world.bodies, world.colliders);
+            }
+            for (i, character) in characters.iter().map(C::borrow).enumerate() {
+                if drafts[i].outcome.is_ok() {
+                    fetch(character, &outlines[i], world);
+                }
             }
             let options = UpdateOptions { stirring, ..options.for_one() };
             let all = characters.iter_mut().zip(drafts).zip(outlines).zip(&intents[first..]);
