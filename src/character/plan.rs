@@ -179,8 +179,8 @@ impl Character {
             ..Request::new(state.feet + passage.shift(), passage.rest_of(translation))
         };
         match outset.snaps {
-            true => travel_into(movement, rules, scope, &request),
-            false => travel_into(movement, &Rules { snap: 0.0, ..*rules }, scope, &request),
+            true => travel_into(movement, rules, &scope, &request),
+            false => travel_into(movement, &Rules { snap: 0.0, ..*rules }, &scope, &request),
         }
         let (scouted_as, mut rules, mut lift, reshaped) = (rules, rules, 0.0, &mut None);
         if let Some(moves) = moves {

@@ -244,7 +244,7 @@ impl KinematicCharacterController {
                 )
             };
             let mut movement = Movement::still(Support::Air, rules.up);
-            travel_into(&mut movement, rules, Scope::new(queries, dt), &request);
+            travel_into(&mut movement, rules, &Scope::new(queries, dt), &request);
             report_collisions(&movement, pose, events);
             Ok(EffectiveCharacterMovement {
                 translation: unless_paused(movement.translation),

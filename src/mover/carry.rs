@@ -13,7 +13,7 @@ impl Motion<'_> {
     /// with no mass cannot share one.
     #[cold]
     pub fn follow_step(&mut self) -> Option<(Drift, Passage)> {
-        let (rules, frame, scope) = (self.rules, self.nearby.frame, self.nearby.scope);
+        let (rules, frame, scope) = (self.rules, self.nearby.frame, *self.nearby.scope);
         let feet = frame.point_to_world(self.capsule.base - Vector::Y * rules.radius);
         let ride = self.infer_ride();
         let carry = rules.in_plane(ride.map_or(Vector::ZERO, |(_, carry)| carry));
@@ -40,7 +40,7 @@ impl Motion<'_> {
     /// now stand on it? The flattest such footing wins, unless still ground is as flat. Returns the
     /// body, and how far it went in world space.
     fn infer_ride(&mut self) -> Option<(RigidBodyHandle, Vector)> {
-        let (rules, frame, scope) = (self.rules, self.nearby.frame, self.nearby.scope);
+        let (rules, frame, scope) = (self.rules, self.nearby.frame, *self.nearby.scope);
         let from = self.stance(self.capsule.base);
         let still = self.touched(from).iter().filter(|it| it.is_still() && it.source.walkable);
         let mut flattest = still.map(|it| it.normal.y + STILL_GROUND_FIRST).fold(TRACE, Real::max);

@@ -70,15 +70,20 @@ pub(super) fn crushes(contact: &Contact, rules: &Rules, touch_reach: Real) -> bo
 }
 
 impl Motion<'_> {
-    /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
+    /// Whether nothing has come nearer than the skin.
     #[inline(always)]
+    pub fn has_skin(&self, stance: Stance) -> bool {
+        let least =
+            self.rules.skin - self.rules.slop - self.rounding.min(SKIN_LOST * self.rules.skin);
+        self.touched(stance).iter().all(|contact| contact.gap >= least)
+    }
+
+    /// Also returns whether the capsule is stuck: still buried when the work of one move is spent.
     pub fn depenetrate(&mut self, mut start: Stance) -> (Stance, bool) {
         if let Some(own) = self.nearby.scope.own.filter(|own| own.is_thronged) {
             start = self.slide(start, self.own_way(own.body), self.skin()).stance;
         }
-        let least =
-            self.rules.skin - self.rules.slop - self.rounding.min(SKIN_LOST * self.rules.skin);
-        if self.touched(start).iter().all(|contact| contact.gap >= least) {
+        if self.has_skin(start) {
             return (start, false);
         }
         let pushed = if self.nearby.partial { start } else { self.push_out(start) };
@@ -141,7 +146,7 @@ impl Motion<'_> {
 
     fn claims(&self, mut contacts: impl Iterator<Item = Contact>, from_characters: Real) -> Claims {
         let (skin, walkable) = (self.rules.skin, self.rules.walkable);
-        let Scope { own, queries, .. } = self.nearby.scope;
+        let Scope { own, queries, .. } = *self.nearby.scope;
         let insists = |it: &Contact| {
             own.is_some_and(|own| own.insists_on(queries.known_collider(it.source.collider)))
         };
@@ -273,7 +278,7 @@ impl Motion<'_> {
     /// Characters spawned in one place would part along one line, and jam in it. So each leans its own
     /// way.
     fn scatter(&self, stance: Stance) -> Vector {
-        let (rules, scope) = (self.rules, &self.nearby.scope);
+        let (rules, scope) = (self.rules, self.nearby.scope);
         let is_deep = |contact: &Contact| contact.is_character() && contact.gap < -rules.radius;
         let Some(own) = scope.own.filter(|_| self.touched(stance).iter().any(is_deep)) else {
             return Vector::ZERO;

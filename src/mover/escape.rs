@@ -195,7 +195,7 @@ impl<'a, 'b> Searcher<'a, 'b> {
     fn ask<T>(&mut self, region: Region, limit: usize, ask: impl Fn(&mut Nearby<'_>) -> T) -> T {
         let search = Search { limit, ..self.motion.rules.search(Layer::Solid) };
         let Nearby { scope, frame, .. } = self.motion.nearby;
-        look(scope, search, frame, self.from, region, |nearby| {
+        look(*scope, search, frame, self.from, region, |nearby| {
             self.spent += nearby.cost();
             ask(nearby)
         })

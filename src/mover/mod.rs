@@ -167,7 +167,7 @@ impl Mover {
         feet: impl Into<Vector>,
     ) -> Result<Vec<Touch>, Error> {
         let request = Request::new(self.rules.check_position(feet.into(), "feet")?, Vector::ZERO);
-        Ok(Motion::run(&self.rules, Scope::new(queries, 0.0), &request, |motion| motion.survey()))
+        Ok(Motion::run(&self.rules, &Scope::new(queries, 0.0), &request, |motion| motion.survey()))
     }
 
     /// Whether the capsule would overlap nothing with its lowest point at `feet`: a spawn check.

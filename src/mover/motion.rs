@@ -38,7 +38,7 @@ impl Motion<'_> {
     #[inline(always)]
     pub fn run<T>(
         rules: &Rules,
-        scope: Scope<'_>,
+        scope: &Scope<'_>,
         request: &Request,
         work: impl FnOnce(&mut Motion<'_>) -> T,
     ) -> T {

@@ -20,7 +20,7 @@ impl Motion<'_> {
     pub fn go_plainly(
         &self,
         movement: &mut Movement,
-        from: Stance,
+        from: &Stance,
         translation: Vector,
     ) -> Option<Vector> {
         let (rules, capsule) = (self.rules, self.capsule.at(from.base));
@@ -28,7 +28,7 @@ impl Motion<'_> {
         if level(translation).length_squared() >= stride * stride || !Shortcut::PlainMove.is_on() {
             return None;
         }
-        match self.touched(from) {
+        match self.touched(*from) {
             [] if translation.y.abs() < ONE_PIECE * rules.height => {
                 let margin = rules.skin + self.touch_reach.max(rules.cling());
                 let is_clear = self.nearby.in_reach(&capsule, translation, margin);
@@ -59,7 +59,7 @@ impl Motion<'_> {
     #[inline(always)]
     fn cross_lone_face(
         &self,
-        from: Stance,
+        from: &Stance,
         floor: &Contact,
         wanted: Vector,
     ) -> Option<(Vector, Contact)> {

@@ -9,7 +9,7 @@ use crate::tolerances::ROUNDS;
 use rapier3d::math::{Real, Vector};
 
 pub(crate) fn fits(rules: &Rules, scope: Scope<'_>, feet: Vector) -> bool {
-    Motion::run(rules, scope, &Request::new(feet, Vector::ZERO), |motion| {
+    Motion::run(rules, &scope, &Request::new(feet, Vector::ZERO), |motion| {
         let here = motion.stance(motion.capsule.base);
         motion.is_clear(here)
     })
@@ -22,7 +22,7 @@ pub(crate) fn nearest(
     feet: Vector,
     within: Real,
 ) -> Option<Vector> {
-    Motion::run(rules, scope, &Request::new(feet, Vector::ZERO), |motion| {
+    Motion::run(rules, &scope, &Request::new(feet, Vector::ZERO), |motion| {
         let start = motion.stance(motion.capsule.base);
         if motion.is_clear(start) {
             return Some(Vector::ZERO);

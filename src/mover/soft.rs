@@ -17,9 +17,10 @@ impl Motion<'_> {
         let (capsule, margin) =
             (self.capsule.at(base), rules.skin + wanted.length().min(rules.height));
         let region = Region::at(&capsule, margin);
-        let contacts = look(*scope, rules.search(Layer::Soft), *frame, capsule, region, |nearby| {
-            nearby.nearest_of_each(&capsule, margin)
-        });
+        let contacts =
+            look(**scope, rules.search(Layer::Soft), *frame, capsule, region, |nearby| {
+                nearby.nearest_of_each(&capsule, margin)
+            });
 
         let mut softs: SmallVec<[(Contact, bool); 8]> = SmallVec::new();
         let mut planes: SmallVec<[SoftPlane; 8]> = SmallVec::new();

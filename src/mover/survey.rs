@@ -23,7 +23,7 @@ pub(crate) fn look<T>(
     ask: impl FnOnce(&mut Nearby<'_>) -> T,
 ) -> T {
     scratch::with(|memory| {
-        let mut nearby = Nearby::new(scope, search, frame, &mut memory.parts, capsule, region);
+        let mut nearby = Nearby::new(&scope, search, frame, &mut memory.parts, capsule, region);
         nearby.gather();
         ask(&mut nearby)
     })
@@ -93,7 +93,7 @@ pub(crate) fn find_near<T>(
     margin: Real,
     pick: impl Fn(Contact) -> Option<T>,
 ) -> Option<T> {
-    Motion::run(rules, scope, &Request::new(feet, Vector::ZERO), |motion| {
+    Motion::run(rules, &scope, &Request::new(feet, Vector::ZERO), |motion| {
         let past_skin = margin - rules.skin + motion.touch_reach;
         let stance = motion.stance_within(motion.capsule.base, past_skin);
         motion.touched(stance).iter().find_map(|it| pick(it.in_world(motion.nearby.frame)))
@@ -107,7 +107,7 @@ pub(crate) fn first_hit(
     feet: Vector,
     delta: Vector,
 ) -> Option<Hit> {
-    Motion::run(rules, scope, &Request::new(feet, delta), |motion| {
+    Motion::run(rules, &scope, &Request::new(feet, delta), |motion| {
         let (frame, start) = (motion.nearby.frame, motion.stance(motion.capsule.base));
         let hit = motion.cast(start, frame.to_frame(delta), motion.skin())?;
         Some(Hit { contact: hit.contact.in_world(frame), ..hit })

@@ -122,7 +122,7 @@ impl Motion<'_> {
 
     #[inline(always)]
     pub fn footing(&self, contact: &Contact, surface: Vector) -> Footing {
-        let (frame, scope) = (&self.nearby.frame, &self.nearby.scope);
+        let (frame, scope) = (&self.nearby.frame, self.nearby.scope);
         let Source { collider, subshape, .. } = contact.source;
         let point = frame.point_to_world(contact.point);
         let mut velocity = scope.response_to(collider, subshape).surface_velocity;

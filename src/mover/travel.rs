@@ -64,7 +64,7 @@ impl Request {
 
 pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Movement {
     let mut movement = Movement::still(Support::Air, rules.up);
-    travel_into(&mut movement, rules, scope, request);
+    travel_into(&mut movement, rules, &scope, request);
     movement
 }
 
@@ -72,7 +72,7 @@ pub(crate) fn travel(rules: &Rules, scope: Scope<'_>, request: &Request) -> Move
 pub(crate) fn travel_into(
     movement: &mut Movement,
     rules: &Rules,
-    scope: Scope<'_>,
+    scope: &Scope<'_>,
     request: &Request,
 ) {
     (movement.free, movement.lock) = (request.free, rules.lock);
@@ -87,11 +87,11 @@ pub(crate) fn travel_into(
     });
     if let Some((drift, passage)) = &moved {
         let drift = *drift;
-        let scope = Scope { drift, held_back: &passage.held_back, ..scope };
+        let scope = Scope { drift, held_back: &passage.held_back, ..*scope };
         let (start, origin) = (request.origin, request.origin + passage.shift());
         let translation = passage.rest_of(request.translation);
         let request = Request { origin, translation, follows_step: false, ..*request };
-        travel_into(movement, rules, scope, &request);
+        travel_into(movement, rules, &scope, &request);
         passage.report(movement, rules);
         if !passage.held_back.is_empty() {
             let feet = start + rules.up * request.feet_height + movement.translation;
@@ -113,7 +113,10 @@ impl Motion<'_> {
             stance = self.turn(stance, frame.to_frame(pivot - frame.origin));
             movement.folded = self.capsule.length < self.rules.capsule().length;
         }
-        let (stance, stuck) = self.depenetrate(stance);
+        let mut stuck = false;
+        if self.is_thronged() || !self.has_skin(stance) {
+            (stance, stuck) = self.depenetrate(stance);
+        }
         movement.pushed_out = self.nearby.frame.to_world(stance.base - self.capsule.base);
 
         let mut translation = self.in_plane(self.nearby.frame.to_frame(request.translation));
@@ -122,7 +125,7 @@ impl Motion<'_> {
         }
         let is_usual = !(stuck || movement.folded || self.is_thronged());
         let plain = (is_usual && request.sliding == Vector::ZERO)
-            .then(|| self.go_plainly(movement, stance, translation));
+            .then(|| self.go_plainly(movement, &stance, translation));
         let end = match plain.flatten() {
             Some(end) => end,
             None => self.journey(movement, request, (stance, stuck), translation),

@@ -7,33 +7,54 @@ use crate::rigid;
 use crate::tolerances::OVERSEARCH;
 
 impl Nearby<'_> {
+    /// Inlined, since a processor is slow to read back in whole what it has just stored in pieces.
+    #[inline(always)]
     pub fn gather(&mut self) {
-        let world = self.frame.world();
-        let Parts { parts, triangles, leaves, found, hulls } = &mut *self.memory;
-        leaves.clear();
-        let (near, beyond, scope) = (self.region.to_shape(&world), self.search.beyond, &self.scope);
-        let mut search = |near: Region| {
-            let is_calm = beyond == 0.0 || scope.is_calm(near.bounds().grown(OVERSEARCH * beyond));
-            let beyond = if is_calm { 0.0 } else { beyond };
-            scope.each_leaf(&Region { reach: near.reach + beyond, ..near }, |leaf, bounds| {
-                if is_calm || near.meets_bounds(bounds) || scope.moves(leaf) {
-                    leaves.push(Leaf::new(leaf));
-                }
-            });
-        };
-        search(near);
-        for (_, offset) in scope.held_back {
-            search(Region { core: near.core.moved(-*offset), ..near });
-        }
-        if !self.scope.held_back.is_empty() {
-            leaves.sort_unstable_by_key(|leaf| leaf.index);
-            leaves.dedup_by_key(|leaf| leaf.index);
-        }
-
+        let Parts { parts, triangles, leaves, .. } = &mut *self.memory;
         parts.clear();
-        triangles.facets.clear();
+        triangles.clear();
+        leaves.clear();
         self.partial = false;
-        let mut sorted = 0;
+        self.find_leaves(self.region.to_shape(&self.frame.world()));
+        if !self.scope.held_back.is_empty() {
+            self.find_held_back();
+        }
+        if !self.memory.leaves.is_empty() {
+            self.flatten_leaves();
+        }
+    }
+
+    #[inline(never)]
+    pub(super) fn gather_again(&mut self) {
+        self.gather();
+    }
+
+    /// `near` is in world space.
+    #[inline(always)]
+    fn find_leaves(&mut self, near: Region) {
+        let (scope, beyond, leaves) = (self.scope, self.search.beyond, &mut self.memory.leaves);
+        let is_calm = beyond == 0.0 || scope.is_calm(near.bounds().grown(OVERSEARCH * beyond));
+        let beyond = if is_calm { 0.0 } else { beyond };
+        scope.each_leaf(&Region { reach: near.reach + beyond, ..near }, |leaf, bounds| {
+            if is_calm || near.meets_bounds(bounds) || scope.moves(leaf) {
+                leaves.push(Leaf::new(leaf));
+            }
+        });
+    }
+
+    #[cold]
+    fn find_held_back(&mut self) {
+        let near = self.region.to_shape(&self.frame.world());
+        for (_, offset) in self.scope.held_back {
+            self.find_leaves(Region { core: near.core.moved(-*offset), ..near });
+        }
+        self.memory.leaves.sort_unstable_by_key(|leaf| leaf.index);
+        self.memory.leaves.dedup_by_key(|leaf| leaf.index);
+    }
+
+    fn flatten_leaves(&mut self) {
+        let Parts { parts, triangles, leaves, found, hulls } = &mut *self.memory;
+        let (world, mut sorted) = (self.frame.world(), 0);
         for place in 0..leaves.len() {
             if place == sorted {
                 sorted = self.scope.queries.sort_more(leaves, sorted);
@@ -80,7 +101,7 @@ impl Nearby<'_> {
             let (first_part, first) = (flattener.parts.len(), flattener.facets.len());
             flattener.shared(collider.shared_shape(), &placement);
             if by_part {
-                self.saw_soft |= flattener.sort_out(&self.scope, &placement, [first_part, first]);
+                self.saw_soft |= flattener.sort_out(self.scope, &placement, [first_part, first]);
             }
             if padding > 0.0 {
                 flattener.pad_facets(first);

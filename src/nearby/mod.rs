@@ -118,7 +118,7 @@ pub(crate) struct Parts {
 }
 
 pub(crate) struct Nearby<'a> {
-    pub scope: Scope<'a>,
+    pub scope: &'a Scope<'a>,
     pub frame: Frame,
     /// The moving bodies in and around the region.
     pub movers: SmallVec<[RigidBodyHandle; 8]>,
@@ -138,7 +138,7 @@ impl<'a> Nearby<'a> {
     /// It has nothing until it is told to [gather](Self::gather), which spares a large copy.
     #[inline]
     pub fn new(
-        scope: Scope<'a>,
+        scope: &'a Scope<'a>,
         search: Search,
         frame: Frame,
         memory: &'a mut Parts,
@@ -154,7 +154,7 @@ impl<'a> Nearby<'a> {
     pub fn complete(&mut self) {
         self.search.limit = usize::MAX;
         if self.partial {
-            self.gather();
+            self.gather_again();
         }
         self.search.beyond = 0.0;
     }
@@ -173,7 +173,7 @@ impl<'a> Nearby<'a> {
     /// Starts over with another frame, which keeps coordinates small on a long move.
     pub fn recentre(&mut self, frame: Frame, focus: Capsule, region: Region) {
         (self.frame, self.focus, self.region) = (frame, focus, region);
-        self.gather();
+        self.gather_again();
     }
 
     /// Returns whether it had to gather again.
@@ -189,7 +189,7 @@ impl<'a> Nearby<'a> {
     #[inline(never)]
     fn extend(&mut self, region: Region) {
         self.region = self.region.extended(&region, self.search.room);
-        self.gather();
+        self.gather_again();
     }
 }
 

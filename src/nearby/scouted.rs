@@ -99,7 +99,7 @@ impl Scope<'_> {
 
     /// Calls `visit` for each leaf of the broad phase that counts and reaches into `region`, and
     /// perhaps for some that do not count.
-    #[inline]
+    #[inline(always)]
     pub(super) fn each_leaf(&self, region: &Region, mut visit: impl FnMut(u32, Bounds)) {
         if let Some(Scouted { region: scouted, leaves, is_whole, asked }) = self.scouted {
             let answers = *is_whole && scouted.covers(region);

@@ -125,10 +125,15 @@ pub(super) struct Triangles {
 }
 
 impl Triangles {
+    #[inline]
+    pub fn clear(&mut self) {
+        self.facets.clear();
+        self.packs.clear();
+    }
+
     /// Call once the facets are all there.
     #[inline]
     pub fn pack(&mut self) {
-        self.packs.clear();
         for four in self.facets.chunks(4) {
             let facet = |i: usize| &four[i.min(four.len() - 1)];
             self.packs.push(Pack::new([facet(0), facet(1), facet(2), facet(3)]));
