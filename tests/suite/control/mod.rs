@@ -15,4 +15,5 @@ mod on_surefoot {
 }
 
 mod differences;
+mod nested;
 mod restated;
