@@ -152,6 +152,7 @@ impl Site {
         let handle = handle.unwrap_or(self.pieces[random.usize(..self.pieces.len())]);
         let (up, is_floor) = (self.site.rotation * Vector::Y, handle == self.pieces[0]);
         let nudge = within(random, 1.0) * [1e-4, 0.02, 0.3][random.usize(..3)];
+        let is_in_solver = self.world.narrow_phase.contact_pairs_with(handle).next().is_some();
         let collider = &mut self.world.colliders[handle];
         match (random.u8(..14), collider.parent()) {
             (0 | 1, _) => {
@@ -176,6 +177,8 @@ impl Site {
                 body.set_body_type(RigidBodyType::KinematicVelocityBased, true);
                 body.set_linvel(nudge * 10.0, true);
             }
+            // rapier's solver can crash on the old contacts of a shape that had more parts.
+            (5, _) if is_in_solver => {}
             (5, _) if is_floor => collider.set_shape(floor(random).shape),
             (5, _) => collider.set_shape(shape(random, nudge.abs() + 0.3)),
             (6..9, _) => reshape(random, collider.shape_mut(), nudge),
