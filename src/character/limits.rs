@@ -129,7 +129,7 @@ pub const HALVINGS: usize = 6;
 
 // Batches.
 
-/// Bodies for each character. In a world of more, a map of what moves takes longer to make than it saves.
+/// Bodies for each character. A map of what moves looks at every body, and so is not made in a world of more.
 pub const BODIES_FOR_A_MAP: usize = 8;
 /// Heights. The side of that map's cells: about as wide as a character looks for what moves.
 pub const MAP_CELL: Real = 4.0;

@@ -7,7 +7,7 @@ use rapier3d::geometry::Collider;
 use rapier3d::math::{Real, Vector};
 use std::cell::Cell;
 
-/// Among more leaves than this, a search of the tree is faster than one of the list.
+/// Each query goes through the whole list. Among more leaves than this, it searches the tree instead.
 const MOST_LEAVES: usize = 256;
 
 type Leaves = Vec<(u32, Bounds)>;
