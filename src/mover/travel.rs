@@ -15,7 +15,8 @@ use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use super::{Movement, Rules, Support, survey};
 use crate::math::level;
-use crate::nearby::Scope;
+use crate::nearby::{Region, Scope};
+use crate::shortcuts::Shortcut;
 use crate::store::List;
 use crate::tolerances::TRACE;
 use rapier3d::math::{Real, Vector};
@@ -104,7 +105,8 @@ impl Motion<'_> {
     #[inline(always)]
     fn make(&mut self, movement: &mut Movement, request: &Request) {
         let base = self.capsule.base;
-        let mut stance = match self.nearby.is_empty() {
+        let reach = Region::at(&self.capsule, self.rules.skin + self.touch_reach);
+        let mut stance = match self.nearby.is_empty(&reach) && Shortcut::PlainMove.is_on() {
             true => Stance { base, contacts: List::EMPTY },
             false => self.stance(base),
         };

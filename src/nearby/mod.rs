@@ -165,9 +165,11 @@ impl<'a> Nearby<'a> {
         (parts.len() + 1) * SOLID_COST + triangles.facets.len() + leaves.len()
     }
 
+    /// Whether it has gathered all of `region`, and found nothing.
     #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.memory.parts.is_empty() && self.memory.triangles.facets.is_empty()
+    pub fn is_empty(&self, region: &Region) -> bool {
+        let Parts { parts, triangles, .. } = &*self.memory;
+        parts.is_empty() && triangles.facets.is_empty() && self.region.covers(region)
     }
 
     /// Starts over with another frame, which keeps coordinates small on a long move.

@@ -122,3 +122,24 @@ fn a_steep_bank_that_grows_is_climbed_or_followed() {
         }
     }
 }
+
+/// To find a ride, a move looks where each moving body would have carried the capsule, which may be empty.
+#[test]
+fn a_fast_body_that_passes_by_does_not_hide_a_wall() {
+    let touches = |speed: Real| {
+        let mut world = PhysicsWorld::new();
+        let wall = ColliderBuilder::cuboid(1.0, 1.0, 0.3).translation(v(1.25, 1.0, 0.0));
+        world.insert_collider(wall, None);
+        let body = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Z * speed);
+        world.insert(body.translation(v(-0.8, 1.0, -speed * DT)), ColliderBuilder::ball(0.1));
+        world.step();
+        let (mover, options) =
+            (surefoot::Mover::new(Default::default()), surefoot::MoveOptions::new(DT));
+        let queries = world.query_pipeline();
+        let movement =
+            mover.unwrap().move_with(&queries, Vector::ZERO, Vector::ZERO, options).unwrap();
+        (movement.pushed_out, movement.touches().len())
+    };
+    assert!(touches(0.0).0.x < -0.1);
+    assert_eq!(touches(150.0), touches(0.0));
+}
