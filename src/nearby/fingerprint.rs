@@ -6,6 +6,7 @@ use crate::response::Solidity;
 use rapier3d::geometry::Collider;
 use rapier3d::math::{Real, Vector};
 use rapier3d::parry::shape::TypedShape;
+use smallvec::SmallVec;
 use std::sync::Arc;
 
 /// 64 bits of the values that it was given, in their order.
@@ -68,8 +69,14 @@ impl Scope<'_> {
     ) -> Option<Fingerprint> {
         let outer = scouted.region().core.grown(reach);
         let mut leaves = scouted.leaves()?.iter().filter(|it| !outer.is_apart_from(it.1));
+        let mut fields = SmallVec::<[Vector; 8]>::new();
         leaves.try_fold(print, |print, (leaf, bounds)| {
             let (source, collider, by_part) = self.whole_source(*leaf)?;
+            // Of two heightfields in one place, any cell can decide which comes first.
+            if purpose == Purpose::ToKeep && collider.shape().as_heightfield().is_some() {
+                (!fields.contains(&collider.translation()))
+                    .then(|| fields.push(collider.translation()))?;
+            }
             let own = self.of_collider(source, collider, *bounds).filter(|_| !by_part)?;
             Some(print.member(of_shape(own, collider, outer, purpose)?))
         })

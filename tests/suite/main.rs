@@ -15,6 +15,7 @@ mod mover;
 mod moving;
 mod net;
 mod oracles;
+mod rests;
 mod shapes;
 mod soak;
 mod walking;
