@@ -46,19 +46,22 @@ fn system(bodies: usize) -> *mut JPH_PhysicsSystem {
     }
 }
 
-/// A shape with one reference, which is the caller's. Boxes and hulls are sharp, as the level's are.
+/// A shape with one reference, which is the caller's. `rounding` is the convex radius of a box or a hull.
 ///
 /// # Safety
 /// Jolt must have been started.
-unsafe fn shape(form: &Form<'_>) -> *mut JPH_Shape {
+unsafe fn shape(form: &Form<'_>, rounding: f32) -> *mut JPH_Shape {
     let points = |all: &[Vector]| all.iter().copied().map(vector).collect::<Vec<_>>();
     // SAFETY: each list is as long as is said, and Jolt copies it.
     let (shape, settings): (*mut JPH_Shape, *mut JPH_ShapeSettings) = unsafe {
         match form {
-            Form::Box(half) => return JPH_BoxShape_Create(&vector(*half), 0.0).cast(),
+            Form::Box(half) => return JPH_BoxShape_Create(&vector(*half), rounding).cast(),
             Form::Hull(all) => {
-                let it =
-                    JPH_ConvexHullShapeSettings_Create(points(all).as_ptr(), all.len() as u32, 0.0);
+                let it = JPH_ConvexHullShapeSettings_Create(
+                    points(all).as_ptr(),
+                    all.len() as u32,
+                    rounding,
+                );
                 (JPH_ConvexHullShapeSettings_CreateShape(it).cast(), it.cast())
             }
             Form::Mesh(vertices, indices) => {
@@ -97,14 +100,17 @@ unsafe fn shape(form: &Form<'_>) -> *mut JPH_Shape {
 }
 
 impl Jolt {
+    /// The convex radii that it is tried with: sharp, as the level is, and its default.
+    pub const ROUNDINGS: [f32; 2] = [0.0, 0.05];
+
     /// What the spec does not name is Jolt's default. So enhanced edge removal is off, which is faster.
-    pub fn new(level: &Level, spec: Spec, walkers: usize) -> Self {
+    pub fn new(level: &Level, spec: Spec, walkers: usize, rounding: f32) -> Self {
         let (system, mover) = (system(level.pieces.len()), spec.mover);
         // SAFETY: the system is live, and bodies and characters take their own references to shapes.
         let (characters, allocator) = unsafe {
             let bodies = JPH_PhysicsSystem_GetBodyInterface(system);
             for (pose, form) in scenery::pieces(level) {
-                let (shape, place) = (shape(&form), vector(pose.translation));
+                let (shape, place) = (shape(&form, rounding), vector(pose.translation));
                 let body = JPH_BodyCreationSettings_Create3(
                     shape,
                     &place,

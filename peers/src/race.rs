@@ -32,7 +32,11 @@ impl Entrant {
             Self::Control => vec![driven(shapes(Driver::Control), spec, Gravity::Always)],
             Self::Character => vec![Box::new(Characters::new(level, spec, WALKERS))],
             Self::Rapier => both.map(|it| driven(shapes(Driver::Rapier), spec, it)).into(),
-            Self::Jolt => both.map(|it| driven(Jolt::new(level, spec, WALKERS), spec, it)).into(),
+            Self::Jolt => {
+                let jolt = |rounding| Jolt::new(level, spec, WALKERS, rounding);
+                let tunings = |rounding| both.map(|it| driven(jolt(rounding), spec, it));
+                Jolt::ROUNDINGS.into_iter().flat_map(tunings).collect()
+            }
             Self::Box3d => both.map(|it| driven(Box3d::new(level, spec), spec, it)).into(),
         }
     }
