@@ -55,12 +55,12 @@ pub fn print(
     }
 
     println!(
-        "\n| Crowd | ms a tick | µs each | rapier, ms | ratio | update alone, ms | on two threads | heap bytes each |"
+        "\n| Crowd | ms a tick | µs each | rapier, ms | ratio | update alone, ms | two threads, speed-up | heap bytes each |"
     );
     println!("|--:|--:|--:|--:|--:|--:|--:|--:|");
     for Crowd { count, ours, rapier, alone: [one, two], bytes_each } in crowds {
         let threads = if cfg!(feature = "parallel") {
-            format!("{:.2}× faster", one / two)
+            format!("{:.2}×", one / two)
         } else {
             "needs `parallel`".into()
         };
@@ -148,7 +148,7 @@ pub fn escapes(escapes: &[Escape]) {
 
 fn contests<'a>(title: &str, contests: impl Iterator<Item = &'a Contest>) {
     println!(
-        "\n| {title} | surefoot | rapier | ratio | median | 99th percentile | worst | one path: mean, median, 99th | no autostep | `Character` |"
+        "\n| {title} | surefoot | rapier | ratio | median | 99th percentile | worst | one path: mean, median, 99th | no autostep | `Character` over `control` |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
     for contest in contests {
