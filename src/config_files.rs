@@ -108,7 +108,7 @@ config_files! {
         height: Real, radius: Real, up: Vector, skin: Real, slope_limit: Real, step_height: Real,
         snap_distance: Real, plane_lock: Option<Vector>,
     }
-    CharacterConfig, CharacterConfig::check {
+    CharacterConfig, CharacterConfig::check_locomotion {
         mover: MoverConfig, speed: Real, ground_acceleration: Option<Real>,
         air_acceleration: Option<Real>, turn_rate: Real, gravity: Real, max_fall_speed: Real,
         jump_height: Real, jump_release_factor: Real, coyote_time: Real, jump_buffer: Real,

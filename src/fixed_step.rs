@@ -124,6 +124,18 @@ impl SmoothPose {
         Ok(())
     }
 
+    /// Turns it at once, and leaves its place to glide on: for a character whose
+    /// [yaw is set](crate::Character::set_yaw) between ticks.
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] unless `rotation` is of unit length.
+    pub fn set_rotation(&mut self, rotation: Rotation) -> Result<(), Error> {
+        error::input(rotation.is_normalized(), "rotation", "of unit length")?;
+        (self.previous.rotation, self.current.rotation) = (rotation, rotation);
+        self.hidden_turn = Rotation::IDENTITY;
+        Ok(())
+    }
+
     /// Goes on from where it is drawn, and makes up a correction over the next ticks. One that
     /// [is a teleport](Correction::is_teleport) moves it at once, and so do several that add up to as much.
     pub fn hide(&mut self, correction: &Correction) {
@@ -177,9 +189,11 @@ impl SmoothPose {
     pub fn at(&self, alpha: Real) -> Pose {
         let (from, to) = (self.previous, self.current);
         let alpha = if alpha > 0.0 { alpha.min(1.0) } else { 0.0 };
+        // A pose at rest is the same to the bit at any `alpha`, so an engine sees no change in it.
+        let is_turning = from.rotation != to.rotation;
         Pose::from_parts(
             from.translation + (to.translation - from.translation) * alpha,
-            from.rotation.lerp(to.rotation, alpha),
+            if is_turning { from.rotation.lerp(to.rotation, alpha) } else { to.rotation },
         )
     }
 }

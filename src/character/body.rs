@@ -16,8 +16,8 @@ use crate::error::Error;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
 use rapier3d::geometry::{
-    Aabb, BoundingVolume, Capsule, ColliderBuilder, ColliderHandle, ColliderSet, InteractionGroups,
-    Shape, SharedShape, TypedShape,
+    Aabb, BoundingVolume, Capsule, Collider, ColliderBuilder, ColliderHandle, ColliderSet,
+    InteractionGroups, Shape, SharedShape, TypedShape,
 };
 use rapier3d::math::{Pose, Real, Vector};
 use std::cell::RefCell;
@@ -80,15 +80,68 @@ pub(super) struct Body {
 impl Body {
     pub fn spawn(world: &mut WorldView<'_>, build: &Build, pose: Pose) -> Self {
         let handle = world.bodies.insert(RigidBodyBuilder::kinematic_velocity_based().pose(pose));
+        let whole = ColliderBuilder::new(shared(build.whole()));
+        let collider = world.colliders.insert_with_parent(whole, handle, world.bodies);
+        Self::complete(world, build, handle, collider)
+    }
+
+    /// Makes it of a collider of the game's, and of that collider's body.
+    pub fn adopt(
+        world: &mut WorldView<'_>,
+        build: &Build,
+        collider: ColliderHandle,
+        pose: Pose,
+    ) -> Result<Self, Error> {
+        let parent = world.colliders.get(collider).and_then(Collider::parent);
+        let is_free = |handle: &RigidBodyHandle| {
+            world.bodies.get(*handle).is_some_and(|body| !body.is_soft_frame())
+                && Self::find(world.bodies, world.colliders, *handle).is_err()
+        };
+        let handle = parent.filter(is_free).ok_or(Error::InvalidInput {
+            argument: "collider",
+            expected: "on a rigid body that is no character's yet",
+        })?;
+
+        // A character's own two colliders come first on its body.
+        let others: Vec<_> = (world.bodies[handle].colliders().iter())
+            .filter(|other| **other != collider)
+            .filter_map(|other| Some((*other, *world.colliders[*other].position_wrt_parent()?)))
+            .collect();
+        for (other, _) in &others {
+            world.colliders.set_parent(*other, None, world.bodies);
+        }
+        world.bodies[handle].set_position(pose, true);
+        let whole = &mut world.colliders[collider];
+        whole.set_sensor(false);
+        whole.set_contact_skin(0.0);
+        whole.set_solver_groups(InteractionGroups::all());
+        whole.set_position_wrt_parent(Pose::IDENTITY);
+        whole.set_position(pose);
+        let body = Self::complete(world, build, handle, collider);
+        for (other, place) in others {
+            world.colliders.set_parent(other, Some(handle), world.bodies);
+            world.colliders[other].set_position_wrt_parent(place);
+        }
+        Ok(body)
+    }
+
+    /// Adds the core to a body that has one collider, with no badge.
+    fn complete(
+        world: &mut WorldView<'_>,
+        build: &Build,
+        handle: RigidBodyHandle,
+        collider: ColliderHandle,
+    ) -> Self {
         // The rebuild gives the core its own shape.
-        let [collider, core] = [build.whole(); 2].map(|shape| {
-            let collider = ColliderBuilder::new(shared(shape));
-            world.colliders.insert_with_parent(collider, handle, world.bodies)
-        });
+        let core = ColliderBuilder::new(shared(build.whole()))
+            .user_data(world.colliders[collider].user_data);
+        let core = world.colliders.insert_with_parent(core, handle, world.bodies);
         let body = Self { handle, collider, core };
         body.rebuild(world, build);
-        let bounds = bounds(world, build, &pose);
-        world.broad_phase.set_aabb(world.parameters, collider, bounds);
+        if world.colliders[collider].is_enabled() && world.bodies[handle].is_enabled() {
+            let bounds = bounds(world, build, world.bodies[handle].position());
+            world.broad_phase.set_aabb(world.parameters, collider, bounds);
+        }
         body
     }
 

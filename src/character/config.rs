@@ -231,8 +231,16 @@ impl CharacterConfig {
         (2.0 * self.gravity * height).sqrt()
     }
 
+    /// Whether a character would take it: for a config that is loaded or edited before there is one.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range.
+    pub fn check(&self) -> Result<(), Error> {
+        super::setup::rules(self).map(drop)
+    }
+
     /// Checks all but `mover`.
-    pub(crate) fn check(&self) -> Result<(), Error> {
+    pub(crate) fn check_locomotion(&self) -> Result<(), Error> {
         let fields = [
             (self.speed, "speed"),
             (self.ground_acceleration.unwrap_or(0.0), "ground_acceleration"),

@@ -327,7 +327,10 @@ impl Intent {
     }
 
     /// Whether an update would take its values, at any speed that it can take.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] names a value that is not finite, or is out of range.
+    pub fn check(&self) -> Result<(), Error> {
         self.wish(Rotation::IDENTITY, 0.0).map(drop)
     }
 

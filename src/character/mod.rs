@@ -97,14 +97,51 @@ impl Character {
         config: CharacterConfig,
         feet: impl Into<Vector>,
     ) -> Result<Self, Error> {
+        Self::start(&mut world.as_world_view(), config, feet.into(), None)
+    }
+
+    /// As [`spawn`](Self::spawn), for an engine that makes its own bodies and must know each of them.
+    ///
+    /// `collider` becomes the capsule and its parent the character's body, whatever their shape, type and place
+    /// were. The body keeps its other colliders, and gains the [solver's](Self::solver_collider), which has the
+    /// capsule's `user_data`.
+    ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// let (body, collider) = world.insert(RigidBodyBuilder::dynamic(), ColliderBuilder::ball(0.5));
+    /// let hero = Character::adopt(&mut world, CharacterConfig::default(), collider, [0.0, 1.0, 0.0])?;
+    /// assert_eq!(hero.body(), body);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`spawn`](Self::spawn), and [`Error::InvalidInput`] if `collider` has no rigid body, or is a character's.
+    pub fn adopt(
+        world: &mut impl AsWorldView,
+        config: CharacterConfig,
+        collider: ColliderHandle,
+        feet: impl Into<Vector>,
+    ) -> Result<Self, Error> {
+        Self::start(&mut world.as_world_view(), config, feet.into(), Some(collider))
+    }
+
+    fn start(
+        world: &mut WorldView<'_>,
+        config: CharacterConfig,
+        feet: Vector,
+        adopted: Option<ColliderHandle>,
+    ) -> Result<Self, Error> {
         let setup = Setup::shared(config)?;
         let rules = setup.rules;
-        let mut state = CharacterState::new(rules.check_position(feet.into(), "feet")?, rules.up);
-        let world = &mut world.as_world_view();
+        let mut state = CharacterState::new(rules.check_position(feet, "feet")?, rules.up);
         let queries = world.queries(QueryFilter::new());
         let dt = WorldRef::from(&*world).time_step_or_zero();
         state.note_arrival(&config, &rules, &Scope::new(&queries, dt));
-        let body = Body::spawn(world, &build(&config, &rules), state.pose());
+        let body = match adopted {
+            Some(collider) => Body::adopt(world, &build(&config, &rules), collider, state.pose())?,
+            None => Body::spawn(world, &build(&config, &rules), state.pose()),
+        };
         let character = Self { setup, body, state: state.into() };
         character.place(world);
         Ok(character)
@@ -404,10 +441,15 @@ impl Character {
         self.body.handle
     }
 
-    /// The collider of its whole capsule, which queries, sensors and other characters meet. The body
-    /// has a second one just inside it, for the solver alone.
+    /// The collider of its whole capsule, which queries, sensors and other characters meet.
     pub fn collider(&self) -> ColliderHandle {
         self.body.collider
+    }
+
+    /// Its body's second collider, just inside the first, which dynamic bodies bounce off and rest on. rapier's
+    /// own events and queries name this one too.
+    pub fn solver_collider(&self) -> ColliderHandle {
+        self.body.core
     }
 
     /// The velocity of its frame, and that of its last move within the frame.

@@ -40,5 +40,5 @@ impl Setup {
 
 pub(super) fn rules(config: &CharacterConfig) -> Result<Rules, Error> {
     let rules = Rules::new(&config.mover)?;
-    config.check().map(|()| rules)
+    config.check_locomotion().map(|()| rules)
 }

@@ -135,6 +135,28 @@ impl KinematicCharacterController {
             .unwrap_or(NO_MOVEMENT)
     }
 
+    /// [`move_shape`](Self::move_shape), with the reason for a move that it refuses.
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] names a field that is out of range, and [`Error::InvalidInput`] an argument.
+    pub fn try_move_shape(
+        &self,
+        dt: Real,
+        queries: &QueryPipeline,
+        character_shape: &dyn Shape,
+        character_pos: &Pose,
+        desired_translation: Vector,
+        mut events: impl FnMut(CharacterCollision),
+    ) -> Result<EffectiveCharacterMovement, Error> {
+        self.try_move(dt, queries, character_shape, character_pos, desired_translation, &mut events)
+    }
+
+    /// Whether surefoot moves the shape in this pose: a ball, or a capsule along `up`. If not, rapier's
+    /// controller does.
+    pub fn takes_shape(&self, character_shape: &dyn Shape, character_pos: &Pose) -> bool {
+        Upright::of(character_shape, character_pos, self.up).is_some()
+    }
+
     /// Pushes the dynamic bodies that `collisions` ran into, as a body of `character_mass` would.
     ///
     /// Does nothing if `dt` or the mass is not finite and above zero.
@@ -177,7 +199,7 @@ impl KinematicCharacterController {
             {
                 continue;
             }
-            if Upright::of(character_shape, pose, self.up).is_some() {
+            if self.takes_shape(character_shape, pose) {
                 impulses::push(dt, queries, character_mass, collision);
             } else {
                 Rapier::from(*self).solve_character_collision_impulses(

@@ -2,6 +2,7 @@
 
 mod assumptions;
 mod bad_input;
+mod binding;
 mod box3d;
 mod camera;
 mod character;
