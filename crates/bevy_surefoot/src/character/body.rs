@@ -1,0 +1,99 @@
+//! The component that holds surefoot's character.
+
+use super::events::Met;
+use super::solver::Decoy;
+use super::{CharacterStatus, lifecycle};
+use crate::context::ContextItem;
+use bevy::prelude::*;
+use std::ops::Deref;
+use surefoot::{Character, CharacterState, Error};
+
+/// The [`Character`] behind a [`CharacterController`](crate::CharacterController). The plugin adds it in the first run
+/// of the physics. It lends every reading of a `Character`, and takes knocks.
+#[derive(Component, Debug)]
+#[component(on_discard = lifecycle::forget_body)]
+pub struct CharacterBody {
+    pub(crate) character: Character,
+    pub(crate) context: Entity,
+    pub(super) decoy: Decoy,
+    pub(super) met: Met,
+    /// The game has set a state that the body and the picture have yet to follow.
+    pub(crate) is_restored: bool,
+    pub(super) is_enabled: bool,
+}
+
+impl Deref for CharacterBody {
+    type Target = Character;
+
+    fn deref(&self) -> &Character {
+        &self.character
+    }
+}
+
+impl CharacterBody {
+    /// Adds to its velocity: a blast. See [`Character::knock_back`].
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `velocity` is not finite, or too fast.
+    pub fn knock_back(&mut self, velocity: Vec3) -> Result<(), Error> {
+        self.character.knock_back(velocity)
+    }
+
+    /// Replaces its fall: a jump pad. See [`Character::launch`].
+    ///
+    /// # Errors
+    /// As for [`knock_back`](Self::knock_back).
+    pub fn launch(&mut self, velocity: Vec3) -> Result<(), Error> {
+        self.character.launch(velocity)
+    }
+
+    /// Gives back its air jumps and dashes.
+    pub fn refill_moves(&mut self) {
+        self.character.refill_moves();
+    }
+
+    /// Goes back to an earlier [`state`](Character::state), and its `Transform` follows. If the level was spawned anew,
+    /// give it the state [without its handles](CharacterState::without_handles).
+    ///
+    /// # Errors
+    /// [`Error::InvalidConfig`] if the state's up lies along the config's plane lock.
+    pub fn restore(&mut self, state: &CharacterState) -> Result<(), Error> {
+        self.character.set_state(state)?;
+        self.is_restored = true;
+        Ok(())
+    }
+
+    /// The entity of the physics context that it lives in.
+    pub fn context(&self) -> Entity {
+        self.context
+    }
+
+    /// Brings the body and the list of sensors to a state that the game has [restored](Self::restore).
+    pub(crate) fn follow_restored_state(
+        &mut self,
+        context: &mut ContextItem<'_, '_>,
+        status: Option<&mut Mut<CharacterStatus>>,
+    ) -> Result<(), Error> {
+        self.place(context, |character, context| {
+            character.restore(context, &character.state().clone())
+        })?;
+        self.is_restored = false;
+        self.met.recall_sensors(self.character.sensors(), &context.colliders.colliders);
+        status.into_iter().for_each(|status| self.met.show_sensors(status));
+        Ok(())
+    }
+
+    /// For a call that places the body, outside the step.
+    pub(crate) fn place(
+        &mut self,
+        context: &mut ContextItem<'_, '_>,
+        call: impl FnOnce(&mut Character, &mut ContextItem<'_, '_>) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        self.decoy
+            .reveal(&self.character, &mut context.colliders.colliders)
+            .ok_or(Error::MissingBody)?;
+        let outcome = call(&mut self.character, context);
+        self.decoy.hide(&self.character, &mut context.colliders.colliders);
+        outcome
+    }
+}
