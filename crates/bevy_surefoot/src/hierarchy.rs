@@ -1,5 +1,6 @@
 //! Where an entity's parent is. It is worked out from `Transform`s, since a `GlobalTransform` is a frame old.
 
+use crate::CharacterBody;
 use bevy::ecs::query::QueryFilter;
 use bevy::ecs::system::SystemParam;
 use bevy::math::Affine3A;
@@ -14,6 +15,15 @@ pub(crate) struct Parent {
     rotation: Quat,
     /// It is a rigid body that can move, or is part of one.
     pub is_mobile: bool,
+    /// How many characters it is, or is part of.
+    pub characters: u32,
+}
+
+impl Parent {
+    /// A move in world space, as its child's `Transform` has it.
+    pub fn to_local(self, shift: Vec3) -> Vec3 {
+        self.to_world.inverse().transform_vector3(shift)
+    }
 }
 
 /// An entity's place, as the game sees and writes it.
@@ -67,7 +77,8 @@ impl Place {
     }
 }
 
-type Ancestor = (&'static Transform, Option<&'static ChildOf>, Option<&'static RigidBody>);
+type Ancestor =
+    (&'static Transform, Option<&'static ChildOf>, Option<&'static RigidBody>, Has<CharacterBody>);
 
 #[derive(SystemParam)]
 pub(crate) struct Hierarchy<'w, 's, F: QueryFilter + 'static = ()> {
@@ -81,14 +92,16 @@ impl<F: QueryFilter> Hierarchy<'_, '_, F> {
             to_world: Affine3A::IDENTITY,
             rotation: Quat::IDENTITY,
             is_mobile: false,
+            characters: 0,
         };
         let mut next = Some(child_of);
-        while let Some(Ok((transform, above, body))) =
+        while let Some(Ok((transform, above, body, is_character))) =
             next.map(|it| self.ancestors.get(it.parent()))
         {
             parent.to_world = transform.compute_affine() * parent.to_world;
             parent.rotation = transform.rotation * parent.rotation;
             parent.is_mobile |= body.is_some_and(|body| *body != RigidBody::Fixed);
+            parent.characters += u32::from(is_character);
             next = above;
         }
         parent

@@ -1,14 +1,16 @@
 //! Puts the systems where bevy_rapier's are.
 
-use crate::character::{collisions, lifecycle, settings, solver, tick};
+use crate::character::{attached, collisions, lifecycle, mask, settings, solver, tick};
 use crate::clock::{self, Clocks};
 use crate::drawing::{self, writes};
 use crate::splice::{self, Site};
+use crate::swap::{self, backlog};
 use crate::{CharacterController, CharacterEvent, CharacterIntent, CharacterMoves};
 use crate::{CharacterStatus, ColliderResponse, FollowCamera, PartResponses, Smoothing};
-use crate::{camera, character, swap};
+use crate::{camera, character};
 use bevy::ecs::schedule::ScheduleLabel;
 use bevy::prelude::*;
+use bevy_rapier3d::dynamics::RigidBody;
 use bevy_rapier3d::plugin::systems::{
     apply_rigid_body_user_changes, update_character_controls, writeback_rigid_bodies,
 };
@@ -28,7 +30,7 @@ pub enum SurefootSet {
     /// In the physics' schedule, as the first thing in `PhysicsSet::SyncBackend`. Whatever is spawned or written
     /// before this counts in the same tick.
     Prepare,
-    /// In the physics' schedule, around `PhysicsSet::StepSimulation`. After it, each [`CharacterStatus`] and
+    /// In the physics' schedule, around `PhysicsSet::StepSimulation` and `Writeback`. After it, each [`CharacterStatus`] and
     /// [`CharacterEvent`] of the tick is there.
     Move,
     /// In `PostUpdate`, after any physics there. It writes each character's `Transform`.
@@ -52,10 +54,19 @@ impl Plugin for SurefootPlugin {
             .add_message::<CharacterEvent>()
             .init_resource::<Clocks>()
             .init_resource::<collisions::Pairs>()
+            .init_resource::<backlog::Backlog>()
             .add_observer(settings::note_removal)
+            .add_observer(attached::rehome::<Insert<ChildOf>>)
+            .add_observer(attached::rehome::<Discard<ChildOf>>)
+            .add_observer(attached::rehome::<Remove<RigidBody>>)
             .add_systems(PostStartup, join_physics)
-            .add_systems(FixedFirst, clock::enter_fixed_loop)
-            .add_systems(FixedLast, clock::leave_fixed_loop);
+            .add_systems(
+                RunFixedMainLoop,
+                (
+                    clock::enter_fixed_loop.in_set(RunFixedMainLoopSystems::BeforeFixedMainLoop),
+                    clock::leave_fixed_loop.in_set(RunFixedMainLoopSystems::AfterFixedMainLoop),
+                ),
+            );
 
         let sets = (SurefootSet::Draw, SurefootSet::Camera).chain();
         let sets = sets.after(PhysicsSet::Writeback).before(TransformSystems::Propagate);
@@ -88,7 +99,10 @@ fn join_physics(world: &mut World) {
     let prepare = SurefootSet::Prepare.in_set(PhysicsSet::SyncBackend);
     schedules
         .configure_sets(controller.schedule, prepare.before(update_character_controls))
-        .configure_sets(step.schedule, PhysicsSet::StepSimulation.in_set(SurefootSet::Move))
+        .configure_sets(
+            step.schedule,
+            (PhysicsSet::StepSimulation, PhysicsSet::Writeback).in_set(SurefootSet::Move),
+        )
         .add_systems(controller.schedule, lifecycle::furnish.in_set(SurefootSet::Prepare))
         .add_systems(
             changes.schedule,
@@ -96,8 +110,9 @@ fn join_physics(world: &mut World) {
         );
 
     splice::surround(&mut schedules, controller, swap::move_shapes, || {});
-    for site in [changes].into_iter().chain(writeback) {
-        splice::surround(&mut schedules, site, lifecycle::mask_bodies, lifecycle::unmask_bodies);
+    splice::surround(&mut schedules, changes, mask::hide, mask::show);
+    if let Some(writeback) = writeback {
+        splice::surround(&mut schedules, writeback, mask::hide, mask::show.pipe(backlog::note));
     }
     splice::surround(
         &mut schedules,

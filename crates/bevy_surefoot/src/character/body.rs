@@ -2,7 +2,7 @@
 
 use super::events::Met;
 use super::solver::Decoy;
-use super::{CharacterStatus, lifecycle};
+use super::{CharacterStatus, attached, lifecycle};
 use crate::context::ContextItem;
 use bevy::prelude::*;
 use std::ops::Deref;
@@ -10,6 +10,9 @@ use surefoot::{Character, CharacterState, Error};
 
 /// The [`Character`] behind a [`CharacterController`](crate::CharacterController). The plugin adds it in the first run
 /// of the physics. It lends every reading of a `Character`, and takes knocks.
+///
+/// A teleport comes after a restore of the same frame, and before that frame's knocks and launches. To respawn at rest whatever
+/// has just hit it, launch it at zero.
 #[derive(Component, Debug)]
 #[component(on_discard = lifecycle::forget_body)]
 pub struct CharacterBody {
@@ -17,9 +20,18 @@ pub struct CharacterBody {
     pub(crate) context: Entity,
     pub(super) decoy: Decoy,
     pub(super) met: Met,
-    /// The game has set a state that the body and the picture have yet to follow.
-    pub(crate) is_restored: bool,
+    pub(crate) orders: Orders,
     pub(super) is_enabled: bool,
+}
+
+/// What the game has done to a body since the plugin last looked at its `Transform`. A teleport is found only then,
+/// and must not undo a launch that came with it.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Orders {
+    /// The body and the picture have yet to follow the state.
+    pub is_restored: bool,
+    /// The velocity that its knocks and launches would give it from rest.
+    pub thrown: Option<Vec3>,
 }
 
 impl Deref for CharacterBody {
@@ -36,7 +48,9 @@ impl CharacterBody {
     /// # Errors
     /// [`Error::InvalidInput`] if `velocity` is not finite, or too fast.
     pub fn knock_back(&mut self, velocity: Vec3) -> Result<(), Error> {
-        self.character.knock_back(velocity)
+        self.character.knock_back(velocity)?;
+        *self.orders.thrown.get_or_insert_default() += velocity;
+        Ok(())
     }
 
     /// Replaces its fall: a jump pad. See [`Character::launch`].
@@ -44,7 +58,9 @@ impl CharacterBody {
     /// # Errors
     /// As for [`knock_back`](Self::knock_back).
     pub fn launch(&mut self, velocity: Vec3) -> Result<(), Error> {
-        self.character.launch(velocity)
+        self.character.launch(velocity)?;
+        self.orders.thrown = Some(velocity);
+        Ok(())
     }
 
     /// Gives back its air jumps and dashes.
@@ -59,7 +75,7 @@ impl CharacterBody {
     /// [`Error::InvalidConfig`] if the state's up lies along the config's plane lock.
     pub fn restore(&mut self, state: &CharacterState) -> Result<(), Error> {
         self.character.set_state(state)?;
-        self.is_restored = true;
+        self.orders = Orders { is_restored: true, thrown: None };
         Ok(())
     }
 
@@ -77,7 +93,6 @@ impl CharacterBody {
         self.place(context, |character, context| {
             character.restore(context, &character.state().clone())
         })?;
-        self.is_restored = false;
         self.met.recall_sensors(self.character.sensors(), &context.colliders.colliders);
         status.into_iter().for_each(|status| self.met.show_sensors(status));
         Ok(())
@@ -94,6 +109,7 @@ impl CharacterBody {
             .ok_or(Error::MissingBody)?;
         let outcome = call(&mut self.character, context);
         self.decoy.hide(&self.character, &mut context.colliders.colliders);
+        attached::bring_along(&self.character, context);
         outcome
     }
 }

@@ -155,6 +155,10 @@ impl Met {
         })
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.touched.is_empty() && self.sensors.is_empty()
+    }
+
     /// Lists the sensors that the character is in.
     pub fn show_sensors(&self, status: &mut Mut<CharacterStatus>) {
         let sensors = self.sensors.iter().map(|(_, entity)| *entity);
@@ -168,7 +172,7 @@ impl Met {
         self.sensors = sensors.iter().map(|it| (*it, entity_at(set, *it))).collect();
     }
 
-    /// The events of a character that goes to another context.
+    /// The events of a character that is disabled, or goes to another context.
     pub fn part_from_all(
         &mut self,
         character: Entity,

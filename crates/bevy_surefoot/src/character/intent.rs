@@ -3,11 +3,11 @@
 use crate::clock::Clocks;
 use crate::drawing::Drawn;
 use bevy::prelude::*;
-use bevy_rapier3d::prelude::RapierContextColliders;
+use bevy_rapier3d::prelude::{RapierContextColliders, RigidBodyDisabled};
 use surefoot::Intent;
 
 /// What a character wants to do. Write it from any schedule: it holds until it is written again, but for
-/// [`root_motion`](Self::root_motion) and [`jump_at`](Self::jump_at), which a tick uses up. A button that is held only in
+/// [`root_motion`](Self::root_motion) and [`jump_at`](Self::jump_at), which a tick uses up, and a pause drops. A button that is held only in
 /// frames with no tick still counts for one.
 ///
 /// Each field is the method of that name on [`Intent`], which has the details. With a value that is not finite,
@@ -117,6 +117,12 @@ impl CharacterIntent {
         [self.jump, self.crouch, self.dash, self.drop_through]
     }
 
+    /// For a pause: what would add up, or go off when it ends.
+    pub(super) fn discard(&mut self, presses: &mut Presses) {
+        (self.root_motion, self.jump_at) = (Vec3::ZERO, None);
+        presses.flipped = Buttons::default();
+    }
+
     /// One tick's intent.
     pub(super) fn take(
         &mut self,
@@ -177,7 +183,7 @@ impl Presses {
 /// Once a frame. A press in a pause is not kept.
 pub(crate) fn keep_presses(
     clocks: Res<Clocks>,
-    mut characters: Query<(&CharacterIntent, &Drawn, &mut Presses)>,
+    mut characters: Query<(&CharacterIntent, &Drawn, &mut Presses), Without<RigidBodyDisabled>>,
 ) {
     for (intent, drawn, mut presses) in &mut characters {
         let (held, given, flipped) = (intent.buttons(), presses.given, presses.flipped);

@@ -3,8 +3,11 @@
 //! bevy_rapier makes the body from the entity's own `RigidBody` and `Collider`, and surefoot adopts it. So filters,
 //! joints, child colliders and a change of context all know the entity.
 
+use super::attached::remake_colliders;
+use super::body::Orders;
 use super::events::Met;
 use super::intent::Presses;
+use super::mask::Unmasked;
 use super::settings::Settings;
 use super::solver::Decoy;
 use super::{CharacterBody, CharacterController, CharacterEvent, CharacterIntent, CharacterStatus};
@@ -18,17 +21,12 @@ use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy_rapier3d::plugin::systems::RapierContextLinkResolver;
 use bevy_rapier3d::prelude::*;
-use bevy_rapier3d::rapier::dynamics::RigidBodyHandle;
 use bevy_rapier3d::rapier::geometry::ColliderHandle;
 use surefoot::Character;
 
 /// The entity's `RigidBody` and `Collider` are the plugin's.
 #[derive(Component)]
 pub(crate) struct Furnished;
-
-/// The handle that [`unmask_bodies`] puts back.
-#[derive(Component)]
-pub(crate) struct Unmasked(RigidBodyHandle);
 
 #[derive(QueryData)]
 pub(crate) struct Candidate {
@@ -88,20 +86,6 @@ pub(crate) fn furnish(
             entity.insert((Furnished, RigidBody::KinematicVelocityBased, collider));
         });
     }
-}
-
-/// bevy_rapier looks for a collider's body only as it makes the collider.
-fn remake_colliders(entity: &mut EntityWorldMut) {
-    let mut left = vec![entity.id()];
-    entity.world_scope(|world| {
-        while let Some(next) = left.pop() {
-            let children = world.get::<Children>(next).into_iter().flatten();
-            left.extend(children.filter(|child| world.get::<RigidBody>(**child).is_none()));
-            if let Ok(mut entity) = world.get_entity_mut(next) {
-                entity.remove::<RapierColliderHandle>();
-            }
-        }
-    });
 }
 
 /// With its handles gone too, a `RigidBody` that the game inserts next gets a new body.
@@ -171,6 +155,7 @@ type NeedsAdoption = (
         Changed<RapierRigidBodyHandle>,
         Changed<RapierColliderHandle>,
         Changed<Collider>,
+        Changed<SolverGroups>,
     )>,
 );
 
@@ -238,9 +223,9 @@ pub(crate) fn adopt(
         if let Some(status) = &mut it.status {
             CharacterStatus::update(status, &character, &context.colliders.colliders, None);
         }
-        let is_restored = it.earlier.is_some_and(|(old, _)| old.is_restored);
+        let orders = it.earlier.map_or_else(Orders::default, |(old, _)| old.orders);
         let (context, unmasked) = (context.entity, Unmasked(character.body()));
-        let body = CharacterBody { character, context, decoy, met, is_restored, is_enabled: false };
+        let body = CharacterBody { character, context, decoy, met, orders, is_enabled: false };
         commands.entity(it.entity).try_insert((body, drawn, unmasked, Presses::default()));
     }
 }
@@ -253,20 +238,5 @@ pub(super) fn show_shape(
 ) {
     if let Some(collider) = colliders.colliders.get(character.collider()) {
         *component.bypass_change_detection() = collider.shared_shape().clone().into();
-    }
-}
-
-/// Hides each character's body from one of bevy_rapier's systems. Those would take the smoothed `Transform` for an
-/// order to move the body, and write the body's pose over it.
-pub(crate) fn mask_bodies(mut bodies: Query<(&mut RapierRigidBodyHandle, &mut Unmasked)>) {
-    for (mut handle, mut unmasked) in &mut bodies {
-        unmasked.0 =
-            std::mem::replace(&mut handle.bypass_change_detection().0, RigidBodyHandle::invalid());
-    }
-}
-
-pub(crate) fn unmask_bodies(mut bodies: Query<(&mut RapierRigidBodyHandle, &Unmasked)>) {
-    for (mut handle, unmasked) in &mut bodies {
-        handle.bypass_change_detection().0 = unmasked.0;
     }
 }

@@ -7,11 +7,13 @@
 //! 3. rapier steps, with each [`solver`] collider in place, and its [`collisions`] are sent once.
 //! 4. [`tick`] updates all of a context's characters in one batch.
 
+pub(crate) mod attached;
 mod body;
 pub(crate) mod collisions;
 mod events;
 mod intent;
 pub(crate) mod lifecycle;
+pub(crate) mod mask;
 mod probes;
 pub(crate) mod settings;
 pub(crate) mod solver;

@@ -1,7 +1,7 @@
 //! Updates all the characters of each context in one batch, by the time that it has just stepped.
 
 use super::intent::Presses;
-use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, lifecycle};
+use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, attached, lifecycle};
 use crate::clock::Clocks;
 use crate::context::{Context, ContextItem};
 use crate::drawing::Drawn;
@@ -26,6 +26,7 @@ pub(crate) struct Parts {
     intent: Option<&'static mut CharacterIntent>,
     status: Option<&'static mut CharacterStatus>,
     collider: Option<&'static mut Collider>,
+    has_children: Has<Children>,
 }
 
 /// One of a batch.
@@ -35,6 +36,7 @@ struct Member<'a> {
     drawn: &'a mut Drawn,
     status: Option<Mut<'a, CharacterStatus>>,
     collider: Option<Mut<'a, Collider>>,
+    has_children: bool,
 }
 
 impl Borrow<Character> for Member<'_> {
@@ -74,7 +76,16 @@ pub(crate) fn run(
     let mut groups: Vec<(Entity, Vec<Member<'_>>)> = Vec::new();
     let (mut group, mut last) = (0, None);
     for parts in &mut characters {
-        let PartsItem { entity, body, drawn, mut presses, intent, status, collider } = parts;
+        let PartsItem {
+            entity,
+            body,
+            drawn,
+            mut presses,
+            mut intent,
+            status,
+            collider,
+            has_children,
+        } = parts;
         let body = body.into_inner();
         if last
             .as_ref()
@@ -101,9 +112,18 @@ pub(crate) fn run(
                 drawn: drawn.into_inner(),
                 status,
                 collider,
+                has_children,
             });
-        } else {
-            body.decoy.hide(&body.character, &mut context.colliders.colliders);
+            continue;
+        }
+        body.decoy.hide(&body.character, &mut context.colliders.colliders);
+        if let Some(intent) = &mut intent
+            && !(body.is_enabled && context.configuration.physics_pipeline_active)
+        {
+            intent.bypass_change_detection().discard(&mut presses);
+        }
+        if !body.is_enabled {
+            let_go(entity, body, status, &mut output);
         }
     }
 
@@ -132,7 +152,28 @@ pub(crate) fn run(
                 Err(error) => member.take_refusal(error, &mut output),
             }
             member.body.decoy.hide(&member.body.character, &mut context.colliders.colliders);
+            if member.has_children {
+                attached::bring_along(member.body, &mut context);
+            }
         }
+    }
+}
+
+/// A disabled character touches nothing, and shows no speed. It has that again when it is enabled.
+fn let_go(
+    entity: Entity,
+    body: &mut CharacterBody,
+    mut status: Option<Mut<'_, CharacterStatus>>,
+    output: &mut Output,
+) {
+    if !body.met.is_empty() {
+        output.events.write_batch(body.met.part_from_all(entity, status.as_mut()));
+        let forgotten = body.character.set_state(&body.state().without_handles());
+        debug_assert_eq!(forgotten, Ok(()), "its up is the same");
+    }
+    if let Some(status) = status.as_mut().filter(|it| it.velocity != Vec3::ZERO || it.is_grounded())
+    {
+        (status.velocity, status.ground) = (Vec3::ZERO, None);
     }
 }
 
@@ -168,7 +209,7 @@ impl Member<'_> {
     fn take_refusal(&mut self, error: Error, output: &mut Output) {
         self.drawn.hold();
         match (error, &mut self.collider) {
-            // The game has spoilt the body, as a `SolverGroups` does. A changed collider is adopted again.
+            // The game has spoilt the body, as by removing a `SolverGroups`. A changed collider is adopted again.
             (Error::MissingBody, collider) => collider.iter_mut().for_each(Mut::set_changed),
             _ => Fault::Refused("CharacterIntent", error).log(self.entity, &mut output.commands),
         }

@@ -3,7 +3,7 @@
 pub(crate) mod writes;
 
 use crate::clock::Clocks;
-use crate::hierarchy::Place;
+use crate::hierarchy::{Hierarchy, Place};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBodyDisabled;
 use surefoot::{CameraTarget, Character, Error, Report, SmoothEye, SmoothPose};
@@ -112,10 +112,12 @@ impl Drawn {
 /// Just after the game's [writes](writes::follow) are taken on, which also finds each parent's place.
 pub(crate) fn draw(
     clocks: Res<Clocks>,
-    mut characters: Query<(&mut Drawn, &mut Transform, Has<RigidBodyDisabled>)>,
+    mut characters: Query<(Entity, &mut Drawn, Option<&ChildOf>, Has<RigidBodyDisabled>)>,
+    mut transforms: ParamSet<(Query<&mut Transform>, Hierarchy)>,
 ) {
-    let mut last = (Entity::PLACEHOLDER, 0.0);
-    for (mut drawn, mut transform, is_disabled) in &mut characters {
+    let (mut last, mut nested, mut unnested) =
+        ((Entity::PLACEHOLDER, 0.0), Vec::new(), transforms.p0());
+    for (entity, mut drawn, _, is_disabled) in &mut characters {
         if is_disabled {
             drawn.hold();
             continue;
@@ -124,6 +126,17 @@ pub(crate) fn draw(
             last = (drawn.context, clocks.of(drawn.context).alpha);
         }
         let pose = drawn.pose.at(drawn.alpha(last.1));
-        drawn.place.go_to(pose, &mut transform);
+        match drawn.place.parent.map_or(0, |parent| parent.characters) {
+            0 => unnested.get_mut(entity).iter_mut().for_each(|it| drawn.place.go_to(pose, it)),
+            depth => nested.push((depth, entity, pose)),
+        }
+    }
+
+    // The child of a character waits until its parent is drawn.
+    nested.sort_unstable_by_key(|(depth, ..)| *depth);
+    for (_, entity, pose) in nested {
+        let Ok((_, mut drawn, child_of, _)) = characters.get_mut(entity) else { continue };
+        drawn.place.parent = child_of.map(|child_of| transforms.p1().parent(child_of));
+        transforms.p0().get_mut(entity).iter_mut().for_each(|it| drawn.place.go_to(pose, it));
     }
 }

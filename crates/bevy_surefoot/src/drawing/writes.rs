@@ -47,8 +47,7 @@ pub(crate) fn follow(
             Some(last) if last.entity == child_of.parent() => last,
             _ => *last_parent.insert(hierarchy.parent(child_of)),
         });
-        let is_restored = it.body.is_changed() && it.body.is_restored;
-        if !is_restored && it.drawn.place.is(it.transform, &parent) {
+        if !it.body.is_changed() && it.drawn.place.is(it.transform, &parent) {
             continue;
         }
         let Ok(mut context) = contexts.get_mut(it.drawn.context) else { continue };
@@ -83,12 +82,15 @@ impl WrittenItem<'_, '_> {
             .any(|it| it.abs_diff_eq(from.rotation, TURN_ROUNDING));
 
         let body = self.body.bypass_change_detection();
-        let has_jumped = body.is_restored || !is_there;
-        if body.is_restored {
+        let orders = body.orders;
+        let has_jumped = orders.is_restored || !is_there;
+        if orders.is_restored {
             body.follow_restored_state(context, self.status.as_mut())?;
         }
+        body.orders = default();
         if !is_there {
             body.place(context, |character, context| character.teleport(context, to.translation))?;
+            orders.thrown.map_or(Ok(()), |velocity| body.character.knock_back(velocity))?;
         }
         let turned = if is_unturned { Ok(()) } else { face(&mut body.character, to.rotation) };
         if has_jumped {

@@ -205,3 +205,74 @@ fn a_new_link_takes_it_to_another_context_in_mid_jump() {
         assert_eq!(game.status(hero).sensors, []);
     }
 }
+
+#[test]
+fn a_ray_finds_a_child_collider_where_it_is_drawn() {
+    let (mut game, hero) = Game::with_hero(Pace::PLAIN);
+    let head = game.spawn((Transform::from_xyz(0.0, 2.0, 0.0), Collider::ball(0.1), ChildOf(hero)));
+    let is_hit = |game: &mut Game| {
+        let from = game.drawn(head) + Vec3::Z * 3.0;
+        let hit = game.system(move |context: ReadRapierContext| {
+            context.single().unwrap().cast_ray(from, Vec3::NEG_Z, 9.0, true, default())
+        });
+        hit.is_some_and(|(entity, _)| entity == head)
+    };
+    game.walk(hero, Vec3::X * 20.0);
+    assert_eq!(game.sample(0.5, is_hit), [true; 30]);
+    game.pause(true);
+    game.edit::<Transform>(hero).translation.x = -30.0;
+    assert_eq!(game.sample(DT, is_hit), [true]);
+}
+
+#[test]
+fn a_collider_that_it_picks_up_joins_its_body_until_it_is_dropped() {
+    for (pace, is_prop) in PACES.into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let (mut game, hero) = Game::with_hero(pace);
+        let (item, context) = (game.spawn(block([3.0, 0.3, 0.0], [0.3; 3])), game.context());
+        if is_prop {
+            game.insert(item, RigidBody::Dynamic);
+        }
+        game.run(0.1);
+        game.insert(item, (ChildOf(hero), Transform::from_xyz(0.0, 1.0, -0.5)));
+        game.remove::<RigidBody>(item);
+        game.run(0.5);
+        assert_near(game.feet(hero), [0.0, SKIN, 0.0], 1e-3);
+        let owner = |game: &Game| {
+            game.get::<RapierContextColliders>(context).collider_parent(game.get(context), item)
+        };
+        assert_eq!(owner(&game), Some(hero));
+
+        game.remove::<ChildOf>(item);
+        game.insert(item, Transform::from_xyz(5.0, 0.3, 0.0));
+        game.run(0.1);
+        assert_eq!((owner(&game), game.population(context)), (None, [1, 4]));
+    }
+}
+
+#[test]
+fn a_disabled_character_lets_go_of_its_sensors_its_speed_and_its_input() {
+    let (mut game, hero) = Game::with_hero(Pace::PLAIN);
+    let zone = game.spawn((block([0.0, 1.0, 0.0], [5.0, 0.5, 5.0]), Sensor));
+    game.walk(hero, Vec3::X);
+    game.run(0.5);
+    game.events_of(hero);
+    game.insert(hero, (RigidBodyDisabled, CharacterIntent { jump: true, ..default() }));
+    game.frame();
+    game.insert(hero, CharacterIntent { root_motion: Vec3::Z, jump_at: Some(5.0), ..default() });
+    game.run(0.5);
+    assert!(game.status(hero).sensors.is_empty() && game.status(hero).velocity == Vec3::ZERO);
+    let left = *game.events_of(hero).last().unwrap();
+    assert!(matches!(left, CharacterEventKind::SensorLeft { entity, .. } if entity == zone));
+
+    game.remove::<RigidBodyDisabled>(hero);
+    game.run(0.1);
+    assert_near(game.feet(hero), [0.5, SKIN, 0.0], 1e-3);
+    assert_eq!(game.status(hero).sensors, [zone]);
+
+    game.pause(true);
+    game.edit::<CharacterIntent>(hero).root_motion = Vec3::Z;
+    game.frame();
+    game.pause(false);
+    game.frame();
+    assert_near(game.feet(hero), [0.5, SKIN, 0.0], 1e-3);
+}

@@ -223,3 +223,56 @@ fn a_system_with_no_order_never_reaches_rapiers_controller() {
         assert!(game.drawn(walker).x > 3.85, "{}", game.drawn(walker));
     }
 }
+
+#[test]
+fn a_teleport_between_moves_holds_wherever_it_is_written() {
+    let in_fixed_update = Pace { in_fixed_update: true, ..Pace::interpolated(60.0) };
+    for pace in [Pace::PLAIN, Pace::interpolated(60.0), Pace::interpolated(144.0), in_fixed_update]
+    {
+        for (is_paused, is_late) in [(false, false), (false, true), (true, false), (true, true)] {
+            let mut game = Game::empty(pace);
+            game.spawn(floor());
+            let walker = game.spawn((walker(default()), RigidBody::KinematicPositionBased));
+            add_stroll(&mut game);
+            let teleport = move |mut transforms: Query<&mut Transform>, mut frame: Local<u32>| {
+                *frame += 1;
+                if *frame == 20 {
+                    transforms.get_mut(walker).unwrap().translation.x = 50.0;
+                }
+            };
+            let late = teleport.after(PhysicsSet::Writeback).before(TransformSystems::Propagate);
+            match is_late {
+                true => game.app.add_systems(PostUpdate, late),
+                false => game.app.add_systems(Update, teleport),
+            };
+            game.run(0.1);
+            game.pause(is_paused);
+            game.run(0.5);
+            assert!(game.drawn(walker).x > 50.0, "{is_paused}, {is_late}: {pace:?}");
+        }
+    }
+}
+
+#[test]
+fn as_a_child_of_its_platform_it_is_carried_once() {
+    let mut game = Game::empty(Pace::PLAIN);
+    let deck = game.spawn((floor(), RigidBody::KinematicVelocityBased, Velocity::linear(Vec3::Z)));
+    let walker = game.spawn((walker(default()), RigidBody::KinematicPositionBased, ChildOf(deck)));
+    game.edit::<Transform>(walker).translation.y += 1.0;
+    add_stroll(&mut game);
+    game.run(2.0);
+    assert_near(game.drawn(walker), [4.0, 0.92, 2.0], 0.1);
+}
+
+#[test]
+fn settings_that_mean_no_limit_still_move() {
+    let no_limit = CharacterLength::Absolute(f32::MAX);
+    let controller = Controller {
+        snap_to_ground: Some(no_limit),
+        autostep: Some(CharacterAutostep { max_height: no_limit, ..default() }),
+        max_slope_climb_angle: f32::INFINITY,
+        min_slope_slide_angle: f32::INFINITY,
+        ..default()
+    };
+    assert!((climb(Game::empty(Pace::PLAIN), walker(controller)) - 3.0).abs() < 1e-3);
+}

@@ -1,6 +1,7 @@
 //! Each `TimestepMode`, `FixedUpdate`, pauses, and the picture between ticks.
 
 use crate::harness::*;
+use bevy::ecs::schedule::ScheduleLabel;
 use bevy::ecs::system::SystemParam;
 
 /// Moves a body by its `Transform`.
@@ -215,7 +216,7 @@ impl BevyPhysicsHooks for OwnHooks<'_> {
     }
 }
 
-#[derive(bevy::ecs::schedule::ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(ScheduleLabel, Clone, Debug, PartialEq, Eq, Hash)]
 struct OwnSchedule;
 
 #[test]
@@ -246,4 +247,17 @@ fn it_finds_physics_with_hooks_in_a_schedule_of_the_games_own() {
     assert!(least > 0.99 && most < 1.01);
     let is_of_hero = |it: &&CollisionEvent| matches!(it, CollisionEvent::Stopped(a, b, _) | CollisionEvent::Started(a, b, _) if [*a, *b].contains(&hero));
     assert_eq!(game.take::<CollisionEvent>().iter().filter(is_of_hero).count(), 1);
+}
+
+#[test]
+fn it_is_smooth_with_the_physics_first_or_last_in_the_fixed_loop() {
+    for schedule in [FixedFirst.intern(), FixedLast.intern()] {
+        let mut game = Game::bare(Pace::fixed_update(144.0));
+        let physics = RapierPhysicsPlugin::<NoUserData>::default().in_schedule(schedule);
+        game.app.add_plugins((physics, SurefootPlugin));
+        game.spawn(floor());
+        let hero = game.spawn(hero_at(Vec3::ZERO));
+        let [least, most] = unevenness(&mut game, hero);
+        assert!(least > 0.99 && most < 1.01, "{least}, {most}: {schedule:?}");
+    }
 }

@@ -160,3 +160,51 @@ fn with_its_body_disabled_it_is_a_passenger_of_its_parent() {
     game.run(1.0);
     assert_near(game.drawn(hero), kerb + Vec3::Z, 1e-3);
 }
+
+#[test]
+fn a_teleport_keeps_the_launch_and_the_knocks_of_its_own_frame() {
+    for pace in [Pace::PLAIN, Pace::fixed_update(300.0)] {
+        let (mut game, hero) = Game::with_hero(pace);
+        game.edit::<Transform>(hero).translation.z = 9.0;
+        let mut body = game.edit::<CharacterBody>(hero);
+        body.knock_back(Vec3::Z * 50.0).unwrap();
+        body.launch(Vec3::Y * 6.0).unwrap();
+        body.knock_back(Vec3::X).unwrap();
+        game.run(0.4);
+        assert_near(game.feet(hero), [0.4, 1.21, 9.0], 0.03);
+
+        game.edit::<Transform>(hero).translation = Vec3::Y * SKIN;
+        game.run(0.1);
+        assert_near(game.feet(hero), [0.0, SKIN, 0.0], 1e-3);
+    }
+}
+
+#[test]
+fn a_teleport_comes_after_a_restore_of_its_own_frame() {
+    let (mut game, hero) = Game::with_hero(Pace::PLAIN);
+    let saved = game.get::<CharacterBody>(hero).state().clone();
+    game.walk(hero, Vec3::X);
+    game.run(0.5);
+    game.walk(hero, Vec3::ZERO);
+    game.edit::<Transform>(hero).translation = Vec3::new(0.0, SKIN, 9.0);
+    game.edit::<CharacterBody>(hero).restore(&saved).unwrap();
+    game.frame();
+    assert_near(game.drawn(hero), [0.0, SKIN, 9.0], 1e-3);
+    assert_eq!(game.status(hero).yaw, 0.0);
+}
+
+#[test]
+fn as_a_child_of_other_characters_it_is_drawn_where_it_stands() {
+    for pace in [Pace::PLAIN, Pace::fixed_update(144.0)] {
+        let (mut game, hero) = Game::with_hero(pace);
+        let grandchild = game.spawn(hero_at(Vec3::Z * 5.0));
+        let child = game.spawn((hero_at(Vec3::Z * 5.0), ChildOf(hero)));
+        game.insert(grandchild, ChildOf(child));
+        game.run(0.1);
+        game.walk(hero, Vec3::X * 5.0);
+        game.walk(child, Vec3::NEG_X * 5.0);
+        for drawn in game.sample(0.5, |game| game.drawn(grandchild)) {
+            assert_near(drawn, [0.0, SKIN, 10.0], 1e-3);
+        }
+    }
+}

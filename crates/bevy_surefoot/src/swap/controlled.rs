@@ -1,8 +1,6 @@
-//! Makes the moves of bevy_rapier's `KinematicCharacterController`, just before rapier's controller would.
+//! One entity's `KinematicCharacterController`, read as rapier's controller would read it.
 
-use crate::clock::Clocks;
-use crate::context::{Context, ContextItem, entity_at, entity_of};
-use crate::fault::Fault;
+use crate::context::{ContextItem, entity_of};
 use bevy::ecs::entity::EntityHashSet;
 use bevy::ecs::query::QueryData;
 use bevy::prelude::*;
@@ -10,29 +8,32 @@ use bevy_rapier3d::prelude::*;
 use bevy_rapier3d::rapier::dynamics::{RigidBody as RawBody, RigidBodyHandle, RigidBodyType};
 use bevy_rapier3d::rapier::geometry::{Collider as RawCollider, ColliderHandle, SharedShape};
 use bevy_rapier3d::rapier::{self, math::Pose};
+use std::f32::consts::PI;
 use surefoot::control::{self, EffectiveCharacterMovement};
 
-/// Seconds. With no step since the last move, no platform has moved. A time of 0 would be a pause, in which
-/// bevy_rapier's controller still moves.
+/// Seconds. Platforms have not moved in this time. A time of 0 would be a pause, in which bevy_rapier's
+/// controller still moves.
 const INSTANT: f32 = 1e-7;
+/// rapier's controller takes any larger length for no limit, and surefoot refuses the largest.
+const ENDLESS: f32 = 1e12;
 
 #[derive(QueryData)]
 #[query_data(mutable)]
 pub(crate) struct Controlled {
-    entity: Entity,
-    link: &'static RapierContextEntityLink,
-    controller: &'static mut KinematicCharacterController,
-    output: Option<&'static mut KinematicCharacterControllerOutput>,
+    pub entity: Entity,
+    pub link: &'static RapierContextEntityLink,
+    pub controller: &'static mut KinematicCharacterController,
+    pub output: Option<&'static mut KinematicCharacterControllerOutput>,
     collider: Option<&'static RapierColliderHandle>,
     body: Option<&'static RapierRigidBodyHandle>,
     global: Option<&'static GlobalTransform>,
 }
 
 /// What a controller moves.
-struct Subject {
-    shape: SharedShape,
-    pose: Pose,
-    body: Option<RigidBodyHandle>,
+pub(super) struct Subject {
+    pub shape: SharedShape,
+    pub pose: Pose,
+    pub body: Option<RigidBodyHandle>,
 }
 
 /// The pose that a body is bound for. Moves that no step has made yet are part of it.
@@ -44,7 +45,7 @@ fn bound_for(body: &RawBody) -> &Pose {
 }
 
 impl ControlledItem<'_, '_> {
-    fn subject(&self, context: &ContextItem<'_, '_>) -> Option<Subject> {
+    pub(super) fn subject(&self, context: &ContextItem<'_, '_>) -> Option<Subject> {
         let collider = self.collider.and_then(|it| context.colliders.colliders.get(it.0));
         let body = self.body.map(|it| it.0).or_else(|| collider?.parent());
         let pose_of = |body| context.bodies.bodies.get(body).map(bound_for);
@@ -68,22 +69,27 @@ impl ControlledItem<'_, '_> {
         Some(Subject { shape: shape.clone(), pose, body })
     }
 
-    fn stand_in(&self) -> control::KinematicCharacterController {
+    pub(super) fn stand_in(&self) -> control::KinematicCharacterController {
         let it = &*self.controller;
+        let bounded = |length| match length {
+            CharacterLength::Absolute(it) => CharacterLength::Absolute(it.clamp(f32::MIN, ENDLESS)),
+            CharacterLength::Relative(it) => CharacterLength::Relative(it.clamp(f32::MIN, ENDLESS)),
+        };
         control::KinematicCharacterController {
             up: it.up.normalize_or(it.up),
             offset: it.offset,
             slide: it.slide,
-            autostep: it.autostep,
-            max_slope_climb_angle: it.max_slope_climb_angle,
-            min_slope_slide_angle: it.min_slope_slide_angle,
-            snap_to_ground: it.snap_to_ground,
+            autostep: (it.autostep)
+                .map(|step| CharacterAutostep { max_height: bounded(step.max_height), ..step }),
+            max_slope_climb_angle: it.max_slope_climb_angle.clamp(-PI, PI),
+            min_slope_slide_angle: it.min_slope_slide_angle.clamp(-PI, PI),
+            snap_to_ground: it.snap_to_ground.map(bounded),
             normal_nudge_factor: it.normal_nudge_factor,
         }
     }
 
     /// Works out the move, and pushes what it runs into. `stepped` is the time that platforms have moved for.
-    fn make_move(
+    pub(super) fn make_move(
         &self,
         context: &mut ContextItem<'_, '_>,
         subject: &Subject,
@@ -144,87 +150,5 @@ impl ControlledItem<'_, '_> {
             );
         }
         Ok(movement)
-    }
-}
-
-/// Takes the `translation` of each controller whose shape is surefoot's, and leaves the others' to rapier.
-#[expect(clippy::too_many_arguments, reason = "a system")]
-pub(crate) fn move_shapes(
-    mut commands: Commands,
-    mut contexts: Query<Context>,
-    mut controlled: Query<Controlled>,
-    mut transforms: Query<(&mut Transform, &GlobalTransform, Option<&ChildOf>)>,
-    globals: Query<&GlobalTransform>,
-    ignored: Query<Entity, With<ControllerIgnored>>,
-    (clocks, mode): (Res<Clocks>, Option<Res<TimestepMode>>),
-    mut collisions: Local<Vec<control::CharacterCollision>>,
-) {
-    let is_interpolated = matches!(mode.as_deref(), Some(TimestepMode::Interpolated { .. }));
-    let mut ignored_set = None;
-    for mut it in &mut controlled {
-        let Some(desired) = it.controller.translation else { continue };
-        let Ok(mut context) = contexts.get_mut(it.link.0) else {
-            // rapier's controller would panic.
-            it.controller.translation = None;
-            Fault::NoContext(Some(it.link.0)).log(it.entity, &mut commands);
-            continue;
-        };
-        let is_ours = |subject: &Subject| it.stand_in().takes_shape(&*subject.shape, &subject.pose);
-        let Some(subject) = it.subject(&context).filter(is_ours) else { continue };
-        it.controller.translation = None;
-
-        let ignored = ignored_set.get_or_insert_with(|| ignored.iter().collect());
-        let asked = (desired, clocks.of(context.entity).stepped);
-        let movement = match it.make_move(&mut context, &subject, ignored, asked, &mut collisions) {
-            Ok(movement) => movement,
-            Err(error) => {
-                Fault::Refused("KinematicCharacterController", error).log(it.entity, &mut commands);
-                continue;
-            }
-        };
-
-        let moved = subject.body.and_then(|body| context.bodies.rigid_body_entity(body));
-        if let Ok((mut transform, global, child_of)) =
-            transforms.get_mut(moved.unwrap_or(it.entity))
-        {
-            // bevy_rapier has put the `Transform` back to where the body is drawn, which is behind its last move.
-            let body = subject.body.and_then(|body| context.bodies.bodies.get(body));
-            let behind = body
-                .filter(|body| body.body_type() == RigidBodyType::KinematicPositionBased)
-                .filter(|body| is_interpolated || body.next_position() != body.position())
-                .map(|body| body.next_position().translation - global.translation());
-            let shift = movement.translation + behind.unwrap_or_default();
-            let parent = child_of.and_then(|it| globals.get(it.parent()).ok());
-            let shift = parent.map_or(shift, |it| it.affine().inverse().transform_vector3(shift));
-            if shift.is_finite() {
-                transform.translation += shift;
-            }
-        }
-
-        let mut output = it.output.as_deref_mut().map(std::mem::take).unwrap_or_default();
-        (output.desired_translation, output.effective_translation) =
-            (desired, movement.translation);
-        output.grounded = movement.grounded;
-        output.is_sliding_down_slope = movement.is_sliding_down_slope;
-        output.collisions.clear();
-        output.collisions.extend(collisions.iter().map(|it| with_entity(it, &context)));
-        match &mut it.output {
-            Some(old) => **old = output,
-            None => _ = commands.entity(it.entity).try_insert(output),
-        }
-    }
-}
-
-fn with_entity(
-    collision: &control::CharacterCollision,
-    context: &ContextItem<'_, '_>,
-) -> CharacterCollision {
-    CharacterCollision {
-        entity: entity_at(&context.colliders.colliders, collision.handle),
-        character_translation: collision.character_pos.translation,
-        character_rotation: collision.character_pos.rotation,
-        translation_applied: collision.translation_applied,
-        translation_remaining: collision.translation_remaining,
-        hit: ShapeCastHit::from_rapier(collision.hit, true),
     }
 }
