@@ -16,7 +16,7 @@ use surefoot::{CameraConfig, CameraTarget, Error};
 
 /// Moves its entity to orbit a character, chase it, or see from its eyes. Put it beside a `Camera3d`.
 ///
-/// Whatever is solid to the character pulls it in at once, and it eases back out. It jumps with a teleport.
+/// Whatever is solid to the character, but other characters, pulls it in at once, and it eases back out. It jumps with a teleport.
 #[derive(Component, Reflect, Clone, Copy, Debug, PartialEq)]
 #[reflect(Component, Clone, Debug, PartialEq)]
 #[require(Transform, Rig)]

@@ -31,7 +31,7 @@ pub mod prelude {
         CharacterIntent, CharacterMoves, CharacterProbes, CharacterStatus, ColliderResponse,
         FollowCamera, PartResponses, Smoothing, SurefootPlugin, SurefootSet, Way,
     };
-    pub use surefoot::moves::{Move, Moves};
+    pub use surefoot::moves::{self, Move, Moves};
     pub use surefoot::{CameraConfig, CharacterConfig, MoverConfig};
 }
 

@@ -11,8 +11,8 @@ use surefoot::{Character, CharacterState, Error};
 /// The [`Character`] behind a [`CharacterController`](crate::CharacterController). The plugin adds it in the first run
 /// of the physics. It lends every reading of a `Character`, and takes knocks.
 ///
-/// A teleport comes after a restore of the same frame, and before that frame's knocks and launches. To respawn at rest whatever
-/// has just hit it, launch it at zero.
+/// A teleport keeps the knocks and launches of its own frame: to respawn at rest whatever has just hit it, launch
+/// it at zero.
 #[derive(Component, Debug)]
 #[component(on_discard = lifecycle::forget_body)]
 pub struct CharacterBody {
@@ -68,7 +68,8 @@ impl CharacterBody {
         self.character.refill_moves();
     }
 
-    /// Goes back to an earlier [`state`](Character::state), and its `Transform` follows. If the level was spawned anew,
+    /// Goes back to an earlier [`state`](Character::state), and its `Transform` follows, whatever else was written to
+    /// that in this frame. If the level was spawned anew,
     /// give it the state [without its handles](CharacterState::without_handles).
     ///
     /// # Errors

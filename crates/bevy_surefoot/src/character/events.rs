@@ -27,7 +27,7 @@ pub enum CharacterEventKind {
     #[non_exhaustive]
     Landed {
         /// What it landed on.
-        entity: Entity,
+        collider: Entity,
         /// How fast it was falling, relative to that.
         speed: f32,
     },
@@ -45,7 +45,7 @@ pub enum CharacterEventKind {
     #[non_exhaustive]
     HitCeiling {
         /// The ceiling.
-        entity: Entity,
+        collider: Entity,
     },
     /// It began to be squeezed with no way out.
     Crushed,
@@ -69,25 +69,25 @@ pub enum CharacterEventKind {
     #[non_exhaustive]
     TouchBegan {
         /// The collider.
-        entity: Entity,
+        collider: Entity,
     },
     /// It ceased to touch a collider.
     #[non_exhaustive]
     TouchEnded {
         /// The collider, which may have been despawned.
-        entity: Entity,
+        collider: Entity,
     },
     /// It entered a sensor. One that it crossed within the tick is entered and then left.
     #[non_exhaustive]
     SensorEntered {
         /// The sensor.
-        entity: Entity,
+        collider: Entity,
     },
     /// It left a sensor.
     #[non_exhaustive]
     SensorLeft {
         /// The sensor, which may have been despawned.
-        entity: Entity,
+        collider: Entity,
     },
 }
 
@@ -130,26 +130,26 @@ impl Met {
         use surefoot::CharacterEvent::*;
         Some(match *event {
             Landed { collider, speed, .. } => {
-                Kind::Landed { entity: entity_at(set, collider), speed }
+                Kind::Landed { collider: entity_at(set, collider), speed }
             }
             LeftGround => Kind::LeftGround,
             Jumped => Kind::Jumped,
             Stepped { height, .. } => Kind::Stepped { height },
-            HitCeiling { collider, .. } => Kind::HitCeiling { entity: entity_at(set, collider) },
+            HitCeiling { collider, .. } => Kind::HitCeiling { collider: entity_at(set, collider) },
             Crushed => Kind::Crushed,
             MoveBegan { kind, fall_speed, .. } => Kind::MoveBegan { kind, fall_speed },
             MoveEnded { kind, .. } => Kind::MoveEnded { kind },
             TouchBegan { collider, .. } => {
-                Kind::TouchBegan { entity: begin(&mut self.touched, collider, set) }
+                Kind::TouchBegan { collider: begin(&mut self.touched, collider, set) }
             }
             TouchEnded { collider, .. } => {
-                Kind::TouchEnded { entity: end(&mut self.touched, collider, set) }
+                Kind::TouchEnded { collider: end(&mut self.touched, collider, set) }
             }
             SensorEntered { collider, .. } => {
-                Kind::SensorEntered { entity: begin(&mut self.sensors, collider, set) }
+                Kind::SensorEntered { collider: begin(&mut self.sensors, collider, set) }
             }
             SensorLeft { collider, .. } => {
-                Kind::SensorLeft { entity: end(&mut self.sensors, collider, set) }
+                Kind::SensorLeft { collider: end(&mut self.sensors, collider, set) }
             }
             _ => return None,
         })
@@ -181,9 +181,9 @@ impl Met {
         let Self { touched, sensors } = std::mem::take(self);
         status.into_iter().for_each(|status| self.show_sensors(status));
         let touched =
-            touched.into_iter().map(|(_, entity)| CharacterEventKind::TouchEnded { entity });
+            touched.into_iter().map(|(_, collider)| CharacterEventKind::TouchEnded { collider });
         let sensors =
-            sensors.into_iter().map(|(_, entity)| CharacterEventKind::SensorLeft { entity });
+            sensors.into_iter().map(|(_, collider)| CharacterEventKind::SensorLeft { collider });
         touched.chain(sensors).map(move |kind| CharacterEvent { character, kind })
     }
 }

@@ -1,6 +1,6 @@
 //! The components that say how a character moves, and how a change to them takes effect.
 
-use super::{CharacterBody, CharacterIntent, CharacterStatus, lifecycle};
+use super::{CharacterBody, CharacterIntent, CharacterStatus, lifecycle, status};
 use crate::drawing::{Drawn, Smoothing};
 use crate::fault::Fault;
 use crate::reflect;
@@ -21,7 +21,7 @@ use surefoot::{Character, CharacterConfig};
 #[derive(Component, Reflect, Clone, Copy, Debug, Default, PartialEq, Deref, DerefMut)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[require(Transform, CharacterIntent, CharacterStatus)]
-#[component(on_remove = lifecycle::release)]
+#[component(on_add = status::start_at_transform, on_remove = lifecycle::release)]
 pub struct CharacterController(#[reflect(remote = reflect::Character)] pub CharacterConfig);
 
 /// Turns on a character's [built-in moves](surefoot::moves). Add, change or remove it at any time.

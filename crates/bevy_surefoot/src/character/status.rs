@@ -2,12 +2,15 @@
 
 use crate::context::entity_at;
 use crate::reflect;
+use bevy::ecs::lifecycle::HookContext;
+use bevy::ecs::world::DeferredWorld;
 use bevy::prelude::*;
 use bevy_rapier3d::rapier::geometry::ColliderSet;
 use surefoot::moves::Move;
 use surefoot::{Character, Report};
 
-/// A character after its last tick or teleport, in world space. To write it changes nothing.
+/// A character after its last tick or teleport, in world space. To write it changes nothing. Until the entity has
+/// its [`CharacterBody`](crate::CharacterBody), only the feet are set.
 #[derive(Component, Reflect, Clone, Debug, Default, PartialEq)]
 #[reflect(Component, Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
@@ -18,7 +21,8 @@ pub struct CharacterStatus {
     pub yaw: f32,
     /// Its present height.
     pub height: f32,
-    /// Its velocity. On the ground it leaves out the ground's own, and so suits a walk animation.
+    /// Its velocity. On the ground it leaves out the ground's own, and so suits a walk animation. It also
+    /// leaves out a dash and root motion, unless the config's [`VelocityMode`](surefoot::VelocityMode) is `FromMove`.
     pub velocity: Vec3,
     /// The walkable ground that it stands on.
     pub ground: Option<Ground>,
@@ -41,7 +45,7 @@ pub struct CharacterStatus {
 #[non_exhaustive]
 pub struct Ground {
     /// The collider's entity.
-    pub entity: Entity,
+    pub collider: Entity,
     /// The index of its triangle, child or voxel: for footstep sounds.
     pub part: u32,
     /// Where the capsule meets it.
@@ -66,7 +70,7 @@ impl CharacterStatus {
         report: Option<&Report>,
     ) {
         let ground = character.support().ground().map(|footing| Ground {
-            entity: entity_at(colliders, footing.collider),
+            collider: entity_at(colliders, footing.collider),
             part: footing.subshape,
             point: footing.point,
             normal: footing.surface_normal,
@@ -86,5 +90,19 @@ impl CharacterStatus {
             sensors: Vec::new(),
         });
         this.bypass_change_detection().sensors = sensors;
+    }
+}
+
+/// Or a system that runs before the physics would see a new character at the origin.
+pub(super) fn start_at_transform(
+    mut world: DeferredWorld,
+    HookContext { entity, .. }: HookContext,
+) {
+    let upward =
+        std::iter::successors(Some(entity), |it| Some(world.get::<ChildOf>(*it)?.parent()));
+    let feet =
+        upward.map_while(|it| world.get::<Transform>(it)).fold(Vec3::ZERO, |feet, it| *it * feet);
+    if let Some(mut status) = world.get_mut::<CharacterStatus>(entity) {
+        status.feet = feet;
     }
 }

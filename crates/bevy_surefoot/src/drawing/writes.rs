@@ -82,28 +82,31 @@ impl WrittenItem<'_, '_> {
             .any(|it| it.abs_diff_eq(from.rotation, TURN_ROUNDING));
 
         let body = self.body.bypass_change_detection();
-        let orders = body.orders;
-        let has_jumped = orders.is_restored || !is_there;
-        if orders.is_restored {
+        let mut turned = Ok(());
+        if body.orders.is_restored {
             body.follow_restored_state(context, self.status.as_mut())?;
+        } else {
+            if !is_there {
+                body.place(context, |character, context| {
+                    character.teleport(context, to.translation)
+                })?;
+                body.orders
+                    .thrown
+                    .map_or(Ok(()), |velocity| body.character.knock_back(velocity))?;
+            }
+            if !is_unturned {
+                turned = face(&mut body.character, to.rotation);
+            }
         }
-        body.orders = default();
-        if !is_there {
-            body.place(context, |character, context| character.teleport(context, to.translation))?;
-            orders.thrown.map_or(Ok(()), |velocity| body.character.knock_back(velocity))?;
-        }
-        let turned = if is_unturned { Ok(()) } else { face(&mut body.character, to.rotation) };
-        if has_jumped {
+
+        if std::mem::take(&mut body.orders).is_restored || !is_there {
             self.drawn.restart(body);
-        } else if !is_unturned {
-            self.drawn.pose.set_rotation(body.pose().rotation)?;
-        }
-        match &mut self.status {
-            Some(status) if has_jumped => {
+            if let Some(status) = &mut self.status {
                 CharacterStatus::update(status, body, &context.colliders.colliders, None);
             }
-            Some(status) if !is_unturned => status.yaw = body.yaw(),
-            _ => {}
+        } else if !is_unturned {
+            self.drawn.pose.set_rotation(body.pose().rotation)?;
+            self.status.iter_mut().for_each(|status| status.yaw = body.yaw());
         }
         turned
     }

@@ -2,6 +2,7 @@
 
 use crate::harness::*;
 use CharacterEventKind::*;
+use bevy_surefoot::surefoot::VelocityMode;
 use bevy_surefoot::surefoot::moves::{AirJump, Dash};
 
 #[test]
@@ -11,15 +12,20 @@ fn one_component_makes_a_character_that_falls_lands_and_walks() {
     let hero = game.spawn(hero_at(Vec3::Y * 2.0));
     game.run(1.0);
     let events = game.events_of(hero);
-    assert!(matches!(events[0], Landed { entity, speed, .. } if entity == floor && speed > 7.0));
-    assert!(matches!(events[1..], [TouchBegan { entity, .. }] if entity == floor));
+    assert!(
+        matches!(events[0], Landed { collider, speed, .. } if collider == floor && speed > 7.0)
+    );
+    assert!(matches!(events[1..], [TouchBegan { collider, .. }] if collider == floor));
 
     game.insert(hero, CharacterIntent::camera_relative(Vec2::X, 0.0));
     game.run(1.0);
     let status = game.status(hero);
     assert_near(status.feet, [5.0, SKIN, 0.0], 1e-3);
     assert_near(status.velocity, [5.0, 0.0, 0.0], 1e-3);
-    assert_eq!(status.ground.map(|ground| (ground.entity, ground.normal)), Some((floor, Vec3::Y)));
+    assert_eq!(
+        status.ground.map(|ground| (ground.collider, ground.normal)),
+        Some((floor, Vec3::Y))
+    );
     assert_near(game.drawn(hero), status.feet, 1e-6);
     assert_near(*game.get::<Transform>(hero).forward(), Vec3::X, 1e-5);
 }
@@ -47,7 +53,7 @@ fn a_changed_up_stands_it_on_the_ceiling() {
     let ceiling = game.spawn(block([0.0, 5.0, 0.0], [9.0, 1.0, 9.0]));
     game.edit::<CharacterController>(hero).mover.up = Vec3::NEG_Y;
     game.run(1.0);
-    assert_eq!(game.status(hero).ground.unwrap().entity, ceiling);
+    assert_eq!(game.status(hero).ground.unwrap().collider, ceiling);
     assert_near(*game.get::<Transform>(hero).up(), Vec3::NEG_Y, 1e-5);
     assert_near(game.drawn(hero), game.feet(hero), 1e-5);
 }
@@ -77,6 +83,10 @@ fn built_in_moves_come_and_go_with_their_component() {
     game.insert(hero, (CharacterMoves(Moves::default().with_dash(Dash::default())), dash));
     game.frame();
     assert_eq!(game.status(hero).current_move, Some(Move::Dash));
+    assert!(game.status(hero).velocity.x < 1.1);
+    game.edit::<CharacterController>(hero).velocity_mode = VelocityMode::FromMove;
+    game.frame();
+    assert!(game.status(hero).velocity.x > 15.0);
     game.insert(hero, CharacterIntent::default());
     game.run(2.0);
     let events = game.events_of(hero);
@@ -184,11 +194,13 @@ fn messages_name_a_pick_up_even_after_it_is_despawned() {
     let (mut game, hero) = Game::with_hero(Pace::PLAIN);
     let coin = game.spawn((block([0.0, 1.0, 0.0], [0.2; 3]), Sensor));
     game.run(0.1);
-    assert!(matches!(game.events_of(hero)[..], [SensorEntered { entity, .. }] if entity == coin));
+    assert!(
+        matches!(game.events_of(hero)[..], [SensorEntered { collider, .. }] if collider == coin)
+    );
     assert_eq!(game.status(hero).sensors, [coin]);
     game.world().despawn(coin);
     game.run(0.1);
-    assert!(matches!(game.events_of(hero)[..], [SensorLeft { entity, .. }] if entity == coin));
+    assert!(matches!(game.events_of(hero)[..], [SensorLeft { collider, .. }] if collider == coin));
     assert_eq!(game.status(hero).sensors, []);
 }
 
@@ -207,8 +219,8 @@ fn messages_tell_of_a_step_a_ceiling_and_a_crush() {
     let mut events = game.events_of(hero);
     events.retain(|it| !matches!(it, TouchBegan { .. } | TouchEnded { .. } | Landed { .. }));
     assert!(
-        matches!(events[..], [Stepped { height, .. }, Jumped, LeftGround, HitCeiling { entity, .. }, Crushed]
-            if (height - 0.2).abs() < 0.02 && entity == press),
+        matches!(events[..], [Stepped { height, .. }, Jumped, LeftGround, HitCeiling { collider, .. }, Crushed]
+            if (height - 0.2).abs() < 0.02 && collider == press),
         "{events:?}"
     );
     assert!(game.status(hero).is_crushed);
@@ -265,4 +277,22 @@ fn an_idle_character_changes_no_component_and_lets_a_crate_sleep() {
     let before = changes(&mut game);
     game.run(0.5);
     assert_eq!(changes(&mut game), before);
+}
+
+#[test]
+fn a_state_that_is_restored_as_the_body_comes_counts_in_the_first_tick() {
+    let (mut game, hero) = Game::with_hero(Pace::PLAIN);
+    game.edit::<CharacterBody>(hero).launch(Vec3::new(2.0, 9.0, 0.0)).unwrap();
+    game.run(0.1);
+    let saved = game.get::<CharacterBody>(hero).state().without_handles();
+    let path = game.sample(0.5, |game| game.feet(hero));
+
+    let mut game = Game::empty(Pace::PLAIN);
+    let hero = game.spawn(CharacterController::default());
+    game.world().entity_mut(hero).observe(
+        move |added: On<Add<CharacterBody>>, mut bodies: Query<&mut CharacterBody>| {
+            bodies.get_mut(added.entity).unwrap().restore(&saved).unwrap();
+        },
+    );
+    assert_eq!(game.sample(0.5, |game| game.feet(hero)), path);
 }

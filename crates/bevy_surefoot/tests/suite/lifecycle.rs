@@ -197,11 +197,13 @@ fn a_new_link_takes_it_to_another_context_in_mid_jump() {
         game.run(0.3);
         assert_near(game.feet(hero), [0.0, 1.21, 0.0], 0.01);
         game.run(1.0);
-        assert_eq!(game.status(hero).ground.unwrap().entity, floor);
+        assert_eq!(game.status(hero).ground.unwrap().collider, floor);
         assert_eq!([game.population(old), game.population(new)], [[0, 2], [1, 3]]);
         assert_eq!(starts_between(&mut game, [hero, gate]), [true, false]);
         let left = game.events_of(hero)[0];
-        assert!(matches!(left, CharacterEventKind::SensorLeft { entity, .. } if entity == gate));
+        assert!(
+            matches!(left, CharacterEventKind::SensorLeft { collider, .. } if collider == gate)
+        );
         assert_eq!(game.status(hero).sensors, []);
     }
 }
@@ -262,7 +264,7 @@ fn a_disabled_character_lets_go_of_its_sensors_its_speed_and_its_input() {
     game.run(0.5);
     assert!(game.status(hero).sensors.is_empty() && game.status(hero).velocity == Vec3::ZERO);
     let left = *game.events_of(hero).last().unwrap();
-    assert!(matches!(left, CharacterEventKind::SensorLeft { entity, .. } if entity == zone));
+    assert!(matches!(left, CharacterEventKind::SensorLeft { collider, .. } if collider == zone));
 
     game.remove::<RigidBodyDisabled>(hero);
     game.run(0.1);

@@ -37,10 +37,10 @@ fn it_jumps_up_through_a_one_way_platform_and_drops_back() {
     let shelf = game.spawn((block([0.0, 0.9, 0.0], [2.0, 0.05, 2.0]), ColliderResponse::ONE_WAY));
     game.edit::<CharacterIntent>(hero).jump = true;
     game.run(1.0);
-    assert_eq!(game.status(hero).ground.unwrap().entity, shelf);
+    assert_eq!(game.status(hero).ground.unwrap().collider, shelf);
     game.insert(hero, CharacterIntent { drop_through: true, ..default() });
     game.run(1.0);
-    assert_eq!(game.status(hero).ground.unwrap().entity, floor);
+    assert_eq!(game.status(hero).ground.unwrap().collider, floor);
 }
 
 #[test]

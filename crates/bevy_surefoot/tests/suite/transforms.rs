@@ -180,17 +180,27 @@ fn a_teleport_keeps_the_launch_and_the_knocks_of_its_own_frame() {
 }
 
 #[test]
-fn a_teleport_comes_after_a_restore_of_its_own_frame() {
+fn a_restore_holds_whatever_else_its_frame_does_to_the_transform() {
     let (mut game, hero) = Game::with_hero(Pace::PLAIN);
+    game.insert(hero, CharacterIntent { jump: true, ..CharacterIntent::velocity(Vec3::X) });
+    game.run(0.1);
     let saved = game.get::<CharacterBody>(hero).state().clone();
-    game.walk(hero, Vec3::X);
-    game.run(0.5);
-    game.walk(hero, Vec3::ZERO);
-    game.edit::<Transform>(hero).translation = Vec3::new(0.0, SKIN, 9.0);
+    let path = game.sample(0.2, |game| game.feet(hero));
+
+    let car = game.spawn(Transform::from_xyz(9.0, 0.0, 9.0));
+    game.insert(hero, (RigidBodyDisabled, ChildOf(car), Transform::from_xyz(0.3, 0.2, 0.4)));
+    game.run(0.1);
+    game.remove::<(RigidBodyDisabled, ChildOf)>(hero);
     game.edit::<CharacterBody>(hero).restore(&saved).unwrap();
-    game.frame();
-    assert_near(game.drawn(hero), [0.0, SKIN, 9.0], 1e-3);
-    assert_eq!(game.status(hero).yaw, 0.0);
+    assert_eq!(game.sample(0.2, |game| game.feet(hero)), path);
+}
+
+#[test]
+fn its_status_has_its_feet_from_the_moment_it_is_spawned() {
+    let mut game = Game::empty(Pace::PLAIN);
+    let parent = game.spawn(odd_parent());
+    let hero = game.spawn((hero_at(Vec3::Z), ChildOf(parent)));
+    assert_near(game.feet(hero), odd_parent() * Vec3::Z, 1e-5);
 }
 
 #[test]
