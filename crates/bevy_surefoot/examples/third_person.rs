@@ -11,12 +11,9 @@ use bevy_surefoot::prelude::*;
 struct Lift;
 
 fn main() {
+    let timestep = TimestepMode::Interpolated { dt: 1.0 / 60.0, time_scale: 1.0, substeps: 1 };
     App::new()
-        .insert_resource(TimestepMode::Interpolated {
-            dt: 1.0 / 60.0,
-            time_scale: 1.0,
-            substeps: 1,
-        })
+        .insert_resource(timestep)
         .insert_resource(ClearColor(Color::srgb(0.55, 0.7, 0.9)))
         .add_plugins((DefaultPlugins, RapierPhysicsPlugin::<NoUserData>::default(), SurefootPlugin))
         .add_systems(Startup, (build_level, spawn_hero))
@@ -30,15 +27,10 @@ fn build_level(
     mut materials: ResMut<Assets<StandardMaterial>>,
 ) {
     let mut block = |centre: [f32; 3], [x, y, z]: [f32; 3], [r, g, b]: [f32; 3]| {
-        let looks = (
-            Mesh3d(meshes.add(Cuboid::new(x, y, z))),
-            MeshMaterial3d(materials.add(Color::srgb(r, g, b))),
-        );
-        (
-            looks,
-            Transform::from_translation(centre.into()),
-            Collider::cuboid(x / 2.0, y / 2.0, z / 2.0),
-        )
+        let mesh = Mesh3d(meshes.add(Cuboid::new(x, y, z)));
+        let material = MeshMaterial3d(materials.add(Color::srgb(r, g, b)));
+        let collider = Collider::cuboid(x / 2.0, y / 2.0, z / 2.0);
+        (mesh, material, collider, Transform::from_translation(centre.into()))
     };
     let (grass, stone, wood) = ([0.35, 0.5, 0.3], [0.7, 0.7, 0.68], [0.7, 0.45, 0.2]);
     commands.spawn(block([0.0, -0.5, 0.0], [40.0, 1.0, 40.0], grass));
@@ -46,19 +38,11 @@ fn build_level(
     for step in (1..10u8).map(f32::from) {
         commands.spawn(block([0.0, 0.1 * step, -4.2 - 0.4 * step], [3.0, 0.2 * step, 0.4], stone));
     }
-    let lift = (
-        Lift,
-        RigidBody::KinematicVelocityBased,
-        Velocity::zero(),
-        TransformInterpolation::default(),
-    );
+    let smooth = TransformInterpolation::default;
+    let lift = (Lift, RigidBody::KinematicVelocityBased, Velocity::zero(), smooth());
     commands.spawn((block([4.0, 0.0, -6.7], [2.5, 0.2, 2.5], [0.9, 0.75, 0.1]), lift));
     for centre in [[-3.0, 0.4, -3.0], [-4.0, 0.4, -3.5], [-3.5, 1.2, -3.3]] {
-        let prop = (
-            RigidBody::Dynamic,
-            ColliderMassProperties::Mass(20.0),
-            TransformInterpolation::default(),
-        );
+        let prop = (RigidBody::Dynamic, ColliderMassProperties::Mass(20.0), smooth());
         commands.spawn((block(centre, [0.8; 3], wood), prop));
     }
     let sun = DirectionalLight { illuminance: 3000.0, shadow_maps_enabled: true, ..default() };
@@ -89,21 +73,17 @@ fn steer(
     use KeyCode::*;
     let axis = |less, more| f32::from(keys.pressed(more)) - f32::from(keys.pressed(less));
     let drag = if buttons.get_pressed().len() > 0 { 0.004 * mouse.delta } else { Vec2::ZERO };
-    let turn = 2.0 * time.delta_secs();
-    camera.look(
-        drag.x + turn * axis(ArrowLeft, ArrowRight),
-        turn * axis(ArrowDown, ArrowUp) - drag.y,
-    );
+    let arrows = Vec2::new(axis(ArrowLeft, ArrowRight), axis(ArrowUp, ArrowDown));
+    let turn = drag + 2.0 * time.delta_secs() * arrows;
+    camera.look(turn.x, -turn.y);
 
     let (mut intent, status, mut transform) = hero.into_inner();
+    let stick = Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW));
     *intent = CharacterIntent {
         jump: keys.pressed(Space),
         crouch: keys.pressed(KeyC),
         speed_factor: if keys.pressed(ShiftLeft) { 1.6 } else { 1.0 },
-        ..CharacterIntent::camera_relative(
-            Vec2::new(axis(KeyA, KeyD), axis(KeyS, KeyW)),
-            camera.yaw,
-        )
+        ..CharacterIntent::camera_relative(stick, camera.yaw)
     };
     // The scale squashes only the model.
     transform.scale.y = if status.is_crouched { status.height / 1.8 } else { 1.0 };

@@ -99,6 +99,10 @@ impl CharacterBody {
         Ok(())
     }
 
+    pub(super) fn hide_solver_collider(&mut self, context: &mut ContextItem<'_, '_>) {
+        self.decoy.hide(&self.character, &mut context.colliders.colliders);
+    }
+
     /// For a call that places the body, outside the step.
     pub(crate) fn place(
         &mut self,
@@ -109,7 +113,7 @@ impl CharacterBody {
             .reveal(&self.character, &mut context.colliders.colliders)
             .ok_or(Error::MissingBody)?;
         let outcome = call(&mut self.character, context);
-        self.decoy.hide(&self.character, &mut context.colliders.colliders);
+        self.hide_solver_collider(context);
         attached::bring_along(&self.character, context);
         outcome
     }
