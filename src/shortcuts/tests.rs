@@ -24,12 +24,10 @@ pub(super) fn count(shortcut: Shortcut) {
     TAKEN.set(taken);
 }
 
-/// `SUREFOOT_GAMES` asks for more.
-#[test]
-fn no_short_cut_changes_a_result() {
-    let games = std::env::var("SUREFOOT_GAMES").map_or(150, |it| it.parse().expect("a number"));
+/// Gives how often each short cut was taken.
+fn compare(seeds: impl Iterator<Item = u64>) -> [u64; ALL.len()] {
     let mut taken = [0; ALL.len()];
-    for seed in 0..games {
+    for seed in seeds {
         OFF.set(&[]);
         let usual = play(seed);
         taken.iter_mut().zip(TAKEN.take()).for_each(|(all, new)| *all += new);
@@ -43,6 +41,22 @@ fn no_short_cut_changes_a_result() {
             }
             assert_eq!(usual.len(), other.len());
         }
+    }
+    taken
+}
+
+/// `SUREFOOT_GAMES` asks for more.
+#[test]
+fn no_short_cut_changes_a_result() {
+    let games = std::env::var("SUREFOOT_GAMES").map_or(150, |it| it.parse().expect("a number"));
+    let threads = std::thread::available_parallelism().map_or(1, usize::from);
+    let shares: Vec<_> = (0..threads)
+        .map(|first| std::thread::spawn(move || compare((0..games).skip(first).step_by(threads))))
+        .collect();
+    let mut taken = [0; ALL.len()];
+    for share in shares {
+        let share = share.join().expect("its games agree");
+        taken.iter_mut().zip(share).for_each(|(all, new)| *all += new);
     }
     for (shortcut, taken) in ALL.into_iter().zip(taken) {
         println!("{shortcut:?} was taken {taken} times");
