@@ -1,6 +1,6 @@
 //! Puts the systems where bevy_rapier's are.
 
-use crate::character::{attached, collisions, lifecycle, mask, settings, solver, tick};
+use crate::character::{adoption, attached, collisions, lifecycle, mask, settings, solver, tick};
 use crate::clock::{self, Clocks};
 use crate::drawing::{self, writes};
 use crate::splice::{self, Site};
@@ -106,7 +106,7 @@ fn join_physics(world: &mut World) {
         .add_systems(controller.schedule, lifecycle::furnish.in_set(SurefootSet::Prepare))
         .add_systems(
             changes.schedule,
-            lifecycle::adopt.in_set(PhysicsSet::SyncBackend).after(RapierBevyComponentApply),
+            adoption::adopt.in_set(PhysicsSet::SyncBackend).after(RapierBevyComponentApply),
         );
 
     splice::surround(&mut schedules, controller, swap::move_shapes, || {});

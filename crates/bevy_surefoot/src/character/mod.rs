@@ -2,11 +2,12 @@
 //!
 //! In each run of the physics:
 //!
-//! 1. [`lifecycle`] has bevy_rapier make a body for each new character, and adopts it.
+//! 1. [`lifecycle`] has bevy_rapier make a body for each new character, which [`adoption`] takes over.
 //! 2. [`settings`] and [`writes`](crate::drawing::writes) take on what the game has changed.
 //! 3. rapier steps, with each [`solver`] collider in place, and its [`collisions`] are sent once.
 //! 4. [`tick`] updates all of a context's characters in one batch.
 
+pub(crate) mod adoption;
 pub(crate) mod attached;
 mod body;
 pub(crate) mod collisions;

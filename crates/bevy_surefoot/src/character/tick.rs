@@ -1,7 +1,7 @@
 //! Updates all the characters of each context in one batch, by the time that it has just stepped.
 
 use super::intent::Presses;
-use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, attached, lifecycle};
+use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, adoption, attached};
 use crate::clock::Clocks;
 use crate::context::{Context, ContextItem};
 use crate::drawing::Drawn;
@@ -129,7 +129,7 @@ impl MemberItem<'_, '_> {
         if let Some(collider) = &mut self.collider
             && !is_shaped_as(collider, character)
         {
-            lifecycle::show_shape(character, colliders, collider);
+            adoption::show_shape(character, colliders, collider);
         }
     }
 

@@ -158,3 +158,18 @@ fn a_bad_camera_follows_as_it_last_did() {
     assert_one_error("bad camera", camera, "`distance`");
     assert_near(game.drawn(camera), before + Vec3::X * 9.0, 1e-3);
 }
+
+#[test]
+fn it_is_spawned_whole_with_no_size_or_with_a_rotation_that_is_none() {
+    let mut game = Game::empty(Pace::PLAIN);
+    game.spawn(floor());
+    let unturned = Transform::from_rotation(Quat::from_xyzw(0.0, 0.0, 0.0, 0.0));
+    let unturned = game.spawn((CharacterController::default(), unturned, Name::new("no rotation")));
+    let speck = Transform::from_xyz(5.0, 0.0, 0.0).with_scale(Vec3::ZERO);
+    let speck = game.spawn((CharacterController::default(), speck));
+    game.run(0.5);
+    assert_one_error("no rotation", unturned, "`Transform`");
+    assert!(game.status(unturned).is_grounded() && game.status(speck).is_grounded());
+    let context = game.context();
+    assert_eq!(game.population(context), [2, 5]);
+}
