@@ -1,10 +1,10 @@
 //! The follow camera, as a component.
 
 use crate::clock::Clocks;
-use crate::context::{Context, ContextReadOnlyItem, entity_of};
-use crate::drawing::Drawn;
+use crate::context::{ContextReadOnly, ContextReadOnlyItem, entity_of};
+use crate::drawing::{Drawn, writes::yaw_of};
 use crate::fault::Fault;
-use crate::hierarchy::Hierarchy;
+use crate::hierarchy::{Hierarchy, Place};
 use crate::response::Responses;
 use crate::{CharacterBody, reflect};
 use bevy::ecs::query::QueryData;
@@ -82,7 +82,7 @@ pub(crate) fn follow(
     mut commands: Commands,
     mut cameras: Query<Cameras<'_>>,
     mut targets: Query<Followed, Without<FollowCamera>>,
-    contexts: Query<Context>,
+    contexts: Query<ContextReadOnly>,
     hierarchy: Hierarchy<Without<FollowCamera>>,
     responses: Responses,
     (clocks, time): (Res<Clocks>, Res<Time>),
@@ -123,11 +123,11 @@ pub(crate) fn follow(
 }
 
 /// For what is no character: the upright box of its collider, where that is drawn.
-fn box_of(collider: &RawCollider, place: &crate::hierarchy::Place) -> CameraTarget {
+fn box_of(collider: &RawCollider, place: &Place) -> CameraTarget {
     let pose = place.in_world();
-    let (bounds, right) = (collider.shape().compute_aabb(&pose), pose.rotation * Vec3::X);
+    let bounds = collider.shape().compute_aabb(&pose);
     CameraTarget::new(bounds.center().with_y(bounds.mins.y), bounds.extents().y)
-        .with_yaw(bevy::math::ops::atan2(-right.z, right.x))
+        .with_yaw(yaw_of(pose.rotation))
 }
 
 /// It is on the target's body, or joined to that with contacts off, as a backpack is.

@@ -5,7 +5,7 @@
 
 use super::CharacterBody;
 use crate::clock::Clocks;
-use crate::context::{Context, ContextReadOnlyItem, entity_at};
+use crate::context::{ContextReadOnly, ContextReadOnlyItem, entity_at};
 use bevy::ecs::entity_disabling::Disabled;
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::*;
@@ -38,7 +38,7 @@ pub(crate) fn send_once(
     mut pairs: ResMut<Pairs>,
     mut queue: ResMut<Messages<CollisionEvent>>,
     characters: Characters,
-    contexts: Query<Context>,
+    contexts: Query<ContextReadOnly>,
     clocks: Res<Clocks>,
 ) {
     let Pairs { spare_queue, started } = &mut *pairs;

@@ -1,7 +1,7 @@
 //! Lends a character's capsule out for questions.
 
 use super::CharacterBody;
-use crate::context::{Context, entity_of};
+use crate::context::{ContextReadOnly, entity_of};
 use crate::response::Responses;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -12,7 +12,7 @@ use surefoot::{Error, Probe, UpdateOptions};
 /// physics contexts, so it cannot share a system with `WriteRapierContext`.
 #[derive(SystemParam)]
 pub struct CharacterProbes<'w, 's> {
-    contexts: Query<'w, 's, <Context as bevy::ecs::query::QueryData>::ReadOnly>,
+    contexts: Query<'w, 's, ContextReadOnly>,
     responses: Responses<'w, 's>,
 }
 

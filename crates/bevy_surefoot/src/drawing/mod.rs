@@ -6,6 +6,7 @@ use crate::clock::Clocks;
 use crate::hierarchy::{Hierarchy, Place};
 use bevy::prelude::*;
 use bevy_rapier3d::prelude::RigidBodyDisabled;
+use bevy_rapier3d::rapier::math::Pose;
 use surefoot::{CameraTarget, Character, Error, Report, SmoothEye, SmoothPose};
 
 /// How a character's `Transform` follows it. A character without this component has the default.
@@ -64,8 +65,12 @@ impl Drawn {
     }
 
     pub fn restart(&mut self, character: &Character) {
-        (self.pose, self.eye) = (SmoothPose::new(character.pose()), None);
+        self.rest_at(character.pose());
         self.restarts = self.restarts.wrapping_add(1);
+    }
+
+    fn rest_at(&mut self, pose: Pose) {
+        (self.pose, self.eye) = (SmoothPose::new(pose), None);
         self.renew_rate();
     }
 
@@ -83,8 +88,7 @@ impl Drawn {
 
     /// For a tick that the character took no part in.
     pub fn hold(&mut self) {
-        (self.pose, self.eye) = (SmoothPose::new(self.pose.at(1.0)), None);
-        self.renew_rate();
+        self.rest_at(self.pose.at(1.0));
     }
 
     fn alpha(&self, of_clock: f32) -> f32 {

@@ -16,10 +16,14 @@ const TURN_ROUNDING: f32 = 8.0 * f32::EPSILON;
 
 /// Takes the yaw of a rotation. A character stands along its up, whatever else the rotation does.
 pub(crate) fn face(character: &mut Character, rotation: Quat) -> Result<(), Error> {
-    let in_frame = character.frame().inverse() * rotation;
-    // By its right hand, which a look straight down still has. A negation would make a yaw of −0.
-    let right = in_frame.normalize() * Vec3::X;
-    character.set_yaw(ops::atan2(0.0 - right.z, right.x))
+    character.set_yaw(yaw_of((character.frame().inverse() * rotation).normalize()))
+}
+
+/// By its right hand, which a look straight down still has.
+pub(crate) fn yaw_of(rotation: Quat) -> f32 {
+    let right = rotation * Vec3::X;
+    // A negation would make a yaw of −0.
+    ops::atan2(0.0 - right.z, right.x)
 }
 
 #[derive(QueryData)]
