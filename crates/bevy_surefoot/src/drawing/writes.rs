@@ -66,6 +66,7 @@ pub(crate) fn follow(
             Err(error) => Fault::Refused("Transform", error).log(it.entity, &mut commands),
         }
         it.drawn.place = now;
+        it.body.bypass_change_detection().orders = default();
     }
 }
 
@@ -103,7 +104,7 @@ impl WrittenItem<'_, '_> {
             }
         }
 
-        if std::mem::take(&mut body.orders).is_restored || !is_there {
+        if body.orders.is_restored || !is_there {
             self.drawn.restart(body);
             if let Some(status) = &mut self.status {
                 CharacterStatus::update(status, body, &context.colliders.colliders, None);

@@ -218,3 +218,16 @@ fn as_a_child_of_other_characters_it_is_drawn_where_it_stands() {
         }
     }
 }
+
+#[test]
+fn a_refused_teleport_leaves_no_knock_for_the_next() {
+    let (mut game, hero) = Game::with_hero(Pace::fixed_update(300.0));
+    // The next two frames have no tick.
+    game.run(2.0 / 300.0);
+    game.edit::<Transform>(hero).translation.x = 1e12;
+    game.edit::<CharacterBody>(hero).knock_back(Vec3::X * 5.0).unwrap();
+    game.frame();
+    game.edit::<Transform>(hero).translation = Vec3::new(0.0, SKIN, 9.0);
+    game.run(0.5);
+    assert_near(game.feet(hero), [0.0, SKIN, 9.0], 1e-3);
+}
