@@ -190,7 +190,6 @@ fn gltf_and_glb_apply_node_transforms_and_need_no_textures() {
 fn bad_gltf_files_get_a_message_with_the_file_and_the_cause() {
     let (document, buffer) = square();
     for (pointer, value, cause) in [
-        ("/extensionsRequired", json!(["KHR_draco_mesh_compression"]), "Draco"),
         ("/accessors/0/count", json!(3), "out of range"),
         ("/accessors/0/count", json!(5), "out of range"),
         ("/accessors/0/count", json!(4_000_000_000u32), "limit"),
@@ -230,28 +229,13 @@ fn no_changed_byte_of_a_glb_causes_a_panic() {
 
 #[test]
 #[ignore = "needs a folder of files as their authors saved them in SUREFOOT_ORIGINAL_LEVELS"]
-fn original_level_files_load_unless_compressed() {
+fn original_level_files_load() {
     let folder =
         std::env::var_os("SUREFOOT_ORIGINAL_LEVELS").expect("SUREFOOT_ORIGINAL_LEVELS is set");
     for path in list(Path::new(&folder)).unwrap() {
-        let compressed =
-            std::fs::read(&path).unwrap().windows(9).any(|window| window == b"KHR_draco");
-        match load(&path, &Import::default()) {
-            Err(error) => assert!(compressed && error.cause.contains("Draco"), "{error}"),
-            Ok(level) => {
-                let ticks = crate::wander::wander(
-                    &level,
-                    crate::Driver::Control,
-                    crate::Spec::default(),
-                    1,
-                )
-                .take(600);
-                assert!(
-                    !compressed && ticks.filter(|tick| tick.grounded).count() > 200,
-                    "{}",
-                    path.display()
-                );
-            }
-        }
+        let level = load(&path, &Import::default()).unwrap_or_else(|error| panic!("{error}"));
+        let ticks = crate::wander::wander(&level, crate::Driver::Control, Default::default(), 1);
+        let grounded = ticks.take(600).filter(|tick| tick.grounded).count();
+        assert!(grounded > 200, "{}", path.display());
     }
 }
