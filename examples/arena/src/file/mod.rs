@@ -58,11 +58,14 @@ pub struct Import {
     /// a floor with headroom]
     #[arg(long, value_name = "X,Y,Z", value_parser = spawn::parse, allow_hyphen_values = true, requires = "level")]
     pub spawn: Option<Vector>,
+    /// Load a glTF file's meshes even if it has an extension that may change them, and is not read
+    #[arg(long, requires = "level")]
+    pub ignore_unsupported: bool,
 }
 
 impl Default for Import {
     fn default() -> Self {
-        Self { scale: 1.0, z_up: false, spawn: None }
+        Self { scale: 1.0, z_up: false, spawn: None, ignore_unsupported: false }
     }
 }
 
@@ -81,7 +84,7 @@ fn extension(path: &Path) -> String {
 pub fn load(path: &Path, import: &Import) -> Result<Level, FileError> {
     let mesh = match extension(path).as_str() {
         "obj" => read(path).and_then(|bytes| obj::parse(&text(&bytes))),
-        "gltf" | "glb" => read(path).and_then(|bytes| gltf::parse(&bytes, path)),
+        "gltf" | "glb" => read(path).and_then(|bytes| gltf::parse(&bytes, path, import)),
         _ => Err("not a level file: the name must end in .obj, .gltf or .glb".into()),
     };
     let collider =

@@ -1,5 +1,8 @@
+mod gltf_faults;
+mod gltf_geometry;
+mod gltf_sample;
+
 use super::*;
-use serde_json::{Value, json};
 
 /// An L-shaped floor of 75 m², whose first corner cannot see all the others, and a 40 m² wall.
 const CLEAN: &str = "v 10 0 5\nv 10 0 0\nv 0 0 0\nv 0 0 10\nv 5 0 10\nv 5 0 5\nf 1 2 3 4 5 6\n\
@@ -15,16 +18,17 @@ fn load_one(name: &str, bytes: impl AsRef<[u8]>) -> Result<Level, String> {
     load_files(&[(name, bytes.as_ref())], &Import::default())
 }
 
+fn triangles(level: &Level) -> impl Iterator<Item = Triangle> {
+    level.pieces[0].collider.shape().as_trimesh().unwrap().triangles()
+}
+
+fn area(triangle: Triangle) -> Real {
+    triangle.scaled_normal().length() / 2.0
+}
+
 /// The area and the bounds, to a millimetre.
 fn measure(level: &Level) -> (Real, Vector, Vector) {
-    let area: Real = level.pieces[0]
-        .collider
-        .shape()
-        .as_trimesh()
-        .unwrap()
-        .triangles()
-        .map(|triangle| triangle.scaled_normal().length() / 2.0)
-        .sum();
+    let area: Real = triangles(level).map(area).sum();
     let round = |v: Vector| (v * 1e3).round() / 1e3;
     ((area * 1e3).round() / 1e3, round(level.bounds().mins), round(level.bounds().maxs))
 }
@@ -102,7 +106,7 @@ fn bad_obj_files_get_a_message_with_the_file_and_the_cause() {
 #[test]
 fn scale_z_up_and_spawns_apply() {
     let z_up = b"v 0 0 0\nv 900 0 0\nv 900 600 0\nv 0 600 0\nv 0 0 100\nf 1 2 3 4\nf 1 2 5";
-    let import = Import { scale: 0.01, z_up: true, spawn: None };
+    let import = Import { scale: 0.01, z_up: true, ..Import::default() };
     let level = load_files(&[("a.obj", z_up)], &import).unwrap();
     assert_eq!(measure(&level), (58.5, Vector::new(0.0, 0.0, -6.0), Vector::new(9.0, 1.0, 0.0)));
     assert!(
@@ -133,98 +137,6 @@ fn a_found_spawn_has_headroom() {
         !spawns.is_empty() && spawns.iter().all(|spawn| spawn.x > 7.3 && spawn.y == 0.0),
         "{spawns:?}"
     );
-}
-
-/// A unit square, scaled to 4 by 6 m and moved by nested nodes, with a texture that is missing.
-fn square() -> (Value, Vec<u8>) {
-    let corners = [0.0f32, 0.0, 0.0, 0.0, 0.0, 1.0, 1.0, 0.0, 1.0, 1.0, 0.0, 0.0]
-        .into_iter()
-        .flat_map(f32::to_le_bytes);
-    let buffer =
-        corners.chain([0u16, 1, 2, 0, 2, 3].into_iter().flat_map(u16::to_le_bytes)).collect();
-    let document = json!({
-        "asset": { "version": "2.0" },
-        "extensionsRequired": ["KHR_texture_basisu"],
-        "scenes": [{ "nodes": [0] }],
-        "nodes": [{ "translation": [1, 2, 3], "children": [1] }, { "scale": [4, 1, 6], "mesh": 0 }],
-        "meshes": [{ "primitives": [{ "attributes": { "POSITION": 0 }, "indices": 1, "material": 0 }] }],
-        "materials": [{ "pbrMetallicRoughness": { "baseColorTexture": { "index": 0 } } }],
-        "textures": [{ "source": 0 }],
-        "images": [{ "uri": "gone.png" }],
-        "accessors": [
-            { "bufferView": 0, "componentType": 5126, "count": 4, "type": "VEC3", "min": [0, 0, 0], "max": [1, 0, 1] },
-            { "bufferView": 1, "componentType": 5123, "count": 6, "type": "SCALAR" },
-        ],
-        "bufferViews": [{ "buffer": 0, "byteLength": 48 }, { "buffer": 0, "byteOffset": 48, "byteLength": 12 }],
-        "buffers": [{ "byteLength": 60 }],
-    });
-    (document, buffer)
-}
-
-fn glb(document: &Value, buffer: &[u8]) -> Vec<u8> {
-    let (json, bin) = (document.to_string().into_bytes().into(), Some(buffer.into()));
-    let header = ::gltf::binary::Header { magic: *b"glTF", version: 2, length: 0 };
-    ::gltf::Glb { header, json, bin }.to_vec().unwrap()
-}
-
-#[test]
-fn gltf_and_glb_apply_node_transforms_and_need_no_textures() {
-    let (mut document, buffer) = square();
-    let binary = load_one("a.GLB", glb(&document, &buffer));
-    document["buffers"][0]["uri"] = "my%20data.bin".into();
-    let text = format!("\u{feff}{document:#}").replace('\n', "\r\n");
-    let beside =
-        load_files(&[("a.gltf", text.as_bytes()), ("my data.bin", &buffer)], &Import::default());
-    assert_refused(load_one("a.gltf", text), "a.gltf", "my data.bin");
-    let escaped: String = buffer.iter().map(|byte| format!("%{byte:02x}")).collect();
-    document["buffers"][0]["uri"] = format!("data:application/octet-stream,{escaped}").into();
-    for level in [binary, beside, load_one("a.gltf", document.to_string())] {
-        assert_eq!(
-            measure(&level.unwrap()),
-            (24.0, Vector::new(1.0, 2.0, 3.0), Vector::new(5.0, 2.0, 9.0))
-        );
-    }
-}
-
-#[test]
-fn bad_gltf_files_get_a_message_with_the_file_and_the_cause() {
-    let (document, buffer) = square();
-    for (pointer, value, cause) in [
-        ("/accessors/0/count", json!(3), "out of range"),
-        ("/accessors/0/count", json!(5), "out of range"),
-        ("/accessors/0/count", json!(4_000_000_000u32), "limit"),
-        ("/accessors/1/componentType", json!(5126), "wrong type"),
-        ("/meshes/0/primitives/0/attributes/POSITION", json!(7), "out of range"),
-        ("/nodes/0/children", json!([0]), "ancestor"),
-        ("/nodes/1/scale", json!([1e30, 1, 1]), "past the limit"),
-        ("/buffers/0/byteLength", json!(600), "truncated"),
-    ] {
-        let mut document = document.clone();
-        *document.pointer_mut(pointer).unwrap() = value;
-        assert_refused(load_one("bad.glb", glb(&document, &buffer)), "bad.glb", cause);
-    }
-    assert_refused(
-        load_one("bad.glb", glb(&document, &[&f32::NAN.to_le_bytes(), &buffer[4..]].concat())),
-        "bad.glb",
-        "not finite",
-    );
-    let whole = glb(&document, &buffer);
-    (1..whole.len()).step_by(7).for_each(|length| {
-        assert_refused(load_one("cut.glb", &whole[..length]), "cut.glb", "truncated")
-    });
-}
-
-#[test]
-fn no_changed_byte_of_a_glb_causes_a_panic() {
-    let (document, buffer) = square();
-    let whole = glb(&document, &buffer);
-    let changes = (0..whole.len()).flat_map(|at| [0, b'0', b'9', b'X', 255].map(|byte| (at, byte)));
-    let refused = changes.filter(|(at, byte)| {
-        let mut bytes = whole.clone();
-        bytes[*at] = *byte;
-        gltf::parse(&bytes, Path::new("a.glb")).is_err()
-    });
-    assert!(refused.count() > 2000);
 }
 
 #[test]

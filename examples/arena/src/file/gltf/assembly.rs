@@ -1,0 +1,224 @@
+//! From a node to triangles, in the specification's order: morph, skin or instance, and place.
+
+use super::accessors::Accessors;
+use super::allowance::Allowance;
+use super::array::Array;
+use super::nodes::{Hierarchy, compose};
+use super::schema::{Attributes, Document, Id, Mode, Node, Primitive, Skin};
+use crate::file::mesh::Mesh;
+use rapier3d::glamx::{DMat4, DVec3};
+
+/// A primitive's triangles, over only the vertices that they use. Many primitives may share one long accessor.
+struct Part {
+    triangles: Vec<[u32; 3]>,
+    points: Vec<DVec3>,
+    /// The place of each point in the primitive's attributes.
+    sources: Vec<usize>,
+    /// The length of those.
+    length: usize,
+}
+
+pub struct Assembly<'a> {
+    document: &'a Document,
+    hierarchy: &'a Hierarchy<'a>,
+    accessors: Accessors<'a>,
+    steps: Allowance,
+    pub mesh: Mesh,
+}
+
+impl<'a> Assembly<'a> {
+    pub fn new(
+        document: &'a Document,
+        hierarchy: &'a Hierarchy<'a>,
+        accessors: Accessors<'a>,
+    ) -> Self {
+        Self { document, hierarchy, accessors, steps: Allowance::of_steps(), mesh: Mesh::default() }
+    }
+
+    pub fn add(&mut self, id: Id<Node>) -> Result<(), String> {
+        let document = self.document;
+        let node = id.of(&document.nodes)?;
+        let Some(mesh) = node.mesh.map(|mesh| mesh.of(&document.meshes)).transpose()? else {
+            return Ok(());
+        };
+        let skin = node.skin.map(|skin| skin.of(&document.skins)).transpose()?;
+        for primitive in &mesh.primitives {
+            self.steps.spend(1)?;
+            let Some(mut part) = self.part(primitive)? else { continue };
+            self.morph(
+                &mut part,
+                &primitive.targets,
+                node.weights.as_ref().unwrap_or(&mesh.weights),
+            )?;
+            // A skin's joints place a mesh, and its own node does not.
+            let transform = match skin.filter(|_| primitive.attributes.contains_key("JOINTS_0")) {
+                Some(skin) => self.pose(&mut part, primitive, skin).map(|()| DMat4::IDENTITY)?,
+                None => self.hierarchy.transform(id)?,
+            };
+            match &node.extensions.instancing {
+                Some(instancing) => self.place_each(&part, transform, &instancing.attributes)?,
+                None => self.place(&part, transform)?,
+            }
+        }
+        Ok(())
+    }
+
+    fn part(&mut self, primitive: &Primitive) -> Result<Option<Part>, String> {
+        if primitive.mode == Mode::PointsOrLines {
+            return Ok(None);
+        }
+        let Some(positions) = self.accessors.attribute::<3>(primitive, "POSITION")? else {
+            return Ok(None);
+        };
+        let length = positions.len();
+        let triangles = match (&primitive.extensions.draco, primitive.indices) {
+            (Some(draco), _) => self.accessors.stream(draco.buffer_view)?.triangles.clone(),
+            (None, Some(id)) => cut(primitive.mode, &self.accessors.indices(id)?),
+            (None, None) => cut(primitive.mode, &Vec::from_iter(0..length as u32)),
+        };
+        self.mesh.check_room(0, triangles.len())?;
+        self.steps.spend(triangles.len())?;
+
+        let mut sources: Vec<usize> =
+            triangles.as_flattened().iter().map(|index| *index as usize).collect();
+        sources.sort_unstable();
+        sources.dedup();
+        if let Some(index) = sources.last().filter(|index| **index >= length) {
+            return Err(format!(
+                "vertex index {index} is out of range: there are {length} vertices"
+            ));
+        }
+        let renumber =
+            |index: u32| sources.partition_point(|source| *source < index as usize) as u32;
+        Ok(Some(Part {
+            triangles: triangles.into_iter().map(|triangle| triangle.map(renumber)).collect(),
+            points: sources.iter().map(|source| positions.at(*source).into()).collect(),
+            sources,
+            length,
+        }))
+    }
+
+    fn morph(
+        &mut self,
+        part: &mut Part,
+        targets: &[Attributes],
+        weights: &[f64],
+    ) -> Result<(), String> {
+        for (target, weight) in targets.iter().zip(weights) {
+            self.steps.spend(1)?;
+            let Some(id) = target.get("POSITION").filter(|_| *weight != 0.0) else { continue };
+            self.steps.spend(part.points.len())?;
+            let shifts = self.accessors.array::<3>(*id)?.of_length(part.length)?;
+            for (point, source) in part.points.iter_mut().zip(&part.sources) {
+                *point += DVec3::from(shifts.at(*source)) * *weight;
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes the points to where the skin's joints hold them, in the world.
+    fn pose(&mut self, part: &mut Part, primitive: &Primitive, skin: &Skin) -> Result<(), String> {
+        let unbinding =
+            skin.inverse_bind_matrices.map(|id| self.accessors.array::<16>(id)).transpose()?;
+        let hierarchy = self.hierarchy;
+        let carry = |joint: usize, point: DVec3| -> Result<DVec3, String> {
+            let has_matrix = unbinding.as_ref().is_none_or(|matrices| joint < matrices.len());
+            let node = skin
+                .joints
+                .get(joint)
+                .filter(|_| has_matrix)
+                .ok_or_else(|| format!("joint {joint} is out of range"))?;
+            let unbind = unbinding
+                .as_ref()
+                .map_or(DMat4::IDENTITY, |matrices| DMat4::from_cols_array(&matrices.at(joint)));
+            Ok(hierarchy.transform(*node)?.transform_point3(unbind.transform_point3(point)))
+        };
+        // Each sum of weighted points, with the sum of its weights: rounded ones do not come to one.
+        let mut sums = vec![(DVec3::ZERO, 0.0); part.points.len()];
+        for set in 0.. {
+            let Some(joints) =
+                self.accessors.attribute::<4>(primitive, &format!("JOINTS_{set}"))?
+            else {
+                break;
+            };
+            let weights = self.accessors.attribute::<4>(primitive, &format!("WEIGHTS_{set}"))?;
+            let weights = weights.ok_or_else(|| format!("JOINTS_{set} has no WEIGHTS_{set}"))?;
+            let (joints, weights) =
+                (joints.of_length(part.length)?, weights.of_length(part.length)?);
+            self.steps.spend(1 + part.points.len())?;
+            for ((sum, total), (point, source)) in
+                sums.iter_mut().zip(part.points.iter().zip(&part.sources))
+            {
+                let pulls = joints.at(*source).into_iter().zip(weights.at(*source));
+                for (joint, weight) in pulls.filter(|(_, weight)| *weight != 0.0) {
+                    *sum += carry(joint as usize, *point)? * weight;
+                    *total += weight;
+                }
+            }
+        }
+        if sums.iter().any(|(_, total)| *total == 0.0) {
+            return Err("a skinned vertex has no weight on any joint".into());
+        }
+        part.points = sums.into_iter().map(|(sum, total)| sum / total).collect();
+        Ok(())
+    }
+
+    fn place_each(
+        &mut self,
+        part: &Part,
+        transform: DMat4,
+        attributes: &Attributes,
+    ) -> Result<(), String> {
+        // An instance may have attributes of the game's own, and no others.
+        let Some(any) = attributes.values().next() else { return self.place(part, transform) };
+        let count = any.of(&self.document.accessors)?.count.0;
+        self.mesh.check_room(0, count.saturating_mul(part.triangles.len()))?;
+        self.steps.spend(count)?;
+        let translations = self.optional::<3>(attributes, "TRANSLATION", count)?;
+        let rotations = self.optional::<4>(attributes, "ROTATION", count)?;
+        let scales = self.optional::<3>(attributes, "SCALE", count)?;
+        (0..count).try_for_each(|index| {
+            let [translation, scale] =
+                [&translations, &scales].map(|all| Some(all.as_ref()?.at(index)));
+            let own = compose(translation, rotations.as_ref().map(|all| all.at(index)), scale);
+            self.place(part, transform * own)
+        })
+    }
+
+    fn optional<const N: usize>(
+        &mut self,
+        attributes: &Attributes,
+        name: &str,
+        count: usize,
+    ) -> Result<Option<Array<N>>, String> {
+        attributes.get(name).map(|id| self.accessors.array(*id)?.of_length(count)).transpose()
+    }
+
+    fn place(&mut self, part: &Part, transform: DMat4) -> Result<(), String> {
+        // A scale of zero hides a node. Its triangles would be a point or a line to walk into.
+        let [x, y, z] =
+            [transform.x_axis, transform.y_axis, transform.z_axis].map(|axis| axis.truncate());
+        if [x.cross(y), y.cross(z), z.cross(x)] == [DVec3::ZERO; 3] {
+            return Ok(());
+        }
+        // The search for a spawn goes by the fronts of the triangles, which a mirror would swap.
+        let is_mirrored = transform.determinant() < 0.0;
+        let turn = |&[a, b, c]: &[u32; 3]| if is_mirrored { [a, c, b] } else { [a, b, c] };
+        self.mesh.add(
+            part.points.iter().map(|point| transform.transform_point3(*point).to_array()).collect(),
+            part.triangles.iter().map(turn).collect(),
+        )
+    }
+}
+
+fn cut(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
+    let threes = indices.windows(3).enumerate();
+    match mode {
+        Mode::PointsOrLines => Vec::new(),
+        Mode::Triangles => indices.as_chunks().0.to_vec(),
+        Mode::Strip => {
+            threes.map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]).collect()
+        }
+        Mode::Fan => threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect(),
+    }
+}
