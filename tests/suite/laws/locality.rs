@@ -82,6 +82,9 @@ fn assert_holds(moves: Moves, clear: Real) {
         };
         let mut least = Real::MAX;
         for tick in 0..TICKS {
+            if least < clear {
+                break;
+            }
             let from = alone[tick.saturating_sub(1)].0;
             for share in (0..=40u8).map(|i| Real::from(i) / 40.0) {
                 let pose = poses[tick].lerp(&poses[tick + 1], share);

@@ -332,23 +332,31 @@ pub const SAME_PLACE: Real = 0.01;
 /// Metres a second. The rounding of a position 200 m out, over a tick at 144 Hz, ten times over.
 const SAME_SPEED: Real = 0.02;
 
-/// Where two plays of a scene first differ, if they do.
-pub fn difference(scene: &Scene, views: [View; 2]) -> Option<String> {
-    let mut plays = views.map(|view| Play::new(scene, view));
+/// Where the play of a scene in each of `others` first differs from the `plain` one, if it does.
+pub fn differences(scene: &Scene, plain: View, others: &[View]) -> Vec<Option<String>> {
+    let mut plain = Play::new(scene, plain);
+    let mut others: Vec<Play<'_>> = others.iter().map(|view| Play::new(scene, *view)).collect();
     let differ = |(a, b): &(&Moment, &Moment)| {
         a.feet.distance(b.feet) > SAME_PLACE
             || a.happenings != b.happenings
             || (a.landing_speed - b.landing_speed).abs() > SAME_SPEED
     };
+    let mut found = vec![None; others.len()];
     for tick in 0..scene.cast[0].script.len() {
-        let [a, b] = plays.each_mut().map(Play::tick);
-        if let Some((a, b)) = a.iter().zip(&b).find(differ) {
-            return Some(format!("tick {tick}: {a:?}, {b:?}"));
-        } else if a[0].is_adrift {
+        let moments = plain.tick();
+        for (play, found) in others.iter_mut().zip(&mut found).filter(|(_, it)| it.is_none()) {
+            let theirs = play.tick();
+            *found = moments
+                .iter()
+                .zip(&theirs)
+                .find(differ)
+                .map(|(a, b)| format!("tick {tick}: {a:?}, {b:?}"));
+        }
+        if moments[0].is_adrift {
             break;
         }
     }
-    None
+    found
 }
 
 /// Counts the plays that differ from a plain one: in the view on trial, and in a control.
@@ -360,11 +368,10 @@ pub struct Tally {
 }
 
 impl Tally {
-    pub fn add(&mut self, seed: u64, scene: &Scene, [plain, control, trial]: [View; 3]) {
+    pub fn add(&mut self, seed: u64, control: &Option<String>, trial: &Option<String>) {
         self.plays += 1;
-        self.control += u32::from(difference(scene, [plain, control]).is_some());
-        let difference = difference(scene, [plain, trial]);
-        self.trial.extend(difference.map(|what| format!("seed {seed}, {what}")));
+        self.control += u32::from(control.is_some());
+        self.trial.extend(trial.as_ref().map(|what| format!("seed {seed}, {what}")));
     }
 
     /// Passes if the share that differs is within 2 points of the control's.

@@ -1,6 +1,6 @@
 //! Give the whole world one steady velocity, and the play is the same.
 
-use super::play::{Entry, Happening, Play, Tally, View};
+use super::play::{Entry, Happening, Play, Tally, View, differences};
 use super::scene::{Aboard, Scene, between, direction};
 use super::seeds;
 use crate::harness::*;
@@ -23,7 +23,8 @@ fn assert_holds_for(entry: Entry, aboard: Aboard, has_moves: bool) {
         let velocity = direction(random) * between(random, 0.0, 60.0).min(40.0);
         let plain = View::plain(entry);
         let elsewhere = plain.placed_at(velocity * scene.dt * TICKS as Real);
-        tally.add(seed, &scene, [plain, elsewhere, View { velocity, ..plain }]);
+        let found = differences(&scene, plain, &[elsewhere, View { velocity, ..plain }]);
+        tally.add(seed, &found[0], &found[1]);
     }
     tally
         .assert_like_control(&format!("relativity, {entry:?} with {aboard:?}, moves: {has_moves}"));

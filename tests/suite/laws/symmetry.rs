@@ -1,11 +1,12 @@
 //! The outcome does not depend on the order of insertion or of updates, on which way the world is
 //! turned, or on its units.
 
-use super::play::{Entry, Play, SAME_PLACE, Tally, View};
+use super::play::{Entry, Play, SAME_PLACE, Tally, View, differences};
 use super::scene::{Aboard, Scene, direction, magnitude};
 use super::seeds;
 use arena::shapes::rotation;
 use fastrand::Rng;
+use std::sync::LazyLock;
 use surefoot::rapier3d::prelude::*;
 
 const WORLDS: [(Entry, Aboard); 5] = [
@@ -32,51 +33,73 @@ fn rapier_minds_the_order(scene: &Scene) -> bool {
     a.iter().zip(b).any(|(a, b)| a.distance(b) > 0.1 * SAME_PLACE)
 }
 
-/// The control is the same ship 100 m away, which changes only the rounding.
-fn assert_holds(what: &str, worlds: &[(Entry, Aboard)], change: impl Fn(View, &mut Rng) -> View) {
+/// A change that should make no difference.
+type Change = fn(View, &mut Rng) -> View;
+
+/// For each world, its name and a tally for each change. The control is the same ship 100 m away, which
+/// changes only the rounding.
+fn tally<const N: usize>(
+    worlds: &[(Entry, Aboard)],
+    changes: [Change; N],
+) -> Vec<(String, [Tally; N])> {
     let with_moves = worlds.iter().filter(|world| WITH_MOVES.contains(world)).map(|it| (it, true));
-    for ((entry, aboard), has_moves) in worlds.iter().map(|it| (it, false)).chain(with_moves) {
-        let mut tally = Tally::default();
+    let of_world = |(&(entry, aboard), has_moves): (&(Entry, Aboard), bool)| {
+        let mut tallies = changes.map(|_| Tally::default());
         // Among props, 4% of plays differ by rounding. With 200, chance alone often makes 2 points.
-        for seed in seeds(if *aboard == Aboard::Props { 600 } else { 200 }) {
-            let (plain, random) = (View::plain(*entry), &mut Rng::with_seed(!seed));
-            let views = [plain, plain.placed_at(direction(random) * 100.0), change(plain, random)];
-            let scene = Scene::random(seed, *aboard, 100);
+        for seed in seeds(if aboard == Aboard::Props { 600 } else { 200 }) {
+            let (plain, random) = (View::plain(entry), &mut Rng::with_seed(!seed));
+            let control = plain.placed_at(direction(random) * 100.0);
+            let changed = changes.map(|change| change(plain, &mut random.clone()));
+            let scene = Scene::random(seed, aboard, 100);
             let scene = if has_moves { scene.with_moves(seed) } else { scene };
-            if !(views[2].inserts_backward && rapier_minds_the_order(&scene)) {
-                tally.add(seed, &scene, views);
+            let found = differences(&scene, plain, &[&[control], &changed[..]].concat());
+            for ((tally, view), trial) in tallies.iter_mut().zip(changed).zip(&found[1..]) {
+                if !(view.inserts_backward && rapier_minds_the_order(&scene)) {
+                    tally.add(seed, &found[0], trial);
+                }
             }
         }
-        tally
-            .assert_like_control(&format!("{what}, {entry:?} with {aboard:?}, moves: {has_moves}"));
+        (format!("{entry:?} with {aboard:?}, moves: {has_moves}"), tallies)
+    };
+    worlds.iter().map(|it| (it, false)).chain(with_moves).map(of_world).collect()
+}
+
+/// The three changes are played together, since they share the plain play and the control.
+static IN_EVERY_WORLD: LazyLock<Vec<(String, [Tally; 3])>> = LazyLock::new(|| {
+    let backward: Change = |view, _| View { inserts_backward: true, ..view };
+    let turned: Change =
+        |view, random| View { pose: Pose::from_rotation(rotation(random)), ..view };
+    let scaled: Change = |view, random| View { unit: magnitude(random, 0.01, 1000.0), ..view };
+    tally(&WORLDS, [backward, turned, scaled])
+});
+
+#[test]
+fn in_any_order_of_insertion() {
+    for (world, [backward, _, _]) in &*IN_EVERY_WORLD {
+        backward.assert_like_control(&format!("insertion, {world}"));
     }
 }
 
 #[test]
-fn in_any_order_of_insertion() {
-    assert_holds("insertion", &WORLDS, |view, _| View { inserts_backward: true, ..view });
-}
-
-#[test]
-fn in_any_order_within_a_batch() {
-    let worlds = [(Entry::Batch, Aboard::Characters)];
-    assert_holds("updates", &worlds, |view, _| View { updates_backward: true, ..view });
-}
-
-#[test]
 fn turned_any_way() {
-    assert_holds("turned", &WORLDS, |view, random| View {
-        pose: Pose::from_rotation(rotation(random)),
-        ..view
-    });
+    for (world, [_, turned, _]) in &*IN_EVERY_WORLD {
+        turned.assert_like_control(&format!("turned, {world}"));
+    }
 }
 
 #[test]
 fn in_any_unit() {
-    assert_holds("units", &WORLDS, |view, random| View {
-        unit: magnitude(random, 0.01, 1000.0),
-        ..view
-    });
+    for (world, [_, _, scaled]) in &*IN_EVERY_WORLD {
+        scaled.assert_like_control(&format!("units, {world}"));
+    }
+}
+
+#[test]
+fn in_any_order_within_a_batch() {
+    let backward: Change = |view, _| View { updates_backward: true, ..view };
+    for (world, [backward]) in tally(&[(Entry::Batch, Aboard::Characters)], [backward]) {
+        backward.assert_like_control(&format!("updates, {world}"));
+    }
 }
 
 /// Updated one by one, the first to reach a gap takes it. So the order may matter, but only to those
