@@ -1,6 +1,7 @@
 //! All that a character carries from one tick to the next.
 
 use crate::badge::{Badge, Drive};
+use crate::error::{self, Error};
 use crate::math::arc;
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Rules, Support};
@@ -258,6 +259,36 @@ impl CharacterState {
             sensors: kept(&self.sensors),
             ..*self
         }
+    }
+
+    /// The same state in a world whose every position is greater by `offset`: for another shard with an
+    /// origin of its own, or after moving the whole level back to the origin. Unlike a
+    /// [teleport](crate::Character::teleport), it keeps its velocity, its ground and the move that it is in.
+    ///
+    /// ```
+    /// # use surefoot::{rapier3d::prelude::*, *};
+    /// # let mut world = PhysicsWorld::new();
+    /// let mut hero = Character::spawn(&mut world, CharacterConfig::default(), [4097.0, 0.0, 0.0])?;
+    /// hero.restore(&mut world, &hero.state().shifted([-4096.0, 0.0, 0.0])?)?;
+    /// assert_eq!(hero.feet(), Vector::X);
+    /// # Ok::<(), Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// [`Error::InvalidInput`] if `offset` is not finite, or takes it further than any character can be.
+    pub fn shifted(&self, offset: impl Into<Vector>) -> Result<Self, Error> {
+        let (mut state, offset) = (self.clone(), offset.into());
+        state.feet += offset;
+        state.pivot = self.pivot.map(|pivot| pivot + offset);
+        if let Support::Ground(footing) | Support::Steep(footing) = &mut state.support {
+            footing.point += offset;
+        }
+        error::input(
+            state.check().is_ok(),
+            "offset",
+            "finite, and within the limits of a position",
+        )?;
+        Ok(state)
     }
 
     pub(super) fn new(feet: Vector, up: Vector) -> Self {

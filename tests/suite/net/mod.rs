@@ -9,6 +9,7 @@ mod levels;
 mod look_alikes;
 mod replicas;
 mod scenes;
+mod shards;
 mod trust;
 
 use crate::harness::*;
