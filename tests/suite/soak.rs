@@ -21,7 +21,7 @@ fn random_worlds() {
 /// Each file's name says what once went wrong in it.
 #[test]
 fn kept_scenes() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite/scenes");
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("scenes");
     let (mut played, mut faults) = (0, Vec::new());
     for entry in std::fs::read_dir(folder).unwrap() {
         let path = entry.unwrap().path();

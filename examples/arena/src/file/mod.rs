@@ -148,6 +148,3 @@ fn read(path: &Path) -> Result<Vec<u8>, String> {
 fn text(bytes: &[u8]) -> String {
     encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n")
 }
-
-#[cfg(test)]
-mod tests;

@@ -7,6 +7,7 @@ mod box3d;
 mod camera;
 mod character;
 mod control;
+mod files;
 mod harness;
 mod hero;
 mod jolt;

@@ -10,11 +10,11 @@ pub const UNSIGNED_SHORT: u32 = 5123;
 
 /// One level, as `samples/make.mjs` has several tools save it.
 pub const SAVED_BY_TOOLS: [(&str, &[u8]); 5] = [
-    ("plain.glb", include_bytes!("../../../samples/plain.glb")),
-    ("draco.glb", include_bytes!("../../../samples/draco.glb")),
-    ("quantised.glb", include_bytes!("../../../samples/quantised.glb")),
-    ("meshopt_instanced.glb", include_bytes!("../../../samples/meshopt_instanced.glb")),
-    ("meshopt_khr_floats.glb", include_bytes!("../../../samples/meshopt_khr_floats.glb")),
+    ("plain.glb", include_bytes!("samples/plain.glb")),
+    ("draco.glb", include_bytes!("samples/draco.glb")),
+    ("quantised.glb", include_bytes!("samples/quantised.glb")),
+    ("meshopt_instanced.glb", include_bytes!("samples/meshopt_instanced.glb")),
+    ("meshopt_khr_floats.glb", include_bytes!("samples/meshopt_khr_floats.glb")),
 ];
 
 #[derive(Clone)]

@@ -27,8 +27,7 @@ fn gltf_and_glb_apply_node_transforms_and_need_no_textures() {
 
 #[test]
 fn a_level_is_the_same_however_a_tool_compressed_it() {
-    let expected: Value =
-        serde_json::from_str(include_str!("../../../samples/measured.json")).unwrap();
+    let expected: Value = serde_json::from_str(include_str!("samples/measured.json")).unwrap();
     let (whole, centre): (Real, [Real; 3]) =
         serde_json::from_value(json!([expected["area"], expected["centre"]])).unwrap();
     let plain = load_one("plain.glb", SAVED_BY_TOOLS[0].1).unwrap();

@@ -105,10 +105,14 @@ fn a_small_file_cannot_ask_for_endless_work() {
 
 #[test]
 fn no_changed_byte_of_a_glb_causes_a_panic() {
+    let (folder, import) =
+        (tempfile::tempdir().unwrap(), Import { spawn: Some(Vector::ZERO), ..Import::default() });
+    let path = folder.path().join("a.glb");
     let is_refused = |whole: &[u8], at: usize, byte: u8| {
         let mut bytes = whole.to_vec();
         bytes[at] = byte;
-        gltf::parse(&bytes, Path::new("a.glb"), &Import::default()).is_err()
+        std::fs::write(&path, bytes).unwrap();
+        load(&path, &import).is_err()
     };
     let whole = Sample::square().glb();
     let changes = (0..whole.len()).flat_map(|at| [0, b'0', b'9', b'X', 255].map(|byte| (at, byte)));

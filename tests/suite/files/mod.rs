@@ -1,8 +1,13 @@
+//! The loader of level files.
+
 mod gltf_faults;
 mod gltf_geometry;
 mod gltf_sample;
 
-use super::*;
+use arena::Level;
+use arena::file::{Import, MOST_BYTES, list, load};
+use rapier3d::prelude::*;
+use std::path::Path;
 
 /// An L-shaped floor of 75 m², whose first corner cannot see all the others, and a 40 m² wall.
 const CLEAN: &str = "v 10 0 5\nv 10 0 0\nv 0 0 0\nv 0 0 10\nv 5 0 10\nv 5 0 5\nf 1 2 3 4 5 6\n\
@@ -146,7 +151,7 @@ fn original_level_files_load() {
         std::env::var_os("SUREFOOT_ORIGINAL_LEVELS").expect("SUREFOOT_ORIGINAL_LEVELS is set");
     for path in list(Path::new(&folder)).unwrap() {
         let level = load(&path, &Import::default()).unwrap_or_else(|error| panic!("{error}"));
-        let ticks = crate::wander::wander(&level, crate::Driver::Control, Default::default(), 1);
+        let ticks = arena::wander::wander(&level, arena::Driver::Control, Default::default(), 1);
         let grounded = ticks.take(600).filter(|tick| tick.grounded).count();
         assert!(grounded > 200, "{}", path.display());
     }
