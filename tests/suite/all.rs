@@ -17,6 +17,7 @@ mod mover;
 mod moving;
 mod net;
 mod oracles;
+mod released;
 mod rests;
 mod shapes;
 mod soak;

@@ -38,7 +38,8 @@ fn a_walk_over_hills_crosses_the_wire_exactly() {
 
 #[test]
 fn a_state_in_single_precision_is_refused() {
-    let line = include_str!("../../../tests/suite/net/format_2.txt").lines().next().unwrap();
+    let line =
+        include_str!("../../../tests/suite/released/format_2/compact.txt").lines().next().unwrap();
     let hex = line.strip_prefix("state ").unwrap().split(' ').next().unwrap();
     let byte = |i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap();
     let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(byte).collect();

@@ -116,30 +116,3 @@ fn an_id_names_one_collider() {
     intent.encode(&ids, &mut packet).unwrap();
     assert_eq!(Intent::decode(&ids, &mut packet.as_slice()), Ok(intent));
 }
-
-/// Each line is a kind, bytes in hex, and the same value as serde stores it. Between them they have every field.
-#[cfg(feature = "serde-serialize")]
-#[test]
-fn format_2_is_read_and_written_as_it_was_released() {
-    let mut kinds = Vec::new();
-    for line in include_str!("format_2.txt").lines() {
-        let [kind, hex, json] = line.splitn(3, ' ').collect::<Vec<_>>()[..] else {
-            panic!("{line}")
-        };
-        let byte = |i| u8::from_str_radix(&hex[i..i + 2], 16).unwrap();
-        let bytes: Vec<u8> = (0..hex.len()).step_by(2).map(byte).collect();
-        let (ids, mut written) = (&arena::handles::Handles, Vec::new());
-        if kind == "state" {
-            let state: CharacterState = serde_json::from_str(json).unwrap();
-            state.encode(ids, &mut written).unwrap();
-            assert_eq!(CharacterState::decode(ids, &mut &bytes[..]), Ok(state));
-        } else {
-            let intent: Intent = serde_json::from_str(json).unwrap();
-            intent.encode(ids, &mut written).unwrap();
-            assert_eq!(Intent::decode(ids, &mut &bytes[..]), Ok(intent));
-        }
-        assert_eq!(written, bytes, "{json}");
-        kinds.push(kind);
-    }
-    assert!(kinds.contains(&"state") && kinds.contains(&"intent"));
-}
