@@ -135,6 +135,22 @@ fn print_table(out: &mut impl Write, scores: &[Score]) -> io::Result<()> {
         "\nBehaviour: surefoot is better on {ours}, rapier on {theirs}, and they tie on {ties}."
     )?;
     writeln!(out, "Speed: {:.1}× rapier's (geometric mean).", mean_ratio(scores))?;
+    let (full, small): (Vec<Score>, Vec<Score>) =
+        scores.iter().cloned().partition(|score| score.is_full_level);
+    if !small.is_empty() {
+        writeln!(
+            out,
+            "  {:.1}× in the {} full levels, which are like those of the benchmarks' headline;",
+            mean_ratio(&full),
+            full.len()
+        )?;
+        writeln!(
+            out,
+            "  {:.1}× on the {} small courses, where rapier has only a few boxes to look at.",
+            mean_ratio(&small),
+            small.len()
+        )?;
+    }
     writeln!(
         out,
         "\nrapier runs twice, with and without gravity in its request while grounded. Its row shows its\n\

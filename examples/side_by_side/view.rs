@@ -12,6 +12,9 @@ use std::panic;
 pub const SIDES: [(&str, Color); 2] =
     [("surefoot", Color::new(0.05, 0.75, 0.45, 1.0)), ("rapier", Color::new(1.0, 0.33, 0.04, 1.0))];
 
+/// What each side's time is of. rapier's has no gravity, events or body in it.
+const TIMED: [&str; 2] = ["a whole Character", "a bare move"];
+
 const NO_ADAPTER: &str = "Install a graphics driver or, with no GPU, a software one: on Debian and Ubuntu, \
                           `apt-get install mesa-vulkan-drivers libvulkan1`.";
 const NO_DISPLAY: &str = "Run it on a desktop or under `xvfb-run`, or use --screenshot FILE, which needs no display. \
@@ -126,10 +129,10 @@ impl View {
             let figures = [
                 readout.state.to_owned(),
                 format!("{:.1} m/s", readout.speed),
-                format!("{:.1} µs a move", readout.microseconds),
+                format!("{:.1} µs {}", readout.microseconds, TIMED[number]),
                 format!("coins: {}", readout.coins),
             ];
-            for (column, figure) in [0.0, 6.0, 11.5, 21.0].into_iter().zip(&figures) {
+            for (column, figure) in [0.0, 6.0, 11.5, 26.0].into_iter().zip(&figures) {
                 text(figure, left + column * line, 1.65 * line, 1.0, WHITE);
             }
         }

@@ -52,6 +52,11 @@ pub struct Course {
 }
 
 impl Course {
+    /// Whether it is one wanderer, who is put back when it falls off.
+    pub fn is_lone_wander(&self) -> bool {
+        matches!(self.script, Script::Wander(_)) && self.walkers == 1
+    }
+
     fn timed(
         name: &str,
         goal: &'static str,

@@ -1,6 +1,6 @@
 //! Runs a course for each contender, and scores it.
 
-use crate::courses::{Course, Script};
+use crate::courses::Course;
 use crate::judge::{Judge, Tally};
 use crate::level::Motion;
 use crate::wander::Keeper;
@@ -49,6 +49,8 @@ pub struct Score {
     pub name: String,
     /// Its goal.
     pub goal: &'static str,
+    /// It is one wanderer in a full level, as the benchmarks are.
+    pub is_full_level: bool,
     /// `surefoot::control`.
     pub surefoot: Outcome,
     /// rapier's controller with gravity in every request.
@@ -77,6 +79,7 @@ impl Score {
         Self {
             name: course.name.clone(),
             goal: course.goal,
+            is_full_level: course.is_lone_wander(),
             winner: match surefoot.badness().cmp(&with.badness().min(without.badness())) {
                 Ordering::Less => Winner::Surefoot,
                 Ordering::Equal => Winner::Tie,
@@ -174,7 +177,7 @@ fn run(course: &Course, driver: Driver, spec: Spec, progress: &mut dyn FnMut(f64
         let mut ticks = Vec::with_capacity(walkers.len());
         for (walker, commands) in &mut walkers {
             let tick = walker.tick(&mut stage.world, commands.next().unwrap_or_default());
-            if matches!(course.script, Script::Wander(_)) && course.walkers == 1 {
+            if course.is_lone_wander() {
                 keeper.tend(&mut stage, walker, &tick);
             }
             ticks.push(tick);
