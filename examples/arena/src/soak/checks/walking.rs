@@ -67,6 +67,8 @@ impl Examiner<'_> {
         let goal =
             sample.end.shifted(asked + sample.up * (asked.norm() * steepness) - sample.moved);
         near.extend(self.site.survey.fixed.within(goal, reach));
+        // On a curved face, the nearest point can be walkable and that just ahead too steep.
+        near.extend(self.site.survey.fixed.within(sample.end.shifted(0.1 * asked), reach));
         let height = |part: &Nearest| part.point.dot(&sample.up);
         let step_top =
             near.iter().map(height).fold(f64::MAX, f64::min) + f64::from(config.step_height);
