@@ -78,6 +78,8 @@ pub const CLING: Real = 1.0 / 30.0;
 pub const BETTER: Real = 0.01;
 /// Share of a stride. A walk that makes less is blocked, and the slide is tried; it must gain as much.
 pub const BLOCKED: Real = 0.1;
+/// Shares of a stride. If the whole would end in a bad place, the longest of these that does not is made.
+pub const SHORTER_STRIDES: [Real; 3] = [0.5, 0.25, 0.125];
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
 /// Share of a move. If the next would end this near its start, it overshot, and half of it is better.

@@ -1,11 +1,11 @@
-//! A piece of a move on foot: up to four trials, and the one rule that picks among them.
+//! A piece of a move on foot: its trials, and the one rule that picks among them.
 
 use super::ground::{Form, Ground};
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use super::walk::AtSteps;
 use crate::math::level;
-use crate::tolerances::{BETTER, BLOCKED};
+use crate::tolerances::{BETTER, BLOCKED, SHORTER_STRIDES};
 use rapier3d::math::{Real, Vector};
 
 /// A level move of at most half a radius, from the ground.
@@ -15,6 +15,8 @@ pub(super) struct Stride {
     pub wanted: Vector,
     /// How much further a way round may take it. The strides of one move share a skin.
     pub spare: Real,
+    /// It is made only to judge the stride before it, and so looks no further ahead itself.
+    pub is_foreseen: bool,
 }
 
 impl Stride {
@@ -38,52 +40,85 @@ impl Judged {
 }
 
 impl Motion<'_> {
-    /// Makes the trials in turn, and keeps the one that ends nearest to the goal. `walked` is the first,
-    /// if that has been made already.
+    /// Where a stride ends. `walked` is its first trial, if that has been made already.
     pub fn choose(&mut self, stride: &Stride, walked: Option<Trial>) -> Trial {
+        let chosen = match self.best(stride, walked) {
+            Ok(trial) => trial,
+            Err(refused) => self.stop_short(stride, refused),
+        };
+        // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
+        let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
+            && !stride.is_advanced_by(chosen.stance.base - stride.from.base);
+        if is_held_up && !stride.is_foreseen {
+            self.heading = Vector::ZERO;
+            return Trial { ground: self.ground(chosen.stance), ..chosen };
+        }
+        chosen
+    }
+
+    /// Makes the trials in turn, and keeps the one that ends nearest to the goal. If the rule refuses them
+    /// all, the error is the flat walk.
+    fn best(&mut self, stride: &Stride, walked: Option<Trial>) -> Result<Trial, Trial> {
         let (from, whole) = (stride.from, stride.wanted.length_squared());
+        if whole == 0.0 {
+            return Err(Trial::at(from));
+        }
         let margin = BETTER * BETTER * whole;
         let walk = |motion: &mut Self, at_steps| {
             let go = |motion: &mut Self, from| motion.walk(&Stride { from, ..*stride }, at_steps);
             motion.without_overshoot(from, stride.wanted, go)
         };
-        let mut flat = Trial::at(from);
-        if whole > 0.0 {
-            // Where no step is met, the walk with steps is the flat walk.
-            flat = walked.unwrap_or_else(|| walk(self, AtSteps::Climb));
-            let mut best = self.judge(flat, stride);
-            if flat.climbed && best.left > margin {
-                // A step wins a tie if the snap left it in place: the flat walk would call it a wall.
-                let holds = level(best.trial.stance.base) == level(flat.stance.base);
-                flat = walk(self, AtSteps::Stop);
-                let margin = if holds { -margin } else { margin };
-                best = self.judge(flat, stride).unless_beaten_by(best, margin);
+        // Where no step is met, the walk with steps is the flat walk.
+        let mut flat = walked.unwrap_or_else(|| walk(self, AtSteps::Climb));
+        let mut best = self.judge(flat, stride);
+        if flat.climbed && best.left > margin {
+            // A step wins a tie if the snap left it in place: the flat walk would call it a wall.
+            let holds = level(best.trial.stance.base) == level(flat.stance.base);
+            // One that slips back to about where it began has failed, whatever trace it gains.
+            if !holds && !stride.is_advanced_by(best.trial.stance.base - from.base) {
+                best.left = Real::INFINITY;
             }
-            if !(best.left.is_finite() && stride.is_advanced_by(best.trial.stance.base - from.base))
-                && let Some(slide) = self.slide_out(stride)
-            {
-                best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
-            }
-            if best.left.is_finite() {
-                return best.trial;
-            }
+            flat = walk(self, AtSteps::Stop);
+            let margin = if holds { -margin } else { margin };
+            best = self.judge(flat, stride).unless_beaten_by(best, margin);
         }
-        // The rule has refused them all, so it stays put.
-        let stay = Trial { stance: from, ground: Some(stride.ground), ..flat };
+        if !(best.left.is_finite() && stride.is_advanced_by(best.trial.stance.base - from.base))
+            && let Some(slide) = self.slide_out(stride)
+        {
+            best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
+        }
+        if best.left.is_finite() { Ok(best.trial) } else { Err(flat) }
+    }
+
+    /// The walk was refused for where it ends. So the capsule goes as far as a slower one would, or stays put.
+    fn stop_short(&mut self, stride: &Stride, refused: Trial) -> Trial {
+        let was_free = stride.is_advanced_by(refused.stance.base - stride.from.base);
+        let shorter = SHORTER_STRIDES.iter().filter(|_| was_free).find_map(|share| {
+            let short = Stride { wanted: stride.wanted * *share, ..*stride };
+            let goes_on = |it: &Trial| short.is_advanced_by(it.stance.base - stride.from.base);
+            self.best(&short, None).ok().filter(goes_on)
+        });
+        if let Some(Trial { stance, ground, .. }) = shorter {
+            return Trial { stance, ground, ..refused };
+        }
+        let stay = Trial { stance: stride.from, ground: Some(stride.ground), ..refused };
         self.snap(stay, &Stride { wanted: Vector::ZERO, ..*stride }).unwrap_or(stay)
     }
 
     /// The rule. A trial counts only if it
     ///
     /// - does not go backward, which would shake it under a steady push,
-    /// - is supported after the snap, or no higher than the floor took it, and
+    /// - is supported after the snap, or no higher than the floor took it (a descent supports no climb), and
     /// - is no deeper in anything than the stride began.
     fn judge(&mut self, trial: Trial, stride: &Stride) -> Judged {
         let gains = (trial.stance.base - stride.from.base).dot(stride.wanted) >= 0.0;
         let Some(trial) = gains.then(|| self.snap(trial, stride)).flatten() else {
             return Judged { trial, left: Real::INFINITY };
         };
-        let is_held = trial.ground.is_some() || !trial.climbed;
+        let is_held = !trial.climbed
+            || trial.ground.is_some_and(|ground| {
+                !matches!(ground.form, Form::Descent) || trial.stance.base.y < stride.from.base.y
+            });
         let is_deeper = self.depth(trial.stance) > self.depth(stride.from) + self.touch_reach;
         let left = level(trial.stance.base - stride.from.base).distance_squared(stride.wanted);
         Judged { trial, left: if is_held && !is_deeper { left } else { Real::INFINITY } }

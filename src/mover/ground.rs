@@ -1,5 +1,6 @@
 //! What supports the capsule. [`Motion::ground`] decides that, for every trial.
 
+use super::ledge::Ledge;
 use super::motion::Motion;
 use super::trial::Stance;
 use crate::contact::Capsule;
@@ -26,8 +27,10 @@ pub(super) enum Form {
     Edge,
     /// Steep faces that together stop a fall.
     Trough,
-    /// The edge of a step of at most `limit`, which the round foot rolls over at any angle.
-    Step { top: Real, limit: Real },
+    /// The edge of a step, which the round foot rolls over at any angle.
+    Step { top: Real },
+    /// The edge of a ledge that is too high for a step, while the capsule is going down it.
+    Descent,
 }
 
 impl Motion<'_> {
@@ -50,10 +53,13 @@ impl Motion<'_> {
             let contact = Some(self.touched(stance)[i]).filter(bears)?;
             // A ledge that is too high to climb, but within the snap, holds the capsule only on its
             // way down. So it never hangs there.
-            let leaving = self.heading.dot(contact.normal) > 0.0;
-            let limit = self.step_limit(&contact).max(if leaving { self.rules.snap } else { 0.0 });
-            let ledge = self.ledge(stance, &contact, limit)?;
-            let form = Form::Step { top: ledge.top, limit };
+            let (step, snap) = (self.step_limit(&contact), self.rules.snap);
+            let may_descend = snap > step && self.heading.dot(contact.normal) > 0.0;
+            let (ledge, form) = match self.ledge(stance, &contact, step) {
+                Some(ledge @ Ledge { top, .. }) => (ledge, Form::Step { top }),
+                None if may_descend => (self.ledge(stance, &contact, snap)?, Form::Descent),
+                None => return None,
+            };
             Some(Ground { contact, surface: ledge.tread, form })
         })
     }

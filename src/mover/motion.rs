@@ -8,7 +8,7 @@ use crate::math::level;
 use crate::nearby::{Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope, Search, Sweep};
 use crate::planes::{self, Plane, Planes, is_same_normal};
 use crate::store::Store;
-use crate::tolerances::{CROWDED, DEEP, LEFTOVER, LOOK_BACK, MANY_CONTACTS, SWAY};
+use crate::tolerances::{CROWDED, DEEP, LEFTOVER, LOOK_BACK, MANY_CONTACTS, SWAY, TRACE};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -24,7 +24,7 @@ pub(super) struct Motion<'a> {
     pub rounding: Real,
     /// [`Rules::lock`], in the frame.
     lock: Option<Vector>,
-    /// The level part of the move asked for.
+    /// The level part of the move asked for, until that proves to be no way down a ledge.
     pub heading: Vector,
     /// Nothing is walked on, climbed or snapped to.
     pub free: bool,
@@ -57,7 +57,7 @@ impl Motion<'_> {
                 rules,
                 nearby: Nearby::new(scope, search, frame, &mut scratch.parts, capsule, region),
                 lock: rules.lock.map(|normal| level(frame.to_frame(normal))),
-                heading: level(ahead - frame.to_frame(request.sliding)),
+                heading: heading(ahead - frame.to_frame(request.sliding)),
                 free: request.free,
                 climbs: request.climbs,
                 capsule,
@@ -196,6 +196,12 @@ impl Motion<'_> {
         let slop = self.rules.slop;
         allowed.length_squared() <= (slop * slop).min(LEFTOVER * LEFTOVER * wanted.length_squared())
     }
+}
+
+/// A move straight down picks up a trace of a level part when up is not along an axis.
+fn heading(translation: Vector) -> Vector {
+    let way = level(translation);
+    if way.length_squared() > (TRACE * translation.y).powi(2) { way } else { Vector::ZERO }
 }
 
 /// Enough for a move that follows gentle ground or slides along a wall, with the `reach` of a snap

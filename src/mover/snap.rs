@@ -67,11 +67,11 @@ impl Motion<'_> {
         let is_near = moved.length() <= self.rules.max_stride();
         let pushes = against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0);
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
-        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next walk takes
+        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next stride takes
         // back the way that it went.
-        let next = Stride { from: fallen.stance, ground, ..*stride };
-        let goes_on =
-            moved.dot(wanted) >= least || keeps(fallen) && keeps(self.walk(&next, AtSteps::Stop));
+        let next = Stride { from: fallen.stance, ground, is_foreseen: true, ..*stride };
+        let goes_on = moved.dot(wanted) >= least
+            || keeps(fallen) && (stride.is_foreseen || keeps(self.choose(&next, None)));
         let is_in_reach = moved.length() <= wanted.length() + stride.spare;
         if goes_on && is_in_reach && fallen.stance.base.y >= lowest {
             return Some(Trial { stance: fallen.stance, ground: fallen.ground, ..trial });

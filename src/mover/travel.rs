@@ -224,7 +224,8 @@ impl Journey<'_, '_> {
             wanted -= level(ground.surface) * (piece.y * ground.surface.y);
             self.movement.slid = true;
         }
-        let stride = Stride { from, ground, wanted, spare: motion.rules.skin * self.share };
+        let spare = motion.rules.skin * self.share;
+        let stride = Stride { from, ground, wanted, spare, is_foreseen: false };
         let mut trial = match motion.cross_face(&stride) {
             Some(trial) if trial.ground.is_some() => return trial,
             walked => motion.choose(&stride, walked),

@@ -38,7 +38,7 @@ impl Motion<'_> {
         let mut guide = match stride.ground.form {
             // With the snap off, the ground is not followed downhill either.
             Form::Face => (self.rules.snap == 0.0).then_some(Vector::Y),
-            Form::Edge | Form::Step { .. } => Some(Vector::Y),
+            Form::Edge | Form::Step { .. } | Form::Descent => Some(Vector::Y),
             Form::Trough => Some(stride.ground.surface),
         };
         let (mut trial, mut walls) = (Trial::at(stride.from), Planes::new());
@@ -131,7 +131,7 @@ impl Motion<'_> {
             // It has been measured already if the capsule stands on it.
             let is_under = stride.ground.contact.point == contact.point;
             let ledge = match stride.ground.form {
-                Form::Step { top, limit: within } if is_under && within == limit => Some(top),
+                Form::Step { top } if is_under => Some(top),
                 _ => self.ledge(stance, &contact, limit).map(|ledge| ledge.top),
             };
             let ledge = ledge.filter(|top| self.has_room_past(stance, &contact, *top));
