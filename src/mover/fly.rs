@@ -34,7 +34,19 @@ impl Motion<'_> {
                 }
             }
             let aim = fences.clip(remaining);
-            let allowed = planes.clip(aim);
+            let mut allowed = planes.clip(aim);
+            // An overhang has no fence, and can turn a push up the face under it.
+            if wanted.y <= 0.0
+                && allowed.y > TRACE * allowed.length()
+                && self.climbs == Climbs::None
+            {
+                allowed = planes
+                    .iter()
+                    .copied()
+                    .chain([Plane::facing(Vector::NEG_Y)])
+                    .collect::<Planes>()
+                    .clip(aim);
+            }
             if allowed != remaining {
                 trial = self.collide(trial, &planes, [remaining, allowed], wanted * left);
                 if !rules.slides {
