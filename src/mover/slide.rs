@@ -82,8 +82,10 @@ impl Motion<'_> {
         let planes = self.planes(stride.from);
         let way = planes.clip(stride.wanted);
         let is_steep = |plane: &&Plane| (TRACE..self.rules.walkable).contains(&plane.normal.y);
-        let is_trough =
-            !self.is_floor(&stride.ground.contact) || planes.iter().filter(is_steep).count() > 1;
+        // A steep face makes a trough with a wall, as it does with another such face.
+        let sides = planes.iter().filter(|plane| plane.normal.y < self.rules.walkable).count();
+        let is_trough = !self.is_floor(&stride.ground.contact)
+            || sides > 1 && planes.iter().any(|it| is_steep(&it));
         let most_rise = if is_trough { level(way).length() * self.rules.steepness } else { 0.0 };
         // Round things that stop the skin but let the capsule by: the cosine between their normals.
         let core = self.rules.radius / (self.rules.radius + self.rules.skin);
