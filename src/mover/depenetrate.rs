@@ -254,7 +254,10 @@ impl Motion<'_> {
             }
             granted = short_by(works);
         }
-        push
+        // Between walls that are all but parallel, the most skin lies far along the slot, and is only a trace more.
+        let helps = |it: &Claim| it.gain > 0.0 && it.contact.normal.dot(push) > self.touch_reach;
+        let is_idle = is_squeeze && !is_yielded_to && !claims.iter().any(helps);
+        if is_idle && push.length() > FIRM_PUSH * self.touch_reach { Vector::ZERO } else { push }
     }
 
     /// A push goes through loose bodies, and what is overlapped already. A firm overlap takes it right up
