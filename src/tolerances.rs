@@ -147,7 +147,7 @@ pub const DETOUR: Real = 2.0;
 
 /// Upward part of a normal, 15°. A probe's wall leans less: more would take in the edges of stairs.
 pub const UPRIGHT: Real = 0.26;
-/// Cosine, of 60°. A direction is at a wall or a ledge if it is this near to head-on.
+/// Cosine, of 60°. A direction is at a wall, a ledge or a goal if it is this near to head-on.
 pub const FACING: Real = 0.5;
 /// Radii. The ball that finds a ledge is dropped at this spacing, so it first meets an edge with its side.
 pub const LEDGE_PACE: Real = 0.25;

@@ -4,8 +4,8 @@ use super::ground::{Form, Ground};
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use super::walk::AtSteps;
-use crate::math::level;
-use crate::tolerances::{BETTER, BLOCKED, SHORTER_STRIDES};
+use crate::math::{cosine, level};
+use crate::tolerances::{BETTER, BLOCKED, FACING, SHORTER_STRIDES};
 use rapier3d::math::{Real, Vector};
 
 /// A level move of at most half a radius, from the ground.
@@ -74,8 +74,9 @@ impl Motion<'_> {
         if flat.climbed && best.left > margin {
             // A step wins a tie if the snap left it in place: the flat walk would call it a wall.
             let holds = level(best.trial.stance.base) == level(flat.stance.base);
-            // One that slips back to about where it began has failed, whatever trace it gains.
-            if !holds && !stride.is_advanced_by(best.trial.stance.base - from.base) {
+            // One that slips back or is turned aside has failed, whatever trace it gains.
+            let moved = level(best.trial.stance.base - from.base);
+            if !stride.is_advanced_by(moved) && (!holds || cosine(moved, stride.wanted) < FACING) {
                 best.left = Real::INFINITY;
             }
             flat = walk(self, AtSteps::Stop);
