@@ -34,6 +34,14 @@ struct Judged {
 }
 
 impl Judged {
+    fn refused(trial: Trial) -> Self {
+        Self { trial, left: Real::INFINITY }
+    }
+
+    fn accepted(self) -> Option<Trial> {
+        self.left.is_finite().then_some(self.trial)
+    }
+
     fn unless_beaten_by(self, other: Self, margin: Real) -> Self {
         if other.left + margin < self.left { other } else { self }
     }
@@ -42,10 +50,8 @@ impl Judged {
 impl Motion<'_> {
     /// Where a stride ends. `walked` is its first trial, if that has been made already.
     pub fn choose(&mut self, stride: &Stride, walked: Option<Trial>) -> Trial {
-        let chosen = match self.best(stride, walked) {
-            Ok(trial) => trial,
-            Err(refused) => self.stop_short(stride, refused),
-        };
+        let best = self.best(stride, walked);
+        let chosen = best.accepted().unwrap_or_else(|| self.stop_short(stride, best.trial));
         // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
         let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
             && !stride.is_advanced_by(chosen.stance.base - stride.from.base);
@@ -57,11 +63,11 @@ impl Motion<'_> {
     }
 
     /// Makes the trials in turn, and keeps the one that ends nearest to the goal. If the rule refuses them
-    /// all, the error is the flat walk.
-    fn best(&mut self, stride: &Stride, walked: Option<Trial>) -> Result<Trial, Trial> {
+    /// all, it gives the flat walk.
+    fn best(&mut self, stride: &Stride, walked: Option<Trial>) -> Judged {
         let (from, whole) = (stride.from, stride.wanted.length_squared());
         if whole == 0.0 {
-            return Err(Trial::at(from));
+            return Judged::refused(Trial::at(from));
         }
         let margin = BETTER * BETTER * whole;
         let walk = |motion: &mut Self, at_steps| {
@@ -77,7 +83,7 @@ impl Motion<'_> {
             // One that slips back or is turned aside has failed, whatever trace it gains.
             let moved = level(best.trial.stance.base - from.base);
             if !stride.is_advanced_by(moved) && (!holds || cosine(moved, stride.wanted) < FACING) {
-                best.left = Real::INFINITY;
+                best = Judged::refused(best.trial);
             }
             flat = walk(self, AtSteps::Stop);
             let margin = if holds { -margin } else { margin };
@@ -88,7 +94,7 @@ impl Motion<'_> {
         {
             best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
         }
-        if best.left.is_finite() { Ok(best.trial) } else { Err(flat) }
+        if best.left.is_finite() { best } else { Judged::refused(flat) }
     }
 
     /// The walk was refused for where it ends. So the capsule goes as far as a slower one would, or stays put.
@@ -97,7 +103,7 @@ impl Motion<'_> {
         let shorter = SHORTER_STRIDES.iter().filter(|_| was_free).find_map(|share| {
             let short = Stride { wanted: stride.wanted * *share, ..*stride };
             let goes_on = |it: &Trial| short.is_advanced_by(it.stance.base - stride.from.base);
-            self.best(&short, None).ok().filter(goes_on)
+            self.best(&short, None).accepted().filter(goes_on)
         });
         if let Some(Trial { stance, ground, .. }) = shorter {
             return Trial { stance, ground, ..refused };
@@ -114,7 +120,7 @@ impl Motion<'_> {
     fn judge(&mut self, trial: Trial, stride: &Stride) -> Judged {
         let gains = (trial.stance.base - stride.from.base).dot(stride.wanted) >= 0.0;
         let Some(trial) = gains.then(|| self.snap(trial, stride)).flatten() else {
-            return Judged { trial, left: Real::INFINITY };
+            return Judged::refused(trial);
         };
         let is_held = !trial.climbed
             || trial.ground.is_some_and(|ground| {

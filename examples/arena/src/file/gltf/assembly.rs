@@ -212,13 +212,14 @@ impl<'a> Assembly<'a> {
 }
 
 fn cut(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let threes = indices.windows(3).enumerate();
+    let threes = indices.windows(3);
     match mode {
         Mode::PointsOrLines => Vec::new(),
         Mode::Triangles => indices.as_chunks().0.to_vec(),
-        Mode::Strip => {
-            threes.map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]]).collect()
-        }
-        Mode::Fan => threes.map(|(_, three)| [indices[0], three[1], three[2]]).collect(),
+        Mode::Strip => threes
+            .enumerate()
+            .map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]])
+            .collect(),
+        Mode::Fan => threes.map(|three| [indices[0], three[1], three[2]]).collect(),
     }
 }
