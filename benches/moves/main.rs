@@ -30,6 +30,7 @@ const LEGS: u64 = 6;
 const REST_TICKS: usize = 600;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    std::env::set_current_dir(arena::file::ROOT)?;
     let mut criterion = Criterion::default()
         .sample_size(10)
         .warm_up_time(Duration::from_millis(50))

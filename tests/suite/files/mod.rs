@@ -5,7 +5,7 @@ mod gltf_geometry;
 mod gltf_sample;
 
 use arena::Level;
-use arena::file::{Import, MOST_BYTES, list, load};
+use arena::file::{Import, MOST_BYTES, ROOT, list, load};
 use rapier3d::prelude::*;
 use std::path::Path;
 
@@ -149,7 +149,7 @@ fn a_found_spawn_has_headroom() {
 fn original_level_files_load() {
     let folder =
         std::env::var_os("SUREFOOT_ORIGINAL_LEVELS").expect("SUREFOOT_ORIGINAL_LEVELS is set");
-    for path in list(Path::new(&folder)).unwrap() {
+    for path in list(&Path::new(ROOT).join(folder)).unwrap() {
         let level = load(&path, &Import::default()).unwrap_or_else(|error| panic!("{error}"));
         let ticks = arena::wander::wander(&level, arena::Driver::Control, Default::default(), 1);
         let grounded = ticks.take(600).filter(|tick| tick.grounded).count();

@@ -96,20 +96,24 @@ pub fn load(path: &Path, import: &Import) -> Result<Level, FileError> {
 
 /// Every level file in the folder that [`LEVELS_VARIABLE`] names, by name; none if it is not set.
 pub fn from_environment() -> Result<Vec<(String, Level)>, FileError> {
-    let Some(folder) = std::env::var_os(LEVELS_VARIABLE).map(PathBuf::from) else {
-        return Ok(Vec::new());
-    };
-    list(&folder)?.iter().map(|path| Ok((name(path), load(path, &Import::default())?))).collect()
+    std::env::var_os(LEVELS_VARIABLE).map_or(Ok(Vec::new()), |folder| load_all(Path::new(&folder)))
 }
 
-/// [`from_environment`], for a test that is pointless without them.
+fn load_all(folder: &Path) -> Result<Vec<(String, Level)>, FileError> {
+    list(folder)?.iter().map(|path| Ok((name(path), load(path, &Import::default())?))).collect()
+}
+
+/// The checkout. Cargo runs a test or a benchmark in its own package's folder, and a user gives paths from here.
+pub const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
+
+/// As [`from_environment`], from [`ROOT`], for a test that is pointless without them.
 ///
 /// # Panics
 /// If there are none, or one cannot be read.
 pub fn for_a_test() -> Vec<(String, Level)> {
-    let levels = from_environment().unwrap_or_else(|error| panic!("{error}"));
-    assert!(!levels.is_empty(), "{LEVELS_VARIABLE} is not set");
-    levels
+    let folder =
+        std::env::var_os(LEVELS_VARIABLE).unwrap_or_else(|| panic!("{LEVELS_VARIABLE} is not set"));
+    load_all(&Path::new(ROOT).join(folder)).unwrap_or_else(|error| panic!("{error}"))
 }
 
 /// The level files in `folder`, in order. There is at least one.
