@@ -3,6 +3,7 @@
 mod sensing;
 mod solidity;
 mod speeds;
+mod trail;
 mod walking;
 
 pub use solidity::check_pairs;
@@ -16,6 +17,7 @@ use oracle::{Capsule, Nearest, V, wide};
 use rapier3d::prelude::*;
 use std::collections::HashSet;
 use surefoot::{CharacterEvent, Support};
+use trail::Trail;
 
 /// A promise that was broken.
 #[derive(Clone, Debug)]
@@ -107,13 +109,10 @@ pub struct Examiner<'a> {
     pub coverage: Coverage,
     /// The last tick's end, and its gap to the fixed level.
     last: Option<(Vector, Real, f64)>,
-    /// Where it has walked since it last jumped, fell, or went down a step.
-    trail: Vec<Vector>,
+    trail: Trail,
     idle_ticks: u32,
     /// The last tick's cue and move, and for how many ticks each move has undone the one before.
     swing: (Vector, V, u32),
-    /// The point that it stood on.
-    foothold: Option<V>,
     /// Outside this, it has fallen off a level that has no shell.
     bounds: Option<Aabb>,
     lost: bool,
@@ -162,10 +161,9 @@ impl<'a> Examiner<'a> {
             is_calm,
             coverage: Coverage::default(),
             last: None,
-            trail: Vec::new(),
+            trail: Trail::default(),
             idle_ticks: 0,
             swing: (Vector::ZERO, V::zeros(), 0),
-            foothold: None,
             bounds: site.shell.is_none().then(|| {
                 let Aabb { mins, maxs } = site.level.bounds();
                 Aabb::new((mins - 20.0).with_y(mins.y), maxs + 20.0)

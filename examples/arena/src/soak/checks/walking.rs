@@ -1,10 +1,10 @@
 //! In a world where nothing moves, it rests, walks on and can walk back.
 
+use super::trail::{Leg, WayOut};
 use super::{Examiner, FaultKind, Sample, Verdict, require};
 use crate::soak::subject::Deed;
 use oracle::{Nearest, wide};
 use rapier3d::prelude::*;
-use surefoot::Mover;
 
 impl Examiner<'_> {
     pub(super) fn check_rest(&mut self, sample: &Sample<'_>) -> Verdict {
@@ -31,31 +31,19 @@ impl Examiner<'_> {
 
     pub(super) fn check_progress(&mut self, world: &PhysicsWorld, sample: &Sample<'_>) -> Verdict {
         let Deed { cue, config, from, to, .. } = *sample.deed;
-        let ground = sample.deed.movement.as_ref().and_then(|made| made.support.ground());
-        let foothold = ground.map(|ground| wide(ground.point));
-        let drop = std::mem::replace(&mut self.foothold, foothold)
-            .zip(foothold)
-            .map(|(old, new)| (old - new).dot(&sample.up));
         let walking = sample.deed.was_grounded && sample.deed.grounded && sample.began_clear();
         let on_foot = walking && !cue.jump && !cue.free && (cue.knock, cue.up) == (None, None);
-        let asked = sample.deed.request.map(|request| sample.level(wide(request)));
-        let (Some(asked), true, None) = (asked, on_foot, config.plane_lock) else {
-            self.trail.clear();
+        let (made, tolerance) = (sample.deed.movement.as_ref(), sample.tolerance as Real);
+        let (Some(request), true, None) = (sample.deed.request, on_foot, config.plane_lock) else {
+            self.trail.restart(made);
             return Ok(());
         };
-        let level = sample.level(sample.moved);
-        let steepness = f64::from(config.slope_limit).tan();
-        let went_down_a_step = sample.deed.movement.as_ref().is_none_or(|made| made.stepped < 0.0)
-            || drop.is_some_and(|drop| {
-                drop > f64::from(config.step_height) + level.norm() * steepness + sample.tolerance
-            });
-        if went_down_a_step
-            || -sample.moved.dot(&sample.up) > level.norm() * steepness + sample.tolerance
-        {
-            self.trail.clear();
-        } else if level.norm() > sample.tolerance {
-            self.trail.push(from);
+        match made {
+            Some(made) => self.trail.follow(&config, Leg { from, request }, to, made, tolerance),
+            None => self.trail.restart(None),
         }
+        let (asked, level) = (sample.level(wide(request)), sample.level(sample.moved));
+        let steepness = f64::from(config.slope_limit).tan();
         if asked.norm() < sample.tolerance || level.dot(&asked) >= 0.1 * asked.norm_squared() {
             return Ok(());
         }
@@ -80,32 +68,13 @@ impl Examiner<'_> {
         };
         require(near.iter().any(blocks), FaultKind::Stall, || format!("near {near:?}"))?;
 
-        let far = |place: &Vector| (*place - to).reject_from(config.up).length() > config.radius;
-        let Some(start) = self.trail.iter().rposition(far) else { return Ok(()) };
-        let trail = std::mem::take(&mut self.trail);
-        self.coverage.dead_ends += 1;
-        require(can_walk_out(world, sample.deed, &trail[start..]), FaultKind::Trapped, || {
-            format!("it came by {:?}", &trail[start..])
-        })
+        match self.trail.leave(world, sample.deed, tolerance) {
+            WayOut::Found => self.coverage.dead_ends += 1,
+            WayOut::NotOwed => {}
+            WayOut::Missing(places) => {
+                return Err((FaultKind::Trapped, format!("it came by {places:?}")));
+            }
+        }
+        Ok(())
     }
-}
-
-/// Tries the way back along `trail`, and then sixteen headings.
-fn can_walk_out(world: &PhysicsWorld, deed: &Deed, trail: &[Vector]) -> bool {
-    let (config, queries) = (deed.config, world.query_pipeline());
-    let mover = Mover::new(config).expect("it has moved");
-    let level = |v: Vector| v.reject_from(config.up);
-    let gets_out = |way: Vector| {
-        let request = (level(way).normalize_or_zero() - 0.1 * config.up) * (0.45 * config.radius);
-        let walk = |feet: Vector, _| {
-            feet + mover.move_by(&queries, feet, request).expect("a short move").translation
-        };
-        level((0..6).fold(deed.to, walk) - deed.to).length() > 0.5 * config.radius
-    };
-    let heading = |i: u8| {
-        let turn =
-            Rotation::from_axis_angle(config.up, Real::from(i) * std::f32::consts::FRAC_PI_8);
-        turn * config.up.any_orthonormal_vector()
-    };
-    trail.iter().map(|place| *place - deed.to).chain((0..16).map(heading)).any(gets_out)
 }

@@ -1,0 +1,181 @@
+//! The way by which a capsule walked to where it is, and whether it can walk out again.
+
+use crate::soak::subject::Deed;
+use rapier3d::prelude::*;
+use surefoot::{Movement, Mover, MoverConfig};
+
+/// Radii. The mover walks a longer move in pieces.
+const STRIDE: Real = 0.5;
+/// Radii. In a move this short, the steepest slope goes down by less than any step that matters.
+const CREEP: Real = 0.002;
+
+/// One move on foot.
+#[derive(Clone, Copy, Debug)]
+pub struct Leg {
+    pub from: Vector,
+    pub request: Vector,
+}
+
+/// Where it has walked since it last jumped, fell, or went down a step.
+#[derive(Debug, Default)]
+pub struct Trail {
+    legs: Vec<Leg>,
+    /// The point that it stood on.
+    foothold: Option<Vector>,
+}
+
+/// What came of trying to leave a dead end.
+pub enum WayOut {
+    Found,
+    /// It did not walk there, so it need not be able to walk out.
+    NotOwed,
+    /// With the places that it came by.
+    Missing(Vec<Vector>),
+}
+
+impl Trail {
+    /// It was not on foot, and now stands as `made` says.
+    pub fn restart(&mut self, made: Option<&Movement>) {
+        self.legs.clear();
+        self.foothold = made.and_then(foothold_of);
+    }
+
+    /// Takes in a move on foot.
+    pub fn follow(
+        &mut self,
+        config: &MoverConfig,
+        leg: Leg,
+        to: Vector,
+        made: &Movement,
+        tolerance: Real,
+    ) {
+        let moved = to - leg.from;
+        let footholds = [std::mem::replace(&mut self.foothold, foothold_of(made)), self.foothold];
+        let slope = slope(config, moved, tolerance);
+        if made.stepped < 0.0
+            || -moved.dot(config.up) > slope
+            || is_too_deep(config, footholds, slope)
+        {
+            self.legs.clear();
+        } else if moved.reject_from(config.up).length() > tolerance {
+            self.legs.push(leg);
+        }
+    }
+
+    /// Tries to walk out from where `deed` ended, if it came from a radius away or more.
+    pub fn leave(&mut self, world: &PhysicsWorld, deed: &Deed, tolerance: Real) -> WayOut {
+        let walker = Walker { world, config: deed.config, end: deed.to };
+        let Some(legs) = walker.last_radius(&self.legs).map(<[Leg]>::to_vec) else {
+            return WayOut::NotOwed;
+        };
+        self.legs.clear();
+        if walker.can_walk_out(&legs) {
+            return WayOut::Found;
+        }
+        match walker.last_radius(&walker.in_strides(&legs, tolerance).legs) {
+            Some(strides) if walker.can_walk_out(strides) => WayOut::Found,
+            Some(strides) => WayOut::Missing(strides.iter().map(|it| it.from).collect()),
+            None => WayOut::NotOwed,
+        }
+    }
+}
+
+fn foothold_of(made: &Movement) -> Option<Vector> {
+    made.support.ground().map(|ground| ground.point)
+}
+
+/// The most that a walkable slope goes down in a move.
+fn slope(config: &MoverConfig, moved: Vector, tolerance: Real) -> Real {
+    moved.reject_from(config.up).length() * config.slope_limit.tan() + tolerance
+}
+
+/// Whether the foothold fell by more than a step, beside what the `slope` explains.
+fn is_too_deep(config: &MoverConfig, [before, after]: [Option<Vector>; 2], slope: Real) -> bool {
+    let drop = before.zip(after).map(|(before, after)| (before - after).dot(config.up));
+    drop.is_some_and(|drop| drop > config.step_height + slope)
+}
+
+struct Walker<'a> {
+    world: &'a PhysicsWorld,
+    config: MoverConfig,
+    /// The dead end.
+    end: Vector,
+}
+
+impl Walker<'_> {
+    fn level(&self, v: Vector) -> Vector {
+        v.reject_from(self.config.up)
+    }
+
+    fn go(&self, feet: Vector, request: Vector) -> Movement {
+        let mover = Mover::new(self.config).expect("it has moved");
+        mover.move_by(&self.world.query_pipeline(), feet, request).expect("it was asked before")
+    }
+
+    /// Whether a stride falls, or goes down a ledge that is higher than a step, as a creep shows: a longer move allows so much for the slope
+    /// that it can hide either.
+    fn goes_down(&self, stride: Leg, tolerance: Real) -> bool {
+        let way = self.level(stride.request);
+        let count = (way.length() / (CREEP * self.config.radius)).ceil().max(1.0);
+        let request = way / count;
+        // A fall that only follows a walkable slope is none.
+        let snap = self.config.snap_distance.max(way.length() * self.config.slope_limit.tan());
+        let creeper = Self { config: self.config.with_snap_distance(snap), ..*self };
+        let (mut feet, mut foothold) = (stride.from, None);
+        (0..count as u32).any(|_| {
+            let made = creeper.go(feet, request);
+            let footholds = [std::mem::replace(&mut foothold, foothold_of(&made)), foothold];
+            feet += made.translation;
+            !made.is_grounded()
+                || is_too_deep(
+                    &self.config,
+                    footholds,
+                    slope(&self.config, made.translation, tolerance),
+                )
+        })
+    }
+
+    fn last_radius<'l>(&self, legs: &'l [Leg]) -> Option<&'l [Leg]> {
+        let is_far = |leg: &Leg| self.level(leg.from - self.end).length() > self.config.radius;
+        legs.iter().rposition(is_far).map(|start| &legs[start..])
+    }
+
+    /// The same walk, stride by stride. A move that begins and ends on the ground may have fallen in between,
+    /// or gone up one step and down another.
+    fn in_strides(&self, legs: &[Leg], tolerance: Real) -> Trail {
+        let mut trail = Trail::default();
+        let ends = legs[1..].iter().map(|leg| leg.from).chain([self.end]);
+        for (leg, end) in legs.iter().zip(ends) {
+            let count = (self.level(leg.request).length() / (STRIDE * self.config.radius)) as u32;
+            let (request, mut feet) = (leg.request / (count + 1) as Real, leg.from);
+            for _ in 0..=count {
+                let (stride, made) = (Leg { from: feet, request }, self.go(feet, request));
+                feet += made.translation;
+                match self.goes_down(stride, tolerance) {
+                    true => trail.restart(Some(&made)),
+                    false => trail.follow(&self.config, stride, feet, &made, tolerance),
+                }
+            }
+            // Another way than the one that it took excuses nothing.
+            if feet.distance(end) > 0.1 * self.config.radius {
+                return Trail { legs: legs.to_vec(), foothold: None };
+            }
+        }
+        trail
+    }
+
+    /// Tries the way to each place that it came by, and then sixteen headings.
+    fn can_walk_out(&self, legs: &[Leg]) -> bool {
+        let MoverConfig { up, radius, .. } = self.config;
+        let gets_out = |way: Vector| {
+            let request = (self.level(way).normalize_or_zero() - 0.1 * up) * (0.45 * radius);
+            let walk = |feet: Vector, _| feet + self.go(feet, request).translation;
+            self.level((0..6).fold(self.end, walk) - self.end).length() > 0.5 * radius
+        };
+        let heading = |i: u8| {
+            Rotation::from_axis_angle(up, Real::from(i) * std::f32::consts::FRAC_PI_8)
+                * up.any_orthonormal_vector()
+        };
+        legs.iter().map(|leg| leg.from - self.end).chain((0..16).map(heading)).any(gets_out)
+    }
+}
