@@ -16,7 +16,7 @@ pub struct Leg {
     pub request: Vector,
 }
 
-/// Where it has walked since it last jumped, fell, or went down a step.
+/// Where it has walked since it last jumped, fell, went down a step or was pushed out of something.
 #[derive(Debug, Default)]
 pub struct Trail {
     legs: Vec<Leg>,
@@ -53,6 +53,7 @@ impl Trail {
         let footholds = [std::mem::replace(&mut self.foothold, foothold_of(made)), self.foothold];
         let slope = slope(config, moved, tolerance);
         if made.stepped < 0.0
+            || made.pushed_out.length() > 2.0 * config.skin
             || -moved.dot(config.up) > slope
             || is_too_deep(config, footholds, slope)
         {
@@ -74,6 +75,10 @@ impl Trail {
         }
         match walker.last_radius(&walker.in_strides(&legs, tolerance).legs) {
             Some(strides) if walker.can_walk_out(strides) => WayOut::Found,
+            // It was put in a gap that no walk can enter, and has left that.
+            Some([first, ..]) if walker.lacks_skin(first.from) && !walker.lacks_skin(deed.to) => {
+                WayOut::NotOwed
+            }
             Some(strides) => WayOut::Missing(strides.iter().map(|it| it.from).collect()),
             None => WayOut::NotOwed,
         }
@@ -112,7 +117,7 @@ impl Walker<'_> {
         mover.move_by(&self.world.query_pipeline(), feet, request).expect("it was asked before")
     }
 
-    /// Whether a stride falls, or goes down a ledge that is higher than a step, as a creep shows: a longer move allows so much for the slope
+    /// Whether a stride falls, or drops off a ledge, as a creep shows: a longer move allows so much for the slope
     /// that it can hide either.
     fn goes_down(&self, stride: Leg, tolerance: Real) -> bool {
         let way = self.level(stride.request);
@@ -127,12 +132,19 @@ impl Walker<'_> {
             let footholds = [std::mem::replace(&mut foothold, foothold_of(&made)), foothold];
             feet += made.translation;
             !made.is_grounded()
+                || made.stepped < -tolerance
                 || is_too_deep(
                     &self.config,
                     footholds,
                     slope(&self.config, made.translation, tolerance),
                 )
         })
+    }
+
+    fn lacks_skin(&self, feet: Vector) -> bool {
+        let (made, trace) = (self.go(feet, Vector::ZERO), 0.02 * self.config.skin);
+        made.pushed_out.length() > trace
+            || made.touches().iter().any(|it| it.gap < self.config.skin - trace)
     }
 
     fn last_radius<'l>(&self, legs: &'l [Leg]) -> Option<&'l [Leg]> {
