@@ -52,11 +52,14 @@ impl Examiner<'_> {
         let mut near = self.site.survey.fixed.within(sample.end, reach);
         near.extend(self.site.survey.fixed.within(sample.end.shifted(-sample.moved), reach));
         // Where the walk would end, on the steepest slope that it may take.
-        let goal =
-            sample.end.shifted(asked + sample.up * (asked.norm() * steepness) - sample.moved);
+        let climb = asked + sample.up * (asked.norm() * steepness);
+        let goal = sample.end.shifted(climb - sample.moved);
         near.extend(self.site.survey.fixed.within(goal, reach));
         // On a curved face, the nearest point can be walkable and that just ahead too steep.
-        near.extend(self.site.survey.fixed.within(sample.end.shifted(0.1 * asked), reach));
+        let tenth = sample.end.shifted(0.1 * climb - sample.moved);
+        for ahead in [sample.end.shifted(0.1 * asked), tenth] {
+            near.extend(self.site.survey.fixed.within(ahead, reach));
+        }
         let height = |part: &Nearest| part.point.dot(&sample.up);
         let step_top =
             near.iter().map(height).fold(f64::MAX, f64::min) + f64::from(config.step_height);
