@@ -20,6 +20,8 @@ fn bad_gltf_files_get_a_message_with_the_file_and_the_cause() {
         ("/buffers/0/byteLength", json!(600), "truncated"),
         ("/bufferViews/0/byteStride", json!(4), "stride"),
         ("/asset/version", json!("1.0"), "glTF 1.0"),
+        ("/asset/minVersion", json!("2.9"), "glTF 2.9"),
+        ("/accessors/1/normalized", json!(true), "normalized"),
     ] {
         Sample::square().with(pointer, value).assert_refused(cause);
     }
@@ -55,6 +57,8 @@ fn what_may_change_geometry_and_is_not_read_is_refused_by_name() {
             json!(["KHR_materials_displacement"]),
             "KHR_materials_displacement",
         ),
+        ("/extensionsRequired", json!(["VENDOR_blendshapes"]), "VENDOR_blendshapes"),
+        ("/extensionsRequired", json!(["VENDOR_materials_displace"]), "VENDOR_materials_displace"),
         ("/extensionsUsed", json!(["CESIUM_RTC"]), "CESIUM_RTC"),
         ("/extensionsUsed", json!(["OMI_physics_shape"]), "OMI_physics_shape"),
         ("/nodes/0/externalAsset", json!(0), "externalAsset"),
@@ -101,6 +105,27 @@ fn a_small_file_cannot_ask_for_endless_work() {
         .with("/nodes", json!(vec![json!({ "mesh": 0 }); 10_000]))
         .with("/scenes/0/nodes", json!((0..10_000).collect::<Vec<_>>()))
         .assert_refused("limit");
+}
+
+#[test]
+fn a_small_file_cannot_ask_for_gigabytes() {
+    let mut strip = Sample::square().with("/meshes/0/primitives/0/mode", json!(5));
+    strip.json["accessors"][1] =
+        json!({ "componentType": UNSIGNED_BYTE, "count": 250_000_000, "type": "SCALAR" });
+    let refusal =
+        allocation_counter::measure(|| strip.assert_refused("limit of 4000000 triangles"));
+    assert!(refusal.bytes_max < 1 << 20, "{refusal:?}");
+
+    let nodes =
+        format!(r#"{{"asset":{{"version":"2.0"}},"nodes":[{}{{}}]}}"#, "{},".repeat(1_000_000));
+    assert_refused(load_one("nodes.gltf", nodes), "nodes.gltf", "limit of 1000000 objects");
+}
+
+#[test]
+fn no_spawn_is_looked_for_among_more_triangles_than_a_move_can_bear() {
+    let mut sample = Sample::square();
+    let places = sample.zeros("VEC3", 11_000);
+    sample.instanced(json!({ "TRANSLATION": places })).assert_refused("give --spawn");
 }
 
 #[test]

@@ -142,7 +142,17 @@ fn a_skinned_mesh_follows_its_joints_and_not_its_node() {
         .with("/nodes/0/children", json!([1, bones[0], bones[1]]))
         .with("/skins", json!([{ "joints": bones }]));
     sample.assert_is_the_square();
-    sample.with("/nodes/1/skin", json!(0)).assert_measures(25.0, [1.0, 4.0, 3.0], [6.0, 4.0, 8.0]);
+    let skinned = sample.with("/nodes/1/skin", json!(0));
+    skinned.assert_measures(25.0, [1.0, 4.0, 3.0], [6.0, 4.0, 8.0]);
+
+    let scaled = |scale: [i8; 3]| {
+        let set = |sample: Sample, bone: &usize| {
+            sample.with(&format!("/nodes/{bone}/scale"), json!(scale))
+        };
+        bones.iter().fold(skinned.clone(), set)
+    };
+    scaled([0, 0, 0]).assert_refused("no faces");
+    assert!(triangles(&scaled([-5, 5, 5]).load().unwrap()).all(|it| it.scaled_normal().y > 0.0));
 }
 
 #[test]
@@ -163,6 +173,11 @@ fn a_hidden_node_is_left_out_with_all_below_it() {
             .assert_is_the_square();
     }
     Sample::square().with("/nodes/1/scale", json!([4, 0, 6])).assert_is_the_square();
+    let turn = json!([0.1, 0.5, 0.7, 0.5]);
+    let line = Sample::square()
+        .with("/nodes/0/scale", json!([1, 0, 0]))
+        .with("/nodes/0/rotation", turn.clone());
+    line.with("/nodes/1/rotation", turn).assert_refused("no faces");
 }
 
 #[test]

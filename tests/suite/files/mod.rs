@@ -64,6 +64,7 @@ fn obj_files_as_tools_save_them_give_the_same_level() {
             )
             .into(),
         ),
+        ("backslash.obj", CLEAN.replace("f 3 2 8 7", "g walls\\\nf 3 2 8 7").into()),
         ("degenerate.obj", format!("{CLEAN}f 1 1 2\nf 1 2 2 1\nl 1 2\n").into()),
         (
             "loose.obj",
@@ -90,6 +91,14 @@ fn bad_obj_files_get_a_message_with_the_file_and_the_cause() {
         ("just some words".into(), "no faces"),
         (CLEAN[..CLEAN.len() - 5].into(), "truncated"),
         (format!("{CLEAN}v 1 2"), "line 11"),
+        (format!("{CLEAN}f //1 //1 //1"), "line 11: a corner"),
+        (format!("{CLEAN}f 1 2 /3"), "line 11: a corner"),
+        (format!("{CLEAN}f 1 2 3 \\"), "truncated"),
+        (format!("{CLEAN}surf 0 1 0 1 1 2 3 4"), "free-form"),
+        (
+            format!("{CLEAN}{}", format!("f {}\n", "1 2 ".repeat(5000)).repeat(11)),
+            "thousands of corners",
+        ),
         (format!("{CLEAN}f 1 2 9"), "out of range"),
         (format!("{CLEAN}f 1 2 0"), "out of range"),
         (format!("{CLEAN}f 1 2 -99"), "out of range"),
@@ -102,6 +111,9 @@ fn bad_obj_files_get_a_message_with_the_file_and_the_cause() {
         assert_refused(load_one("bad.obj", text), "bad.obj", cause);
     }
     assert_refused(load_one("level.fbx", CLEAN), "level.fbx", "must end in");
+
+    let import = Import { scale: f64::NAN, ..Import::default() };
+    assert_refused(load_files(&[("a.obj", CLEAN.as_bytes())], &import), "a.obj", "scale");
 
     let huge = tempfile::Builder::new().suffix(".obj").tempfile().unwrap();
     huge.as_file().set_len(MOST_BYTES + 1).unwrap();

@@ -58,7 +58,7 @@ pub struct Import {
     /// a floor with headroom]
     #[arg(long, value_name = "X,Y,Z", value_parser = spawn::parse, allow_hyphen_values = true, requires = "level")]
     pub spawn: Option<Vector>,
-    /// Load a glTF file's meshes even if it has an extension that may change them, and is not read
+    /// Load a file's meshes even if it has an extension or a surface that is not read, and may change them
     #[arg(long, requires = "level")]
     pub ignore_unsupported: bool,
 }
@@ -72,8 +72,12 @@ impl Default for Import {
 fn parse_scale(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
-        .filter(|scale: &f64| scale.is_finite() && *scale > 0.0)
+        .filter(|it| is_scale(*it))
         .ok_or_else(|| "expected a number above zero".into())
+}
+
+fn is_scale(scale: f64) -> bool {
+    scale.is_finite() && scale > 0.0
 }
 
 fn extension(path: &Path) -> String {
@@ -83,7 +87,8 @@ fn extension(path: &Path) -> String {
 /// Reads a level as one fixed triangle mesh, with at least one spawn.
 pub fn load(path: &Path, import: &Import) -> Result<Level, FileError> {
     let mesh = match extension(path).as_str() {
-        "obj" => read(path).and_then(|bytes| obj::parse(&text(&bytes))),
+        _ if !is_scale(import.scale) => Err("the scale must be a number above zero".into()),
+        "obj" => read(path).and_then(|bytes| obj::parse(&text(&bytes), import)),
         "gltf" | "glb" => read(path).and_then(|bytes| gltf::parse(&bytes, path, import)),
         _ => Err("not a level file: the name must end in .obj, .gltf or .glb".into()),
     };

@@ -1,14 +1,20 @@
 //! Wavefront OBJ.
 
+use super::Import;
 use super::mesh::{Mesh, Point};
 use std::io::Cursor;
 use tobj::{LoadError, LoadOptions};
 
 /// Cutting a face takes time that grows with the square of its corners.
 const MOST_CORNERS: usize = 10_000;
+/// The sum of those squares.
+const MOST_CUTTING: u64 = 10 * (MOST_CORNERS as u64).pow(2);
 
-pub(super) fn parse(text: &str) -> Result<Mesh, String> {
-    let text = geometry_only(text)?;
+const FREE_FORM: &str = "a free-form surface (`surf`) is not supported; export it as polygons, or give \
+                         --ignore-unsupported to load the faces alone";
+
+pub(super) fn parse(text: &str, import: &Import) -> Result<Mesh, String> {
+    let text = geometry_only(text, import)?;
     let mut reader = Cursor::new(&text);
     let loaded =
         tobj::load_obj_buf(&mut reader, &LoadOptions::default(), |_| Ok(Default::default()));
@@ -43,37 +49,63 @@ pub(super) fn parse(text: &str) -> Result<Mesh, String> {
 
 /// Keeps positions and faces, each on the line where it ends. A collider needs nothing else, so
 /// nothing else that a tool wrote can make the file fail.
-fn geometry_only(text: &str) -> Result<String, String> {
+fn geometry_only(text: &str, import: &Import) -> Result<String, String> {
     let mut kept = String::with_capacity(text.len());
-    let mut statement = String::new();
+    let (mut statement, mut faces) = (String::new(), Faces::default());
     for (number, line) in (1..).zip(text.lines()) {
         let line = line.split('#').next().unwrap_or_default().trim_end();
         let continued = line.strip_suffix('\\');
         statement.extend([continued.unwrap_or(line), " "]);
-        if continued.is_none() {
+        let keyword = statement.split_whitespace().next();
+        // A name or a Windows path may end in a backslash too.
+        if continued.is_none() || !matches!(keyword, Some("v" | "f")) {
             let words: Vec<&str> = statement.split_whitespace().collect();
+            let blame = |cause| format!("line {number}: {cause}");
             match words[..] {
                 ["v", ..] => kept += &words[..words.len().min(4)].join(" "),
-                ["f", ..] if words.len() < 4 => {
-                    return Err(format!(
-                        "line {number}: a face has fewer than three corners; is the file truncated?"
-                    ));
+                ["f", ref corners @ ..] => kept += &faces.take(corners).map_err(blame)?,
+                ["surf", ..] if !import.ignore_unsupported => {
+                    return Err(blame(FREE_FORM.into()));
                 }
-                ["f", ..] if words.len() > MOST_CORNERS + 1 => {
-                    return Err(format!(
-                        "line {number}: a face is over the limit of {MOST_CORNERS} corners"
-                    ));
-                }
-                ["f", ..] => kept.extend(
-                    words.iter().flat_map(|word| [word.split('/').next().unwrap_or(word), " "]),
-                ),
                 _ => {}
             }
             statement.clear();
         }
         kept.push('\n');
     }
-    Ok(kept)
+    if statement.is_empty() {
+        Ok(kept)
+    } else {
+        Err("its last line goes on; is the file truncated?".into())
+    }
+}
+
+/// What the faces so far will cost.
+#[derive(Default)]
+struct Faces {
+    triangles: usize,
+    cutting: u64,
+}
+
+impl Faces {
+    /// The statement of one more, with only the indices of its vertices.
+    fn take(&mut self, corners: &[&str]) -> Result<String, String> {
+        let indices = corners.iter().map(|word| word.split('/').next().unwrap_or(word));
+        if corners.len() < 3 {
+            return Err("a face has fewer than three corners; is the file truncated?".into());
+        } else if indices.clone().any(str::is_empty) {
+            return Err("a corner of a face names no vertex".into());
+        }
+        self.triangles += corners.len() - 2;
+        self.cutting += (corners.len() as u64).pow(2);
+        Mesh::default().check_room(0, self.triangles)?;
+        if corners.len() > MOST_CORNERS {
+            return Err(format!("a face is over the limit of {MOST_CORNERS} corners"));
+        } else if self.cutting > MOST_CUTTING {
+            return Err("too many faces have thousands of corners; export it as triangles".into());
+        }
+        Ok(["f"].into_iter().chain(indices).flat_map(|word| [word, " "]).collect())
+    }
 }
 
 /// By ear clipping, since a fan folds over on a concave face. A face with no area gets a fan.

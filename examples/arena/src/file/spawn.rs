@@ -8,6 +8,9 @@ use surefoot::{Mover, MoverConfig};
 
 /// The most triangles that are tried as a floor.
 const TRIES: usize = 400;
+/// A try costs as much as there are triangles around the capsule. These are the most for one, and for all.
+const MOST_AROUND: usize = 20_000;
+const MOST_WORK: usize = 400_000;
 
 /// Three numbers, apart by commas or spaces.
 pub(super) fn parse(text: &str) -> Result<Vector, String> {
@@ -96,11 +99,16 @@ fn find_floors(level: &Level) -> Vec<Vector> {
             })
             .collect();
         let mut random = fastrand::Rng::with_seed(0);
+        let mut work = 0;
         let pick = |_| {
             let area = random.f64() * total;
             let (_, triangle) = floors.get(floors.partition_point(|(sum, _)| *sum < area))?;
             let (reach, share) = (random.f32().sqrt(), random.f32());
-            room_at(triangle.a.lerp(triangle.b.lerp(triangle.c, share), reach))
+            let floor = triangle.a.lerp(triangle.b.lerp(triangle.c, share), reach);
+            let around = Aabb::from_half_extents(floor + Vector::Y, Vector::ONE + 0.1);
+            let count = mesh.bvh().intersect_aabb(&around).take(MOST_AROUND + 1).count();
+            work += count;
+            room_at(Some(floor).filter(|_| count <= MOST_AROUND && work <= MOST_WORK)?)
         };
         let mut places: Vec<_> = (0..TRIES).filter_map(pick).collect();
         places.sort_by_key(|(open, room, _)| std::cmp::Reverse((*open, *room)));

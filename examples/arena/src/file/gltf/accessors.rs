@@ -34,8 +34,11 @@ impl<'a> Accessors<'a> {
     }
 
     pub fn indices(&mut self, id: Id<Accessor>) -> Result<Vec<u32>, String> {
-        let Whole(code) = id.of(&self.document.accessors)?.component_type;
-        Component::of_an_index(code).map_err(id.blame())?;
+        let accessor = id.of(&self.document.accessors)?;
+        Component::of_an_index(accessor.component_type.0).map_err(id.blame())?;
+        if accessor.normalized {
+            return Err(format!("{id}: indices cannot be normalized"));
+        }
         Ok(self.array(id)?.indices().collect())
     }
 

@@ -18,6 +18,26 @@ struct Part {
     length: usize,
 }
 
+/// What its joints do to one vertex.
+#[derive(Clone, Copy, Default)]
+struct Blend {
+    /// Of the weighted points, and of the weights: rounded ones do not come to one.
+    sum: DVec3,
+    weight: f64,
+    /// Negative if they mostly mirror it.
+    handedness: f64,
+    is_shown: bool,
+}
+
+impl Blend {
+    fn add(&mut self, joint: &DMat4, point: DVec3, weight: f64) {
+        self.sum += joint.transform_point3(point) * weight;
+        self.weight += weight;
+        self.handedness += if joint.determinant() < 0.0 { -weight } else { weight };
+        self.is_shown |= !hides(joint);
+    }
+}
+
 pub struct Assembly<'a> {
     document: &'a Document,
     hierarchy: &'a Hierarchy<'a>,
@@ -71,6 +91,11 @@ impl<'a> Assembly<'a> {
             return Ok(None);
         };
         let length = positions.len();
+        if primitive.extensions.draco.is_none() {
+            let listed = primitive.indices.map(|id| id.of(&self.document.accessors)).transpose()?;
+            let corners = listed.map_or(length, |accessor| accessor.count.0);
+            self.mesh.check_room(0, triangle_count(primitive.mode, corners))?;
+        }
         let triangles = match (&primitive.extensions.draco, primitive.indices) {
             (Some(draco), _) => self.accessors.stream(draco.buffer_view)?.triangles.clone(),
             (None, Some(id)) => cut(primitive.mode, &self.accessors.indices(id)?),
@@ -121,7 +146,7 @@ impl<'a> Assembly<'a> {
         let unbinding =
             skin.inverse_bind_matrices.map(|id| self.accessors.array::<16>(id)).transpose()?;
         let hierarchy = self.hierarchy;
-        let carry = |joint: usize, point: DVec3| -> Result<DVec3, String> {
+        let transform_of = |joint: usize| -> Result<DMat4, String> {
             let has_matrix = unbinding.as_ref().is_none_or(|matrices| joint < matrices.len());
             let node = skin
                 .joints
@@ -131,10 +156,9 @@ impl<'a> Assembly<'a> {
             let unbind = unbinding
                 .as_ref()
                 .map_or(DMat4::IDENTITY, |matrices| DMat4::from_cols_array(&matrices.at(joint)));
-            Ok(hierarchy.transform(*node)?.transform_point3(unbind.transform_point3(point)))
+            Ok(hierarchy.transform(*node)? * unbind)
         };
-        // Each sum of weighted points, with the sum of its weights: rounded ones do not come to one.
-        let mut sums = vec![(DVec3::ZERO, 0.0); part.points.len()];
+        let mut blends = vec![Blend::default(); part.points.len()];
         for set in 0.. {
             let Some(joints) =
                 self.accessors.attribute::<4>(primitive, &format!("JOINTS_{set}"))?
@@ -146,20 +170,29 @@ impl<'a> Assembly<'a> {
             let (joints, weights) =
                 (joints.of_length(part.length)?, weights.of_length(part.length)?);
             self.steps.spend(1 + part.points.len())?;
-            for ((sum, total), (point, source)) in
-                sums.iter_mut().zip(part.points.iter().zip(&part.sources))
+            for (blend, (point, source)) in
+                blends.iter_mut().zip(part.points.iter().zip(&part.sources))
             {
                 let pulls = joints.at(*source).into_iter().zip(weights.at(*source));
                 for (joint, weight) in pulls.filter(|(_, weight)| *weight != 0.0) {
-                    *sum += carry(joint as usize, *point)? * weight;
-                    *total += weight;
+                    blend.add(&transform_of(joint as usize)?, *point, weight);
                 }
             }
         }
-        if sums.iter().any(|(_, total)| *total == 0.0) {
+        if blends.iter().any(|blend| blend.weight == 0.0) {
             return Err("a skinned vertex has no weight on any joint".into());
         }
-        part.points = sums.into_iter().map(|(sum, total)| sum / total).collect();
+        part.points = blends.iter().map(|blend| blend.sum / blend.weight).collect();
+        part.triangles.retain_mut(|triangle| {
+            let corners = triangle.map(|index| blends[index as usize]);
+            if corners.iter().map(|blend| blend.handedness).sum::<f64>() < 0.0 {
+                triangle.swap(1, 2);
+            }
+            corners.iter().any(|blend| blend.is_shown)
+        });
+        if part.triangles.is_empty() {
+            part.points.clear();
+        }
         Ok(())
     }
 
@@ -195,10 +228,7 @@ impl<'a> Assembly<'a> {
     }
 
     fn place(&mut self, part: &Part, transform: DMat4) -> Result<(), String> {
-        // A scale of zero hides a node. Its triangles would be a point or a line to walk into.
-        let [x, y, z] =
-            [transform.x_axis, transform.y_axis, transform.z_axis].map(|axis| axis.truncate());
-        if [x.cross(y), y.cross(z), z.cross(x)] == [DVec3::ZERO; 3] {
+        if hides(&transform) {
             return Ok(());
         }
         // The search for a spawn goes by the fronts of the triangles, which a mirror would swap.
@@ -208,6 +238,26 @@ impl<'a> Assembly<'a> {
             part.points.iter().map(|point| transform.transform_point3(*point).to_array()).collect(),
             part.triangles.iter().map(turn).collect(),
         )
+    }
+}
+
+/// A scale of zero hides a node. Its triangles would be a point or a line to walk into.
+fn hides(transform: &DMat4) -> bool {
+    let [x, y, z] =
+        [transform.x_axis, transform.y_axis, transform.z_axis].map(|axis| axis.truncate());
+    // Between two rotations, a line keeps a width of rounding.
+    let is_flat = |(a, b): (DVec3, DVec3)| {
+        let trace = 1e-14 * a.length() * b.length();
+        trace.is_finite() && a.cross(b).length() <= trace
+    };
+    [(x, y), (y, z), (z, x)].into_iter().all(is_flat)
+}
+
+fn triangle_count(mode: Mode, corners: usize) -> usize {
+    match mode {
+        Mode::PointsOrLines => 0,
+        Mode::Triangles => corners / 3,
+        Mode::Strip | Mode::Fan => corners.saturating_sub(2),
     }
 }
 

@@ -20,9 +20,15 @@ use schema::{Document, Preamble};
 use serde::de::DeserializeOwned;
 use std::path::Path;
 
+/// An empty object is three bytes of a file, and some hundreds once it is read.
+const MOST_OBJECTS: usize = 1_000_000;
+
 pub(super) fn parse(bytes: &[u8], path: &Path, import: &Import) -> Result<Mesh, String> {
     let (json, blob) = if bytes.starts_with(b"glTF") { chunks(bytes)? } else { (bytes, None) };
     let json = super::text(json);
+    if json.bytes().filter(|byte| *byte == b'{').count() > MOST_OBJECTS {
+        return Err(format!("its JSON is over the limit of {MOST_OBJECTS} objects"));
+    }
     let preamble: Preamble = from_json(&json)?;
     support::check_version(&preamble)?;
     let document: Document = from_json(&json)?;

@@ -1,6 +1,6 @@
 //! Which versions and extensions can be read truly.
 
-use super::schema::{Document, Preamble};
+use super::schema::{Asset, Document, Preamble};
 
 const HONOURED: [&str; 7] = [
     "EXT_mesh_gpu_instancing",
@@ -26,8 +26,8 @@ const ALTERING: [&str; 10] = [
     "WEB3D_quantized_attributes",
 ];
 
-/// An extension is named VENDOR_scope_feature. Those whose scope starts so leave a scene at rest as it is.
-const HARMLESS_SCOPES: [&str; 17] = [
+/// An extension is named VENDOR_scope_feature. Those of these scopes, or their plurals, leave a scene at rest as it is.
+const HARMLESS_SCOPES: [&str; 18] = [
     "animation",
     "audio",
     "blend",
@@ -35,6 +35,7 @@ const HARMLESS_SCOPES: [&str; 17] = [
     "instance_features",
     "interactivity",
     "light",
+    "lightmap",
     "lod",
     "material",
     "mesh_features",
@@ -51,9 +52,13 @@ const WAY_OUT: &str =
     "export the file without it, or give --ignore-unsupported to load the meshes as they are";
 
 pub fn check_version(preamble: &Preamble) -> Result<(), String> {
-    match preamble.asset.version.split('.').next() {
-        Some("2") => Ok(()),
-        _ => Err(format!("this is glTF {}, and only version 2 is read", preamble.asset.version)),
+    let Asset { version, min_version } = &preamble.asset;
+    match (version.split('.').next(), min_version.as_deref()) {
+        (Some("2"), None | Some("2.0" | "2.1")) => Ok(()),
+        (Some("2"), Some(least)) => {
+            Err(format!("it needs a reader of glTF {least}, and this reads up to 2.1"))
+        }
+        _ => Err(format!("this is glTF {version}, and only version 2 is read")),
     }
 }
 
@@ -62,7 +67,11 @@ pub fn check_extensions(preamble: &Preamble) -> Result<(), String> {
     let Preamble { extensions_used: used, extensions_required: required, .. } = preamble;
     let is_known = |name: &str| {
         let scope = name.split_once('_').map_or("", |(_, scope)| scope);
-        HONOURED.contains(&name) || HARMLESS_SCOPES.iter().any(|start| scope.starts_with(start))
+        let is_of = |known: &&str| {
+            let rest = scope.strip_prefix(known).map(|rest| rest.strip_prefix('s').unwrap_or(rest));
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('_'))
+        };
+        HONOURED.contains(&name) || HARMLESS_SCOPES.iter().any(is_of) && !scope.contains("displace")
     };
     let altering = used.iter().chain(required).find(|name| ALTERING.contains(&name.as_str()));
     match altering.or_else(|| required.iter().find(|name| !is_known(name))) {
