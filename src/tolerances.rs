@@ -170,9 +170,9 @@ pub const PARKED_SPIN: Real = 2000.0 * Real::EPSILON;
 pub const IMPACT_GAP: Real = 0.5;
 /// Skins. The gaps at which a platform was stood on: the solver moves one a little in each step.
 pub const STOOD_ON: [Real; 2] = [-1.0, 2.0];
-/// Times a scout's reach, how far it searches. A leaf of rapier's tree can stick out of its branch by its margin,
-/// and whether it is found must not depend on the tree.
-pub const OVERSEARCH: Real = 1.05;
+/// Share of a scout's reach, or of rapier's length unit if that is more. It searches this much further. A leaf of rapier's
+/// tree can stick out of its branch by its margin, and whether it is found must not depend on the tree.
+pub const OVERSEARCH: Real = 0.05;
 /// Heights in one tick. A platform that moves further was teleported, and carries no one.
 pub const TELEPORT: Real = 2.0;
 /// Heights. A body that is nearer than this turns about its own centre: any that can reach the capsule.

@@ -137,7 +137,8 @@ impl Character {
         let mut state = CharacterState::new(rules.check_position(feet, "feet")?, rules.up);
         let queries = world.queries(QueryFilter::new());
         let dt = WorldRef::from(&*world).time_step_or_zero();
-        state.note_arrival(&config, &rules, &Scope::new(&queries, dt));
+        let length_unit = world.parameters.length_unit;
+        state.note_arrival(&config, &rules, &Scope { length_unit, ..Scope::new(&queries, dt) });
         let body = match adopted {
             Some(collider) => Body::adopt(world, &build(&config, &rules), collider, state.pose())?,
             None => Body::spawn(world, &build(&config, &rules), state.pose()),

@@ -53,7 +53,9 @@ impl Character {
         let (queries, given) =
             (world.queries(self.filter(options)), Given { intent, wish, gravity: world.gravity });
         let UpdateOptions { hooks, stirring, .. } = *options;
-        let scope = Scope { hooks, stirring, ..Scope::new(world.seen_through(&queries), dt) };
+        let length_unit = world.parameters.length_unit;
+        let scope =
+            Scope { hooks, stirring, length_unit, ..Scope::new(world.seen_through(&queries), dt) };
         if dt == 0.0
             || given.is_idle() && self.goes_on_resting(report, effects, world, scope, &given)
         {

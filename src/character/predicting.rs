@@ -83,6 +83,7 @@ impl Character {
         let queries = world.queries(QueryFilter::new());
         self.state.teleport(feet);
         let scope = Scope::new(world.seen_through(&queries), world.time_step_or_zero());
+        let scope = Scope { length_unit: world.parameters.length_unit, ..scope };
         self.state.note_arrival(&self.setup.config, &self.setup.rules, &scope);
         Ok(())
     }

@@ -33,7 +33,8 @@ impl Nearby<'_> {
     #[inline(always)]
     fn find_leaves(&mut self, near: Region) {
         let (scope, beyond, leaves) = (self.scope, self.search.beyond, &mut self.memory.leaves);
-        let is_calm = beyond == 0.0 || scope.is_calm(near.bounds().grown(OVERSEARCH * beyond));
+        let is_calm =
+            beyond == 0.0 || scope.is_calm(near.bounds().grown((1.0 + OVERSEARCH) * beyond));
         let beyond = if is_calm { 0.0 } else { beyond };
         scope.each_leaf(&Region { reach: near.reach + beyond, ..near }, |leaf, bounds| {
             if is_calm || near.meets_bounds(bounds) || scope.moves(leaf) {

@@ -21,6 +21,8 @@ pub(crate) struct Scope<'a> {
     /// One-way colliders are left out.
     pub dropping: bool,
     pub dt: Real,
+    /// rapier's, which sets the margin of its tree's leaves. Only a scout needs it.
+    pub length_unit: Real,
     /// Saves going through the broad phase again.
     pub scouted: Option<&'a Scouted>,
     /// Saves looking far around where nothing moves.
@@ -120,6 +122,7 @@ impl<'a> Scope<'a> {
             held_back: &[],
             dropping: false,
             dt,
+            length_unit: 0.0,
             scouted: None,
             stirring: None,
         }

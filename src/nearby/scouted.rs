@@ -78,7 +78,8 @@ impl Scope<'_> {
     ) {
         let (region, leaves) = (scouted.region, &mut scouted.leaves);
         let wide = Region { reach: region.reach + beyond, ..region };
-        let mut searched = Region { reach: OVERSEARCH * wide.reach, ..wide };
+        let margin = OVERSEARCH * wide.reach.max(self.length_unit);
+        let mut searched = Region { reach: wide.reach + margin, ..wide };
         let is_calm = self.is_calm(searched.bounds());
         if is_calm {
             searched.reach -= beyond;

@@ -201,11 +201,13 @@ fn a_body_at_the_edge_of_its_lookout_is_seen_as_the_update_saw_it() {
         level.with(ColliderBuilder::ball(0.1).translation(v(20.0 + Real::from(i), 1.0, 0.0)))
     });
     let level = level.with_body(ball.translation(v(19.0, 1.0, 0.0)), ColliderBuilder::ball(0.1));
-    for centimetres in 300..380u16 {
+    // The margin is rapier's, and so no less for a small character.
+    let cases = (300..380u16).map(|it| (1.0, it)).chain((25..60).map(|it| (0.1, it)));
+    for (scale, centimetres) in cases {
         let Game { stage: Stage { mut world, colliders, .. }, mut hero, .. } =
-            Game::standing(&level, CharacterConfig::default());
+            Game::standing(&level, CharacterConfig::default().scaled(scale));
         let bounds = Aabb::from_half_extents(
-            v(0.01 * Real::from(centimetres), 1.0, 0.0),
+            v(0.01 * Real::from(centimetres), scale, 0.0),
             Vector::splat(0.1),
         );
         world.broad_phase.set_aabb(&world.integration_parameters, colliders[9], bounds);
@@ -213,6 +215,6 @@ fn a_body_at_the_edge_of_its_lookout_is_seen_as_the_update_saw_it() {
         history.record(0, &hero, &world).unwrap();
         ghost.predict(history.at(0, &world).unwrap(), Intent::idle()).unwrap();
         hero.update(&mut world, Intent::idle()).unwrap();
-        assert!(ghost.state() == hero.state(), "{centimetres}");
+        assert!(ghost.state() == hero.state(), "{scale}: {centimetres}");
     }
 }
