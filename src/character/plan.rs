@@ -21,7 +21,7 @@ use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldRef};
 use crate::error::Error;
 use crate::math::wrap;
 use crate::mover::impacts::Passage;
-use crate::mover::{Movement, Request, Rules, Support, survey, travel_into};
+use crate::mover::{Movement, Pivot, Request, Rules, Support, survey, travel_into};
 use crate::nearby::{Drift, Layer, Own, Scope};
 
 use rapier3d::math::{Real, Vector};
@@ -174,7 +174,7 @@ impl Character {
         let scope = Scope { own: Some(&own), held_back: &passage.held_back, ..scope };
         let request = Request {
             sliding: passage.rest_of(outset.sliding),
-            pivot: state.pivot.map(|pivot| pivot + passage.shift()),
+            pivot: state.pivot.map(|centre| Pivot { centre, shift: passage.shift() }),
             free: state.free,
             climbs: outset.climbs,
             feet_height: -outset.sink,

@@ -35,6 +35,7 @@ pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};
 pub(crate) use rules::{Rules, slope};
 pub(crate) use travel::{Climbs, Request, travel, travel_into};
+pub(crate) use turn::Pivot;
 
 use crate::error::{self, Error};
 use crate::nearby::Scope;

@@ -13,7 +13,7 @@ use super::choose::Stride;
 use super::ground::Ground;
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
-use super::{Movement, Rules, Support, survey};
+use super::{Movement, Pivot, Rules, Support, survey};
 use crate::math::level;
 use crate::nearby::{Region, Scope};
 use crate::shortcuts::Shortcut;
@@ -34,8 +34,8 @@ pub(crate) struct Request {
     pub sliding: Vector,
     /// It is the first move after a step, and works out from velocities what that did to the capsule.
     pub follows_step: bool,
-    /// If up has turned since the last move, where the centre of the lower sphere was before.
-    pub pivot: Option<Vector>,
+    /// If up has turned since the last move.
+    pub pivot: Option<Pivot>,
     pub free: bool,
     pub climbs: Climbs,
 }
@@ -111,8 +111,7 @@ impl Motion<'_> {
             false => self.stance(base),
         };
         if let Some(pivot) = request.pivot {
-            let frame = &self.nearby.frame;
-            stance = self.turn(stance, frame.to_frame(pivot - frame.origin));
+            stance = self.turn(stance, pivot);
             movement.folded = self.capsule.length < self.rules.capsule().length;
         }
         let mut stuck = false;

@@ -5,14 +5,27 @@
 
 use super::motion::Motion;
 use super::trial::Stance;
-use crate::nearby::{Contact, Guard};
+use crate::nearby::{Contact, Guard, Mobility};
 use crate::tolerances::DEEP;
 use rapier3d::math::{Real, Vector};
+
+/// Where a turn starts, in world space.
+#[derive(Clone, Copy)]
+pub(crate) struct Pivot {
+    /// Of the lower sphere before the turn, and before the last step.
+    pub centre: Vector,
+    /// What that step did to the turned capsule. The ball may have less room for it.
+    pub shift: Vector,
+}
 
 impl Motion<'_> {
     /// Goes from the ball at `pivot` to as near to `turned` as it gets. If there is no room for its
     /// whole length, the capsule stays short.
-    pub fn turn(&mut self, turned: Stance, pivot: Vector) -> Stance {
+    pub fn turn(&mut self, turned: Stance, pivot: Pivot) -> Stance {
+        let frame = self.nearby.frame;
+        let (before, shift) =
+            (frame.to_frame(pivot.centre - frame.origin), frame.to_frame(pivot.shift));
+        let pivot = before + shift;
         let (rules, length, least) =
             (self.rules, self.capsule.length, self.rules.skin - self.touch_reach);
         let is_deep = |it: &Contact| it.gap < -DEEP * rules.radius;
@@ -21,7 +34,13 @@ impl Motion<'_> {
             && self.touched(turned).iter().all(|it| it.gap >= least || !it.is_still());
         if !is_safe || self.touched(turned).iter().any(is_deep) {
             self.capsule.length = 0.0;
-            let ball = self.stance(pivot);
+            let mut ball = self.stance(pivot);
+            let is_in_level = |it: &Contact| it.source.mobility == Mobility::Fixed && it.gap < 0.0;
+            if shift != Vector::ZERO && self.touched(ball).iter().any(is_in_level) {
+                let level = Guard { gap: 0.0, ignores: |it| it.source.mobility != Mobility::Fixed };
+                let unshifted = self.stance(before);
+                ball = self.sweep(unshifted, shift, level).0;
+            }
             // A ball that is deep in the level has no side to keep to, and is left to depenetration.
             if !self.touched(ball).iter().any(|it| it.is_still() && is_deep(it)) {
                 self.nearby.complete();

@@ -111,3 +111,30 @@ fn loop_of_flat_faces_is_ground_all_round_with_no_step() {
         }
     }
 }
+
+/// The ram drives the turned capsule further than the ball that it grows from has room for.
+#[test]
+fn a_turn_under_a_ram_stays_out_of_the_corner() {
+    let config = CharacterConfig::default();
+    let MoverConfig { radius, skin, .. } = config.mover;
+    let feet = v(-radius - skin, skin, -radius - skin);
+    for lean in (0..8u8).map(|i| toward(45.0 * Real::from(i)) * 0.2) {
+        for way in [20.0, 45.0, 70.0].map(toward) {
+            let corner = [0.0, -90.0].map(|yaw| Block::wall(4.0).turned(Vector::Y, yaw));
+            let mut world = Stage::ready(&Level::floor().with_blocks(Build::Cuboids, corner)).world;
+            let place = feet + Vector::Y * radius - way * (radius + skin + 0.3);
+            let ram = RigidBodyBuilder::kinematic_velocity_based().translation(place);
+            let ram = world.insert(ram, ColliderBuilder::ball(0.3)).0;
+            let mut hero = Character::spawn(&mut world, config, feet).unwrap();
+            world.step();
+            hero.update(&mut world, Intent::idle()).unwrap();
+
+            world.bodies[ram].set_linvel(way * 10.0, true);
+            world.step();
+            hero.set_up(Vector::Y + lean).unwrap();
+            hero.update(&mut world, Intent::idle()).unwrap();
+            let centre = hero.feet() + hero.up() * radius;
+            assert!(centre.x.max(centre.z) + radius < 0.001, "{lean}, {way}: {centre}");
+        }
+    }
+}
