@@ -184,6 +184,7 @@ impl Motion<'_> {
         // Under a lock, rounding can give two planes that conflict a crease, far off to one side.
         planes::nearest(target, &planes, self.rules.slop)
             .filter(|push| self.in_plane(*push).abs_diff_eq(*push, self.touch_reach))
+            .map(|push| self.in_plane(push))
     }
 
     /// `direction` without what would leave the locked plane.

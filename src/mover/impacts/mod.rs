@@ -170,7 +170,8 @@ impl Solver<'_> {
 
     fn conclude(&self, passage: &mut Passage, push: Vector) {
         let (rules, frame) = (self.rules, self.frame);
-        passage.push = frame.to_world(push);
+        // A surface that all but lies in the locked plane gives a plane whose normal is far from exact.
+        passage.push = rules.in_plane(frame.to_world(push));
         for (index, passer) in self.passers.iter().enumerate() {
             let inside = push - self.outside(index, push);
             let is_met = |wall: &&Wall| wall.plane.depth(push) >= -rules.resting();
