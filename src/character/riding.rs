@@ -133,6 +133,18 @@ impl CharacterState {
         {
             (self.ride.velocity, before, coasting) = (velocity, velocity, coast(velocity));
         }
+        // Only a body that is given its poses can be teleported by them.
+        let is_posed =
+            body.body_type() == RigidBodyType::KinematicPositionBased || !body.is_moving();
+        // If a teleport brought it under the character, the speed that it seemed to have was none.
+        let most = JOLT * rules.height;
+        if is_aboard
+            && is_posed
+            && carry.length() <= most
+            && coasting.carry.length() > carry.length() + most
+        {
+            (self.ride.velocity, before, coasting) = (carry / dt, carry / dt, coast(carry / dt));
+        }
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
         // A dynamic body's move includes what parted it from an overlap, which is no speed to take on.
         let is_parted = || {
@@ -140,7 +152,7 @@ impl CharacterState {
             let most = now.distance(coasting.carry) + rules.parting_speed() * dt + rounding;
             jolt.min(carry.distance(now)) > most
         };
-        if jolt > JOLT * rules.height || body.is_dynamic() && is_parted() {
+        if jolt > most || body.is_dynamic() && is_parted() {
             return coasting;
         }
         // At rest it changes nothing. The anchor keeps what is left out, so nothing adds up.
@@ -167,9 +179,6 @@ impl CharacterState {
         }
 
         self.ride.velocity = rules.in_plane(velocity);
-        // Only a body that is given its poses can be teleported by them.
-        let is_posed =
-            body.body_type() == RigidBodyType::KinematicPositionBased || !body.is_moving();
         let is_sudden = is_posed
             && jolt > SUDDEN * rules.radius
             && velocity.length_squared() > before.length_squared();

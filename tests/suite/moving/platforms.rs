@@ -458,3 +458,22 @@ fn a_turntable_whose_angle_wraps_throws_no_one() {
         }
     }
 }
+
+/// As when a respawn, or a load, puts both where they belong.
+#[test]
+fn a_platform_that_is_posed_under_it_from_afar_does_not_throw_it() {
+    for place in [v(0.0, 2.3, 0.0), v(0.0, 3.0, 0.0), v(6.0, 0.0, 0.0)] {
+        let mut world = PhysicsWorld::new();
+        let deck = ColliderBuilder::cuboid(2.0, 0.1, 2.0);
+        let lift = world.insert(RigidBodyBuilder::kinematic_position_based(), deck).0;
+        world.step();
+        let feet = place + Vector::Y * 0.11;
+        let mut hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
+        for _ in 0..30 {
+            world.bodies[lift].set_next_kinematic_translation(place);
+            world.step();
+            hero.update(&mut world, Intent::idle()).unwrap();
+        }
+        assert_at(hero.feet(), feet, 0.01);
+    }
+}
