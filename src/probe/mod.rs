@@ -254,7 +254,13 @@ impl<'a> Probe<'a> {
         let cast = |from: Vector, way: Vector, most: Real| {
             collider.shape().cast_ray(collider.position(), &Ray::new(from, way), most, true)
         };
-        cast(self.feet, up, 0.5 * height)?;
+        // parry's cast at a round shape or a hull can miss if it starts inside.
+        let holds = |share: Real| {
+            collider.shape().contains_point(collider.position(), self.feet + up * (share * height))
+        };
+        if cast(self.feet, up, 0.5 * height).is_none() && ![0.0, 0.25].into_iter().any(holds) {
+            return None;
+        }
         Some(2.0 * height - cast(self.feet + up * (2.0 * height), -up, 2.0 * height)?)
     }
 

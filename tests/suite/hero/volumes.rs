@@ -403,3 +403,29 @@ fn it_swims_crouched_through_a_tunnel_and_up_through_stacked_water() {
         assert_near(game.hero.feet().y, 8.0 - 1.26, 5e-3);
     }
 }
+
+/// parry's ray casts miss such shapes from inside, in some units.
+#[test]
+fn it_floats_on_in_round_water_in_any_unit() {
+    for scale in [0.03, 1.0, 40.0] {
+        let pools = [
+            ColliderBuilder::cone(3.0 * scale, 4.0 * scale),
+            ColliderBuilder::round_cylinder(2.0 * scale, 3.0 * scale, 0.2 * scale),
+            ColliderBuilder::cylinder(2.0 * scale, 3.0 * scale),
+        ];
+        for pool in pools {
+            let mut world = PhysicsWorld::new();
+            world.insert_collider(pool.sensor(true).rotation(v(0.3, 0.0, 0.2)), None);
+            let config = CharacterConfig::default().scaled(scale);
+            let mut hero = Character::spawn(&mut world, config, Vector::NEG_Y * scale).unwrap();
+            hero.set_moves(Moves::default().with_swim(Swim::default()).scaled(scale)).unwrap();
+            let water = |_, _: &Collider| Response::WATER;
+            for tick in 0..600 {
+                world.step();
+                let options = surefoot::UpdateOptions::default().with_hooks(&water);
+                hero.update_with(&mut world, Intent::idle(), options).unwrap();
+                assert!(tick < 3 || hero.is_doing(Move::Swim), "{scale}: tick {tick}");
+            }
+        }
+    }
+}
