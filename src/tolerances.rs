@@ -80,9 +80,11 @@ pub const BETTER: Real = 0.01;
 pub const BLOCKED: Real = 0.1;
 /// Shares of a stride. If the whole would end in a bad place, the longest of these that does not is made.
 pub const SHORTER_STRIDES: [Real; 3] = [0.5, 0.25, 0.125];
+/// Radii. The longest stride through a gap that takes some of the skin, and that by which it must be passed back.
+pub const SQUEEZE: Real = 0.4;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
-/// Share of a move. If the next would end this near its start, it overshot, and half of it is better.
+/// Share of a move. If the next would end this near its start, it overshot, and less of it is better.
 pub const RETURN: Real = 0.5;
 /// Share of a move. A fall down a flat face keeps all of it but for rounding; one in a notch, less.
 pub const KEPT: Real = 0.95;
@@ -122,6 +124,8 @@ pub const SKIN_LOST: Real = 0.25;
 pub const HEADROOM: Real = 0.25;
 /// Depths of the overlap. A push may go this far and a radius: further, its planes are guesses.
 pub const FIRM_PUSH: Real = 4.0;
+/// Times the skin that it gains. A push among still things goes no further: walls within 14° are a slot.
+pub const LEVERAGE: Real = 8.0;
 /// Depths of the overlap. What gives way pushes only this far, or it would squirt the capsule out.
 pub const YIELDING_PUSH: Real = 2.0;
 /// Slops. Skin that must go missing is shared out to within this, since a solve is no finer.

@@ -13,6 +13,8 @@ pub(super) struct Stride {
     pub from: Stance,
     pub ground: Ground,
     pub wanted: Vector,
+    /// How far it is asked to go down as well, which counts only if the ground runs out.
+    pub fall: Real,
     /// How much further a way round may take it. The strides of one move share a skin.
     pub spare: Real,
     /// It is made only to judge the stride before it, and so looks no further ahead itself.
@@ -51,7 +53,8 @@ impl Motion<'_> {
     /// Where a stride ends. `walked` is its first trial, if that has been made already.
     pub fn choose(&mut self, stride: &Stride, walked: Option<Trial>) -> Trial {
         let best = self.best(stride, walked);
-        let chosen = best.accepted().unwrap_or_else(|| self.stop_short(stride, best.trial));
+        let lasting = best.accepted().filter(|it| !self.is_undone(*it, stride));
+        let chosen = lasting.unwrap_or_else(|| self.stop_short(stride, best.trial));
         // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
         let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
             && !stride.is_advanced_by(chosen.stance.base - stride.from.base);
@@ -60,6 +63,15 @@ impl Motion<'_> {
             return Trial { ground: self.ground(chosen.stance), ..chosen };
         }
         chosen
+    }
+
+    /// The stride's fall, after a trial that ends in the air.
+    pub fn fall(&mut self, trial: Trial, stride: &Stride) -> Trial {
+        if trial.ground.is_some() || stride.fall <= 0.0 {
+            return trial;
+        }
+        let fallen = self.fly(trial, Vector::Y * -stride.fall);
+        Trial { ground: self.ground(fallen.stance), ..fallen }
     }
 
     /// Makes the trials in turn, and keeps the one that ends nearest to the goal. If the rule refuses them
@@ -94,22 +106,40 @@ impl Motion<'_> {
         {
             best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
         }
-        if best.left.is_finite() { best } else { Judged::refused(flat) }
+        // A walk that was free, and that the snap has taken all the way back, is no better than a refused one.
+        let moved = best.trial.stance.base - from.base;
+        let is_futile = stride.is_advanced_by(flat.stance.base - from.base)
+            && !stride.is_advanced_by(moved)
+            && moved.length() <= self.touch_reach;
+        if best.left.is_finite() && !is_futile { best } else { Judged::refused(flat) }
     }
 
     /// The walk was refused for where it ends. So the capsule goes as far as a slower one would, or stays put.
     fn stop_short(&mut self, stride: &Stride, refused: Trial) -> Trial {
         let was_free = stride.is_advanced_by(refused.stance.base - stride.from.base);
-        let shorter = SHORTER_STRIDES.iter().filter(|_| was_free).find_map(|share| {
+        let mut shorter = None;
+        for share in SHORTER_STRIDES.iter().filter(|_| was_free) {
             let short = Stride { wanted: stride.wanted * *share, ..*stride };
             let goes_on = |it: &Trial| short.is_advanced_by(it.stance.base - stride.from.base);
-            self.best(&short, None).accepted().filter(goes_on)
-        });
+            let trial = self.best(&short, None).accepted();
+            match trial.filter(|it| goes_on(it) && !self.is_undone(*it, stride)) {
+                Some(trial) if trial.ground.is_some() => {
+                    shorter = Some(trial);
+                    break;
+                }
+                // A slower walk would go as far as there is ground, and only then fall.
+                falling => shorter = shorter.or(falling),
+            }
+        }
         if let Some(Trial { stance, ground, .. }) = shorter {
             return Trial { stance, ground, ..refused };
         }
         let stay = Trial { stance: stride.from, ground: Some(stride.ground), ..refused };
-        self.snap(stay, &Stride { wanted: Vector::ZERO, ..*stride }).unwrap_or(stay)
+        // A steep edge can hold it from within a touch's reach, and yet let the snap by.
+        let snapped = self.snap(stay, &Stride { wanted: Vector::ZERO, ..*stride });
+        snapped
+            .filter(|it| it.ground.is_some() || self.ground(stride.from).is_none())
+            .unwrap_or(stay)
     }
 
     /// The rule. A trial counts only if it
@@ -122,12 +152,15 @@ impl Motion<'_> {
         let Some(trial) = gains.then(|| self.snap(trial, stride)).flatten() else {
             return Judged::refused(trial);
         };
-        let is_held = !trial.climbed
-            || trial.ground.is_some_and(|ground| {
-                !matches!(ground.form, Form::Descent) || trial.stance.base.y < stride.from.base.y
-            });
+        let moved = trial.stance.base - stride.from.base;
+        let is_held = match trial.ground {
+            Some(Ground { form: Form::Descent, contact, .. }) => {
+                moved.y < 0.0 || !trial.climbed && level(moved).dot(contact.normal) >= 0.0
+            }
+            ground => ground.is_some() || !trial.climbed,
+        };
         let is_deeper = self.depth(trial.stance) > self.depth(stride.from) + self.touch_reach;
-        let left = level(trial.stance.base - stride.from.base).distance_squared(stride.wanted);
+        let left = level(moved).distance_squared(stride.wanted);
         Judged { trial, left: if is_held && !is_deeper { left } else { Real::INFINITY } }
     }
 

@@ -9,22 +9,27 @@ use rapier3d::math::{Real, Vector};
 pub(crate) struct Obstacles<'a> {
     movement: &'a Movement,
     planes: Planes,
+    /// A corner may have more sides, and more floors, than are reported. So what the walk found shut stays shut.
+    dead_end: Option<Plane>,
 }
 
 impl Movement {
     /// Leaves out the colliders that `spared` picks. On foot, floors are followed and take nothing.
     #[inline]
     pub(crate) fn obstacles(&self, spared: impl Fn(ColliderHandle) -> bool) -> Obstacles<'_> {
-        let counts = |touch: &&Touch| {
-            let is_followed = touch.kind == TouchKind::Floor && !self.free;
-            touch.blocked && !is_followed && !spared(touch.collider)
-        };
+        let blocks =
+            |touch: &&Touch| touch.blocked && (touch.kind != TouchKind::Floor || self.free);
+        let counts = |touch: &&Touch| blocks(touch) && !spared(touch.collider);
         let plane = |touch: &Touch| match self.lock {
             Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), touch.speed),
             None => Some(Plane { normal: touch.normal, offset: touch.speed }),
         };
         let planes = self.touches.iter().filter(counts).filter_map(plane).collect();
-        Obstacles { movement: self, planes }
+        let is_firm = |touch: &Touch| touch.speed == 0.0 && !spared(touch.collider);
+        let is_shut =
+            self.dead_end != Vector::ZERO && self.touches.iter().filter(blocks).all(is_firm);
+        let dead_end = is_shut.then(|| Plane::facing(-self.dead_end.normalize_or_zero()));
+        Obstacles { movement: self, planes, dead_end }
     }
 }
 
@@ -61,7 +66,7 @@ impl Obstacles<'_> {
 
     fn clip_by_lines(&self, level: Vector) -> Vector {
         let Movement { up, floor, .. } = *self.movement;
-        let lines: Planes = self.planes.iter().filter_map(|wall| wall.line_on(floor, up)).collect();
-        lines.clip(level)
+        let lines = self.planes.iter().filter_map(|wall| wall.line_on(floor, up));
+        lines.chain(self.dead_end).collect::<Planes>().clip(level)
     }
 }

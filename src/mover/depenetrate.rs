@@ -11,8 +11,8 @@ use crate::math::PI;
 use crate::nearby::{Contact, Guard, Mobility, Nearby, Scope};
 use crate::planes::Planes;
 use crate::tolerances::{
-    CLIP, DEEP, DEPENETRATION_BUDGET, EVEN_STEPS, FIRM_PUSH, LONG_PUSH, PUSH_COST, ROUNDS, SCATTER,
-    SHORTFALL, SKIN_LOST, YIELDING_PUSH,
+    CLIP, DEEP, DEPENETRATION_BUDGET, EVEN_STEPS, FIRM_PUSH, LEVERAGE, LONG_PUSH, PUSH_COST,
+    ROUNDS, SCATTER, SHORTFALL, SKIN_LOST, YIELDING_PUSH,
 };
 use crate::yaw;
 use rapier3d::dynamics::RigidBodyHandle;
@@ -55,7 +55,14 @@ fn lack(claims: &Claims) -> Real {
 
 /// Whether it only lacks skin, and overlaps nothing firm.
 fn is_squeeze(claims: &Claims, rules: &Rules) -> bool {
-    lack(claims) <= rules.skin
+    lack(claims) <= rules.skin + rules.resting()
+}
+
+/// Whether nothing firm moves against the rest.
+fn is_at_rest(claims: &Claims) -> bool {
+    let mut firm = claims.iter().filter(|it| it.rank != Rank::Yielding).map(|it| &it.contact);
+    let first = firm.clone().next().map(|it| it.source.mobility);
+    firm.all(|it| it.is_still() && Some(it.source.mobility) == first)
 }
 
 /// Characters part by themselves, and the solver soon ends a loose body's shallow overlap.
@@ -206,14 +213,23 @@ impl Motion<'_> {
         let gentle = lift + YIELDING_PUSH * deepest;
         let firm = if pressed { lift + FIRM_PUSH * deepest + rules.radius } else { gentle };
         let is_yielded_to = claims.iter().any(|it| it.rank == Rank::Yielding);
+        // Between still walls that are all but parallel, more skin lies far along the slot and is not worth the way.
+        let is_squeeze = is_squeeze(claims, rules);
+        let is_slot = is_squeeze && is_at_rest(claims);
+        let firm_for = |gain: Real, after: Vector| match is_slot {
+            true => firm.min(lift.max(after.length()) + LEVERAGE * gain.max(0.0) + rules.slop),
+            false => firm,
+        };
         let solve = |claims: &Claims, reach: Real| {
             let gains = claims.iter().map(|claim| (&claim.contact, claim.gain));
             self.push_gaining(gains, target).filter(|push| push.length() <= reach)
         };
         // A trace of skin is not worth a long way out of a wedge.
-        if deepest <= self.touch_reach.min(SKIN_LOST * rules.skin) {
+        let trace = self.touch_reach.min(SKIN_LOST * rules.skin);
+        let whole = if is_yielded_to { gentle } else { firm_for(deepest + lift, Vector::ZERO) };
+        if deepest <= trace {
             return solve(claims, self.touch_reach).unwrap_or_default();
-        } else if let Some(push) = solve(claims, if is_yielded_to { gentle } else { firm }) {
+        } else if let Some(push) = solve(claims, whole) {
             return push;
         }
 
@@ -228,7 +244,6 @@ impl Motion<'_> {
         // A loose body does not squeeze it into another character.
         let characters = claims.iter().filter(|it| it.contact.is_character());
         let between = characters.map(|it| it.gain).fold(0.0, Real::max);
-        let is_squeeze = is_squeeze(claims, rules);
         for rank in Rank::ALL {
             if claims.iter().all(|claim| claim.rank != rank) {
                 continue;
@@ -243,10 +258,16 @@ impl Motion<'_> {
                 };
                 granted.iter().zip(claims).map(grant).collect()
             };
-            let reach = if rank == Rank::Yielding { gentle.max(push.length()) } else { firm };
+            let (before, ranked) = (push, claims.iter().filter(|claim| claim.rank == rank));
+            let lacks =
+                ranked.map(|it| it.gain - it.contact.normal.dot(before)).fold(0.0, Real::max);
+            let reach = |shortfall: Real| match rank {
+                Rank::Yielding => gentle.max(before.length()),
+                _ => firm_for(lacks - shortfall, before),
+            };
             let (mut works, mut fails, mut shortfall) = (deepest - anything, 0.0, 0.0);
             while works - fails > SHORTFALL * rules.slop + CLIP * deepest {
-                match solve(&short_by(shortfall), reach) {
+                match solve(&short_by(shortfall), reach(shortfall)) {
                     Some(found) => (push, works) = (found, shortfall),
                     None => fails = shortfall,
                 }
@@ -254,10 +275,10 @@ impl Motion<'_> {
             }
             granted = short_by(works);
         }
-        // Between walls that are all but parallel, the most skin lies far along the slot, and is only a trace more.
-        let helps = |it: &Claim| it.gain > 0.0 && it.contact.normal.dot(push) > self.touch_reach;
+        // With no room for all of the skin, to chase a trace of it would be to creep.
+        let helps = |it: &Claim| it.gain > 0.0 && it.contact.normal.dot(push) > trace;
         let is_idle = is_squeeze && !is_yielded_to && !claims.iter().any(helps);
-        if is_idle && push.length() > FIRM_PUSH * self.touch_reach { Vector::ZERO } else { push }
+        if is_idle { Vector::ZERO } else { push }
     }
 
     /// A push goes through loose bodies, and what is overlapped already. A firm overlap takes it right up

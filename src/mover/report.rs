@@ -38,6 +38,8 @@ pub struct Movement {
     pub(crate) up: Vector,
     /// The normal of the floor on which walls turned the move.
     pub(crate) floor: Vector,
+    /// The level move that walls stopped dead at the end of a walk, or zero.
+    pub(crate) dead_end: Vector,
 }
 
 pub(crate) type Touches = SmallVec<[Touch; 8]>;
@@ -165,6 +167,7 @@ impl Movement {
             slid: false,
             up,
             floor: up,
+            dead_end: Vector::ZERO,
         }
     }
 
@@ -186,8 +189,9 @@ impl Movement {
             lock,
             up,
             floor,
+            dead_end,
         } = self;
-        [*translation, *carried, *pushed_out] = [Vector::ZERO; 3];
+        [*translation, *carried, *pushed_out, *dead_end] = [Vector::ZERO; 4];
         [*crushed, *stuck, *folded, *slid, *free] = [false; 5];
         (*support, *stepped, *lock, *up, *floor) = (new_support, 0.0, None, new_up, new_up);
         touches.clear();

@@ -1,6 +1,7 @@
 //! The snap: down to the ground at the end of a trial on foot.
 
 use super::choose::Stride;
+use super::ground::Form;
 use super::motion::Motion;
 use super::trial::{Stance, Trial};
 use super::walk::AtSteps;
@@ -65,7 +66,11 @@ impl Motion<'_> {
         };
         let moved = level(fallen.stance.base - from);
         let is_near = moved.length() <= self.rules.max_stride();
-        let pushes = against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0);
+        // On its way down a step, the same push will not bring it up again.
+        let descends = matches!(stride.ground.form, Form::Step { .. } | Form::Descent)
+            && stride.ground.contact.normal.dot(wanted) > 0.0;
+        let pushes =
+            !descends && (against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0));
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
         // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next stride takes
         // back the way that it went.

@@ -224,7 +224,7 @@ impl Journey<'_, '_> {
             self.movement.slid = true;
         }
         let spare = motion.rules.skin * self.share;
-        let stride = Stride { from, ground, wanted, spare, is_foreseen: false };
+        let stride = Stride { from, ground, wanted, fall: -piece.y, spare, is_foreseen: false };
         let mut trial = match motion.cross_face(&stride) {
             Some(trial) if trial.ground.is_some() => return trial,
             walked => motion.choose(&stride, walked),
@@ -232,9 +232,8 @@ impl Journey<'_, '_> {
         if let Some(end) = &trial.ground {
             let moved = trial.stance.base - from.base;
             self.movement.stepped += motion.height_stepped(moved, &ground, end);
-        } else if piece.y < 0.0 {
-            trial = motion.fly(trial, Vector::Y * piece.y);
-            trial.ground = motion.ground(trial.stance);
+        } else {
+            trial = motion.fall(trial, &stride);
         }
         self.keep(&trial);
         trial
@@ -269,6 +268,7 @@ impl Journey<'_, '_> {
     fn keep(&mut self, trial: &Trial) {
         self.motion.report_collisions(&mut self.movement.touches, trial, self.ahead);
         self.movement.slid |= trial.slid;
+        self.movement.dead_end = self.motion.nearby.frame.to_world(trial.dead_end);
         self.movement.floor = self.motion.nearby.frame.to_world(trial.floor);
     }
 }

@@ -26,6 +26,8 @@ pub(super) struct Trial {
     pub collisions: List<Touch>,
     /// The normal of the floor that it went along when a wall last turned it.
     pub floor: Vector,
+    /// The level move that walls stopped dead, or zero.
+    pub dead_end: Vector,
     /// It rose by other means than a floor, so it counts only if it ends on the ground.
     pub climbed: bool,
     /// It came down on a floor, with this share of its move left.
@@ -41,6 +43,7 @@ impl Trial {
             ground: None,
             collisions: List::EMPTY,
             floor: Vector::Y,
+            dead_end: Vector::ZERO,
             climbed: false,
             landed: None,
             slid: false,

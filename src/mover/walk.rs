@@ -49,9 +49,13 @@ impl Motion<'_> {
             let course = self.with_contacts(Course { stance, floors, walls }, &stride.ground);
             let mut allowed = course.clip(remaining, &course.walls);
             if level(allowed) != remaining {
+                // A move straight down has a trace of a level part, when up is not along an axis.
                 if at_steps == AtSteps::Climb
+                    && stride.wanted.length() > TRACE * stride.fall
                     && let Some(raised) = self.step_up(stride, &course, remaining)
                 {
+                    // Backing out from under an edge is part of its way.
+                    length = (length - level(raised.base - stance.base).length()).max(0.0);
                     trial = Trial { climbed: true, ..trial.moved_to(raised) };
                     (guide, walls) = (Some(Vector::Y), Planes::new());
                     continue;
@@ -61,7 +65,10 @@ impl Motion<'_> {
                 trial = self.collide(trial, &course.walls, [wanted, allowed], remaining);
             }
             let stops = !self.rules.slides && level(allowed) != remaining;
-            if stops || self.is_negligible(level(allowed), stride.wanted) {
+            if stops {
+                break;
+            } else if self.is_negligible(level(allowed), stride.wanted) {
+                trial.dead_end = remaining - level(allowed);
                 break;
             }
             // However it is turned, it goes no further than it was asked to.

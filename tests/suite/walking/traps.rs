@@ -59,3 +59,21 @@ fn of_two_faces_in_reach_the_nearer_stops_a_velocity() {
         assert_at(movement.clip_velocity(inward), Vector::ZERO, 1e-4);
     }
 }
+
+/// As after a spawn in a corridor that is a little too tight.
+#[test]
+fn a_slot_that_takes_some_of_the_skin_is_walked_both_ways() {
+    for case in cases() {
+        let half = case.reach() - 0.4 * case.skin();
+        let wall = |side: Real| {
+            Block::new([0.0, 1.5, side * (half + 0.1)], [8.0, 3.0, 0.2])
+                .turned(Vector::Y, 0.03 * side)
+        };
+        for way in [1.0, -1.0] {
+            let mut run = case.on_floor([wall(1.0), wall(-1.0)], 0.0, 0.0);
+            assert!(run.feet().x.abs() < 0.01, "it is not pushed along the slot: {}", run.feet());
+            let ticks = run.walk(Vector::X * (2.0 * way), 1.0);
+            assert!(run.feet().x * way > 1.9 && run.least_gap(&ticks) > 0.0, "{}", run.feet());
+        }
+    }
+}

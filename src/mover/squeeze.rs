@@ -1,0 +1,162 @@
+//! The slide of a walk that is blocked, which may use up the skin.
+
+use super::choose::Stride;
+use super::motion::Motion;
+use super::trial::{Stance, Trial};
+use crate::math::level;
+use crate::nearby::{Contact, Guard, Mobility};
+use crate::planes::{Plane, Planes};
+use crate::tolerances::{KEPT, RETURN, ROUNDS, SQUEEZE, TRACE};
+use rapier3d::math::{Real, Vector};
+
+struct Slid {
+    trial: Trial,
+    /// Where it has its skin back: at the end of the trial, or after the next move's push.
+    rest: Stance,
+}
+
+impl Motion<'_> {
+    /// The trial for a walk that is blocked. The flat walk keeps to one floor and takes each wall for
+    /// a plane, so it misses ways that go up a trough, over a pocket, along a slot or between round things.
+    pub fn slide_out(&mut self, stride: &Stride) -> Option<Trial> {
+        if !self.rules.slides || !self.may_slide_out(stride) {
+            return None;
+        }
+        let Slid { trial, .. } = self.slide_bare(stride)?;
+        let gain = |to: Trial| (to.stance.base - stride.from.base).dot(stride.wanted);
+        let has_room = |motion: &mut Self| {
+            gain(motion.slide(stride.from, stride.wanted, motion.skin())) >= KEPT * gain(trial)
+        };
+        if self.is_in_slot(stride.from) || has_room(self) {
+            return Some(trial);
+        }
+        // A gap is passed both ways or not at all, at a pace that any run makes.
+        let most = SQUEEZE * self.rules.radius;
+        let stride = &Stride { wanted: stride.wanted.clamp_length_max(most), ..*stride };
+        let Slid { trial, rest } = self.slide_bare(stride)?;
+        (stride.is_foreseen || self.can_go_back(rest, stride)).then_some(trial)
+    }
+
+    fn can_go_back(&mut self, from: Stance, stride: &Stride) -> bool {
+        let Some(mut now) = self.snap(Trial::at(from), stride) else { return false };
+        let (end, back) = (now.stance.base, level(stride.from.base - now.stance.base));
+        let wanted = back.normalize_or_zero() * (SQUEEZE * self.rules.radius);
+        // The first stride may only get to the gap.
+        (0..2).any(|_| {
+            let Some(ground) = now.ground else { return true };
+            let back_out =
+                Stride { from: now.stance, ground, wanted, is_foreseen: true, ..*stride };
+            now = self.choose(&back_out, None);
+            (now.stance.base - end).dot(back) > RETURN * back.length_squared()
+        })
+    }
+
+    /// Slides the bare capsule, and then gives it its skin back.
+    fn slide_bare(&mut self, stride: &Stride) -> Option<Slid> {
+        let bare = self.slide(stride.from, stride.wanted, Guard::at(0.0));
+        let gains = |to: &Stance| stride.is_advanced_by(to.base - stride.from.base);
+        let end = Some(bare.stance).filter(gains)?;
+        let end =
+            match self.is_in_slot(stride.from) && self.touched(end).iter().all(Contact::is_still) {
+                true => self.share_skin(end, stride),
+                false => self.restore_skin(end, stride),
+            };
+        let end = end.filter(gains)?;
+        let climbed = end.base.y > stride.from.base.y + self.rules.slop;
+        for i in (0..end.contacts.len()).filter(|_| climbed) {
+            let contact = self.touched(end)[i];
+            if self.is_floor(&contact) && self.is_high_lip(end, &contact, &stride.ground) {
+                return None;
+            }
+        }
+        // A push that would take it further than it was asked to go is left to the next move.
+        let too_far = level(end.base - stride.from.base).length() > stride.wanted.length()
+            && (end.base - bare.stance.base).dot(stride.wanted) > 0.0;
+        let trial = Trial { climbed, ..if too_far { bare } else { bare.moved_to(end) } };
+        Some(Slid { trial, rest: end })
+    }
+
+    /// Rules out, by the planes alone, a slide that can gain nothing: into a wall, a slope or a corner.
+    fn may_slide_out(&self, stride: &Stride) -> bool {
+        let planes = self.planes(stride.from);
+        let way = planes.clip(stride.wanted);
+        let is_steep = |plane: &&Plane| (TRACE..self.rules.walkable).contains(&plane.normal.y);
+        // A steep face makes a trough with a wall, as it does with another such face.
+        let sides = planes.iter().filter(|plane| plane.normal.y < self.rules.walkable).count();
+        let is_trough = !self.is_floor(&stride.ground.contact)
+            || sides > 1 && planes.iter().any(|it| is_steep(&it));
+        let most_rise = if is_trough { level(way).length() * self.rules.steepness } else { 0.0 };
+        // Round things that stop the skin but let the capsule by: the cosine between their normals.
+        let core = self.rules.radius / (self.rules.radius + self.rules.skin);
+        let pinch = 1.0 - 2.0 * core * core;
+        let opposes = |a: &Plane| planes.iter().any(|b| a.normal.dot(b.normal) < pinch.min(0.0));
+        // Something round overhead makes a gap with a wall and the floor.
+        let touched = self.touched(stride.from);
+        let hangs_by_wall = |it: &Contact| {
+            let faces =
+                |wall: &Contact| !self.is_floor(wall) && level(wall.normal).dot(it.normal) < 0.0;
+            !it.on_face && it.normal.y < -TRACE && touched.iter().any(faces)
+        };
+        (stride.is_advanced_by(way) && way.y <= most_rise)
+            || planes.iter().any(opposes)
+            || touched.iter().any(hangs_by_wall)
+            || self.is_in_slot(stride.from)
+    }
+
+    /// Whether the level leaves it less than its skin. The planes then stop any walk toward a narrower place,
+    /// though the walls be all but parallel.
+    fn is_in_slot(&self, stance: Stance) -> bool {
+        self.least_still_gap(stance) < self.rules.skin - self.gap_noise()
+    }
+
+    fn least_still_gap(&self, stance: Stance) -> Real {
+        let still = self.touched(stance).iter().filter(|it| it.is_still() && !it.source.one_way);
+        still.map(|it| it.gap).fold(self.rules.skin, Real::min)
+    }
+
+    fn gap_noise(&self) -> Real {
+        2.0 * (self.rules.resting() + self.rounding)
+    }
+
+    /// In a slot, the place where the next move's depenetration would put it, if that is clear of the walls.
+    fn share_skin(&mut self, stance: Stance, stride: &Stride) -> Option<Stance> {
+        // The snap keeps the gaps that there are, and so would not follow a floor down to a narrower place.
+        let drop =
+            Vector::NEG_Y * self.rules.snap.min(stride.wanted.length() * self.rules.steepness);
+        let floor = self.cast(stance, drop, Guard::at(0.0)).filter(|it| self.is_floor(&it.contact));
+        let stance = floor.map_or(stance, |hit| self.stance_at_hit(stance, drop, &hit));
+        let shared = self.push_out(stance);
+        let least = self.least_still_gap(stride.from).min(self.gap_noise()) - self.rules.resting();
+        (self.least_still_gap(shared) >= least.max(0.0) - self.rules.slop).then_some(shared)
+    }
+
+    /// The nearest place with as much of the skin as the stride began with, if one is within a stride
+    /// of its start.
+    fn restore_skin(&mut self, mut stance: Stance, stride: &Stride) -> Option<Stance> {
+        // A loose body may lie inside the skin, and that gives no leave to go as near to the rest.
+        let kind = |motion: &Self, it: &Contact| match it.source.mobility {
+            _ if motion.is_floor(it) => 0,
+            Mobility::Dynamic => 1,
+            _ => 2,
+        };
+        let gaps = [0, 1, 2].map(|i| {
+            let alike = self.touched(stride.from).iter().filter(|it| kind(self, it) == i);
+            alike.map(|it| it.gap.max(0.0)).fold(self.rules.skin, Real::min)
+        });
+        for _ in 0..ROUNDS {
+            let gain = |it: &Contact| gaps[kind(self, it)] - it.gap;
+            let touched = self.touched(stance).iter().take(Planes::CAPACITY);
+            let push = self.push_gaining(touched.map(|it| (it, gain(it))), Vector::ZERO)?;
+            // Walls that are upright but for rounding leave room at any height, and no gather is exact that far.
+            let is_far = push.y.abs() > self.rules.height
+                || level(stance.base + push - stride.from.base).length() > self.rules.max_stride();
+            if push == Vector::ZERO {
+                return Some(stance);
+            } else if is_far {
+                return None;
+            }
+            stance = self.sweep(stance, push, Guard::at(0.0)).0;
+        }
+        None
+    }
+}
