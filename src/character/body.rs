@@ -13,6 +13,7 @@ use super::limits::{MISPLACED, MISTURNED, NOISE};
 use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
+use crate::mover::Support;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
 use rapier3d::geometry::{
@@ -229,8 +230,14 @@ impl Body {
         let is_noise = presence.velocity == Vector::ZERO;
         let is_among_bodies = state.ride.anchor.is_some()
             || state.leaning.is_some()
+            || state.lull.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
-        let is_idle = is_noise && is_among_bodies && state.velocity() == Vector::ZERO;
+        // Wedged on another character, it has no ground that would hold it quite still.
+        let is_wedged = matches!(state.support, Support::Steep(_))
+            && state.walk == Vector::ZERO
+            && state.velocity().length() <= NOISE * build.radius;
+        let is_idle =
+            is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
         let leeway = if is_idle { MISPLACED * build.skin } else { 0.0 };
         let is_placed = |now: &Pose| {
             now.translation.distance_squared(pose.translation) <= leeway * leeway
