@@ -61,6 +61,12 @@ pub const SQUASH: Real = 0.08;
 /// Radians a second. The most that an idle character's weight spins a body up by in one tick: rapier
 /// keeps one awake that starts a step with a spin of over π/2.
 pub const SLEEPY_SPIN: Real = 1.4;
+/// Seconds. Bodies that go nowhere around an idle character for this long are put to sleep: four times what rapier waits.
+pub const LULL: Real = 2.0;
+/// Seconds. If they stay awake, that is tried again after this long.
+pub const LULL_RETRY: Real = 0.5;
+/// Radii. What stays within this has gone nowhere, and is slower than [`NOISE`] over the whole [`LULL`].
+pub const NOWHERE: Real = 0.1;
 /// Share of the speed that a rider has yet to give it. A settled body that goes slower is held by something.
 pub const HELD: Real = 0.5;
 /// Radii a second. A body that a push moves slower than this has not moved.

@@ -7,7 +7,7 @@
 //! 5. Move, let the built-in moves place the feet, and take on the outcome.
 //! 6. Note the events.
 //! 7. Leave or board a platform.
-//! 8. Exchange momentum with the bodies that it touches and stands on.
+//! 8. Exchange momentum with the bodies that it touches and stands on, or let them sleep.
 
 use super::company::{Company, Others};
 use super::limits::USUAL_FRICTION;
@@ -247,6 +247,8 @@ impl Character {
         let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
+        let is_idle = given.is_idle() && !outset.jumped;
+        props.lull(state, &scope, &company, is_idle, self.state.presence.yields);
         props.see_striker_off(state, &scope);
         if given.is_idle() && nudges.is_empty() {
             *rest = self.rest_after(

@@ -62,6 +62,7 @@ pub struct CharacterState {
     pub(super) leaning: Option<Real>,
     /// The loose collider that came furthest into it in the last step.
     pub(super) struck_by: Option<Striker>,
+    pub(super) lull: Option<Lull>,
     pub(super) presses: [Option<Press>; 2],
     pub(super) presence: Presence,
     pub(super) crouched: bool,
@@ -110,6 +111,14 @@ pub(super) struct Striker {
     pub collider: ColliderHandle,
     /// That of its body, as the update left it.
     pub velocity: Vector,
+}
+
+/// A time for which it has been idle among bodies that are awake, and neither has gone anywhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Lull {
+    pub time: Real,
+    /// The sum of its place and of their poses, when that time began.
+    pub mark: Vector,
 }
 
 /// A collider that has come into the capsule, which had no room to give way.
@@ -278,7 +287,7 @@ impl CharacterState {
     /// [`Error::InvalidInput`] if `offset` is not finite, or takes it further than any character can be.
     pub fn shifted(&self, offset: impl Into<Vector>) -> Result<Self, Error> {
         let (mut state, offset) = (self.clone(), offset.into());
-        state.feet += offset;
+        (state.feet, state.lull) = (self.feet + offset, None);
         state.pivot = self.pivot.map(|pivot| pivot + offset);
         if let Support::Ground(footing) | Support::Steep(footing) = &mut state.support {
             footing.point += offset;
@@ -310,6 +319,7 @@ impl CharacterState {
             load: 0.0,
             leaning: None,
             struck_by: None,
+            lull: None,
             presses: [None; 2],
             presence: Presence::default(),
             crouched: false,

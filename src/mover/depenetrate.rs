@@ -194,9 +194,14 @@ impl Motion<'_> {
         claims
     }
 
-    /// How far a contact's body draws away by itself in the next step.
+    /// How far a contact's body draws away by itself in the next step. To leave a trace of one that sleeps would
+    /// wake it.
     fn leaving(&self, contact: &Contact) -> Real {
         let Nearby { scope, frame, .. } = &self.nearby;
+        let parent = scope.queries.parent(scope.queries.known_collider(contact.source.collider));
+        if parent.is_some_and(|(_, body)| body.is_sleeping()) {
+            return self.touch_reach;
+        }
         let velocity =
             scope.relative_velocity(&contact.source, frame.point_to_world(contact.point));
         (-frame.to_frame(velocity).dot(contact.normal) * scope.dt).max(0.0)

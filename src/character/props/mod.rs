@@ -9,12 +9,14 @@
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
+//! 5. `lull`: what only trembles around an idle character is put to sleep.
 
 mod drivers;
 mod exchange;
 mod holding;
 mod joints;
 mod links;
+mod lull;
 mod overlaps;
 mod solver;
 mod weight;
@@ -43,8 +45,16 @@ pub(super) struct Nudge {
     torque: Vector,
     /// It is put back by this much, out of the capsule.
     shift: Vector,
+    leaves: Wakefulness,
+}
+
+/// How a nudge leaves a body.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Wakefulness {
     /// Holding a body still must let it fall asleep.
-    wakes: bool,
+    AsItWas,
+    Awake,
+    Asleep,
 }
 
 pub(super) type Nudges = SmallVec<[Nudge; 4]>;
@@ -52,8 +62,15 @@ pub(super) type Nudges = SmallVec<[Nudge; 4]>;
 impl Nudge {
     pub fn carry_out(&self, world: &mut WorldView<'_>) {
         let body = &mut world.bodies[self.body];
-        body.apply_impulse(self.impulse, self.wakes);
-        body.apply_torque_impulse(self.torque, self.wakes);
+        body.apply_impulse(self.impulse, false);
+        body.apply_torque_impulse(self.torque, false);
+        match self.leaves {
+            Wakefulness::AsItWas => {}
+            Wakefulness::Awake => body.wake_up(true),
+            Wakefulness::Asleep if body.is_kinematic() => body.sleep(),
+            // It keeps its velocity, in case the game or the rest of its island keeps it going.
+            Wakefulness::Asleep => body.activation_mut().sleep(),
+        }
         if self.shift != Vector::ZERO {
             body.set_translation(body.translation() + self.shift, true);
             // Other characters must see it there before the next step.
@@ -134,7 +151,7 @@ impl<'a> Props<'a> {
     fn nudge(&mut self, body: RigidBodyHandle) -> &mut Nudge {
         let index = self.nudges.iter().position(|nudge| nudge.body == body).unwrap_or_else(|| {
             let [impulse, torque, shift] = [Vector::ZERO; 3];
-            self.nudges.push(Nudge { body, impulse, torque, shift, wakes: false });
+            self.nudges.push(Nudge { body, impulse, torque, shift, leaves: Wakefulness::AsItWas });
             self.nudges.len() - 1
         });
         &mut self.nudges[index]
@@ -144,7 +161,9 @@ impl<'a> Props<'a> {
         if impulse != Vector::ZERO && (impulse + torque).is_finite() {
             let nudge = self.nudge(body);
             (nudge.impulse, nudge.torque) = (nudge.impulse + impulse, nudge.torque + torque);
-            nudge.wakes |= wakes;
+            if wakes {
+                nudge.leaves = Wakefulness::Awake;
+            }
         }
     }
 

@@ -6,7 +6,7 @@
 mod intent;
 mod moves;
 
-use super::state::{Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker};
+use super::state::{Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Striker};
 use crate::badge::{Badge, Drive};
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -59,6 +59,8 @@ struct Additions {
     subshape: u32,
     ascent: Real,
     moves: Option<StoredMoves>,
+    /// Time and mark.
+    lull: Option<(Real, Triple)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -157,6 +159,7 @@ impl Serialize for CharacterState {
             drive: badge.shoves.then_some((drive.velocity, drive.heft, badge.gives_way)),
             subshape: footing.map_or(0, |it| it.subshape),
             ascent: self.ascent,
+            lull: self.lull.map(|it| (it.time, it.mark.into())),
             moves: (self.moves != Memory::default()).then(|| StoredMoves::of(&self.moves)),
         };
         match more == Additions::default() {
@@ -268,6 +271,7 @@ impl FormatTwo {
             wedged: more.wedged,
             drop_left: state.drop_left,
             ascent: more.ascent,
+            lull: more.lull.map(|(time, mark)| Lull { time, mark: mark.into() }),
             moves: more.moves.map(StoredMoves::open).unwrap_or_default(),
             touching: state.touching.into_iter().map(handle).collect(),
             sensors: state.sensors.into_iter().map(handle).collect(),

@@ -81,3 +81,84 @@ fn a_plank_that_trembles_nearby_does_not_keep_it_awake() {
     }
     assert!(world.bodies[hero.body()].is_sleeping());
 }
+
+/// A door whose hinge leans by 40° falls against a character that stands this far along it.
+fn under_a_door(hz: Real, mass: Real, along: Real) -> (PhysicsWorld, Character, RigidBodyHandle) {
+    let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
+    let pose = Pose::from_parts(Vector::Y * 1.2, Rotation::from_rotation_x(Real::to_radians(40.0)));
+    let post = world.insert_body(RigidBodyBuilder::fixed().pose(pose));
+    let door = RigidBodyBuilder::dynamic().pose(pose * Pose::translation(0.5, 0.0, 0.0));
+    let door = world.insert(door, ColliderBuilder::cuboid(0.5, 0.3, 0.02).mass(mass)).0;
+    let hinge = RevoluteJointBuilder::new(Vector::Y).local_anchor2(Vector::NEG_X * 0.5);
+    world.insert_impulse_joint(post, door, hinge);
+    let hero = Character::spawn(&mut world, CharacterConfig::default(), v(along, 0.01, 0.6));
+    (world, hero.unwrap(), door)
+}
+
+fn play(world: &mut PhysicsWorld, hero: &mut Character, intent: Intent, seconds: Real) {
+    for _ in 0..(seconds / world.integration_parameters.dt).round() as usize {
+        world.step();
+        assert!(!hero.update(world, intent).unwrap().movement.crushed);
+    }
+}
+
+#[test]
+fn a_door_that_trembles_on_it_falls_asleep_and_swings_on_when_it_leaves() {
+    for (hz, mass) in [30.0, 60.0].into_iter().flat_map(|hz| [0.2, 2.0, 20.0].map(|it| (hz, it))) {
+        let (mut world, mut hero, door) = under_a_door(hz, mass, 0.2);
+        play(&mut world, &mut hero, Intent::idle(), 5.0);
+        let (leant, case) = (world.bodies[door].translation(), format!("{hz} Hz, {mass} kg"));
+        assert!([door, hero.body()].iter().all(|it| world.bodies[*it].is_sleeping()), "{case}");
+        play(&mut world, &mut hero, Intent::idle(), 1.0);
+        assert_eq!(world.bodies[door].translation(), leant, "{case}");
+        assert!(!hero.update(&mut world, Intent::idle()).unwrap().movement.stuck, "{case}");
+
+        play(&mut world, &mut hero, Intent::velocity(Vector::Z * 4.0), 0.5);
+        assert!(world.bodies[door].translation().distance(leant) > 0.1, "{case}");
+    }
+}
+
+#[test]
+fn it_puts_nothing_to_sleep_that_may_not_or_that_goes_somewhere() {
+    let (mut world, mut hero, door) = under_a_door(60.0, 2.0, 0.2);
+    *world.bodies[door].activation_mut() = RigidBodyActivation::cannot_sleep();
+    for _ in 0..300 {
+        play(&mut world, &mut hero, Intent::idle(), DT);
+        assert!(!world.bodies[door].is_sleeping());
+    }
+
+    // It stands at the very middle of a turntable, so neither changes its place.
+    let mut world = PhysicsWorld::new();
+    let post = world.insert_body(RigidBodyBuilder::fixed());
+    let table = world
+        .insert(RigidBodyBuilder::dynamic(), ColliderBuilder::cylinder(0.1, 2.0).mass(500.0))
+        .0;
+    world.insert_impulse_joint(
+        post,
+        table,
+        RevoluteJointBuilder::new(Vector::Y).motor_velocity(0.2, 100.0),
+    );
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
+    for _ in 0..40 {
+        play(&mut world, &mut hero, Intent::idle(), 1.0);
+        assert_near(world.bodies[table].angvel().y, 0.2, 0.01);
+    }
+}
+
+/// An island sleeps whole or not at all.
+#[test]
+fn a_door_that_is_joined_to_what_stays_awake_is_not_left_marked_as_asleep() {
+    let (mut world, mut hero, door) = under_a_door(60.0, 2.0, 0.2);
+    let far = RigidBodyBuilder::dynamic()
+        .translation(v(9.0, 1.0, 0.0))
+        .gravity_scale(0.0)
+        .can_sleep(false);
+    let far = world.insert(far, ColliderBuilder::ball(0.1)).0;
+    world.insert_impulse_joint(door, far, RopeJointBuilder::new(20.0));
+    let marked = (0..600).filter(|_| {
+        play(&mut world, &mut hero, Intent::idle(), DT);
+        world.bodies[door].is_sleeping()
+    });
+    assert!((1..=20).contains(&marked.count()), "it is marked for one tick of each try");
+}

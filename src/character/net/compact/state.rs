@@ -6,7 +6,7 @@ use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
 use crate::character::state::{
-    Anchor, Burden, CharacterState, Jump, Presence, Press, Ride, Striker,
+    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Striker,
 };
 use crate::error::Error;
 use crate::mover::survey::Colliders;
@@ -99,6 +99,7 @@ impl Wire<'_> {
             strain: self.mostly_zero(it.strain)?,
             load: self.mostly_zero(it.load)?,
             leaning: self.optional(it.leaning, 0.0, Self::real)?,
+            lull: self.optional(it.lull, Lull::default(), Self::lull)?,
             struck_by: self.striker(it.struck_by)?,
             presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
             free: self.flag(it.free)?,
@@ -175,6 +176,10 @@ impl Wire<'_> {
                 true => Burden::Needed,
             },
         })
+    }
+
+    fn lull(&mut self, it: Lull) -> Coded<Lull> {
+        Ok(Lull { time: self.real(it.time)?, mark: self.vector(it.mark)? })
     }
 
     fn striker(&mut self, striker: Option<Striker>) -> Coded<Option<Striker>> {

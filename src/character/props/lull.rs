@@ -1,0 +1,130 @@
+//! Lets bodies sleep that only the character keeps awake.
+//!
+//! rapier judges rest from one step to the next, and a body that is held by an impulse in each tick can tremble past
+//! that for ever. So an idle character judges the bodies around it by where they get to in seconds.
+
+use super::{Props, Wakefulness, loose_body};
+use crate::character::company::{Company, Neighbour};
+use crate::character::limits::{LULL, LULL_RETRY, NOWHERE};
+use crate::character::state::{CharacterState, Lull};
+use crate::error;
+use crate::nearby::{Layer, Scope};
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy)]
+struct Loose<'a> {
+    handle: RigidBodyHandle,
+    body: &'a RigidBody,
+    /// The radius of its collider.
+    size: Real,
+}
+
+impl Loose<'_> {
+    /// Changes by about as far as any point of it goes.
+    fn place(&self) -> Vector {
+        self.body.center_of_mass() + self.body.rotation().xyz() * (2.0 * self.size)
+    }
+
+    fn stirs(&self) -> bool {
+        !self.body.is_sleeping() || self.body.is_moving()
+    }
+
+    fn can_sleep(&self) -> bool {
+        let activation = self.body.activation();
+        activation.normalized_linear_threshold >= 0.0 && activation.angular_threshold >= 0.0
+    }
+}
+
+impl Props<'_> {
+    /// The last stage of a tick. `yielded` is what its core did in the step.
+    #[inline]
+    pub fn lull(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        company: &Company,
+        is_idle: bool,
+        yielded: bool,
+    ) {
+        let is_awake =
+            |it: &ColliderHandle| loose_body(scope, *it).is_some_and(|it| !it.1.is_sleeping());
+        let may_touch = !company.neighbours.is_empty() || state.ride.anchor.is_some();
+        if state.lull.is_some() || is_idle && may_touch && state.touching.iter().any(is_awake) {
+            let around = around(state, scope, company);
+            let last = state.lull.take().map(|lull| self.after_any_attempt(lull, &around));
+            state.lull = self.go_on(last, state.feet, &around).filter(|_| is_idle);
+            if state.lull.is_some_and(|it| it.time >= LULL) {
+                self.put_to_sleep(state, scope, &around, yielded);
+            }
+        }
+    }
+
+    /// An island sleeps whole or not at all. Until it does, rapier goes on moving what is marked as asleep.
+    fn after_any_attempt(&mut self, lull: Lull, around: &[Loose<'_>]) -> Lull {
+        if lull.time < LULL {
+            return lull;
+        }
+        for it in around.iter().filter(|it| it.body.is_sleeping() && it.body.is_moving()) {
+            self.nudge(it.handle).leaves = Wakefulness::Awake;
+        }
+        Lull { time: LULL - LULL_RETRY, ..lull }
+    }
+
+    /// None if there is nothing to put to sleep, or something that must stay awake.
+    fn go_on(&self, last: Option<Lull>, feet: Vector, around: &[Loose<'_>]) -> Option<Lull> {
+        let mut stirring = around.iter().filter(|it| it.stirs()).peekable();
+        stirring.peek()?;
+        let mark =
+            error::finite(feet + around.iter().map(Loose::place).sum::<Vector>(), "").ok()?;
+        let lasts = last.filter(|it| it.mark.distance(mark) <= NOWHERE * self.rules.radius);
+        let lull =
+            lasts.map_or(Lull { time: 0.0, mark }, |it| Lull { time: it.time + self.dt, ..it });
+        stirring.all(Loose::can_sleep).then_some(lull)
+    }
+
+    /// Any other change to these bodies or to its own would wake them again.
+    fn put_to_sleep(
+        &mut self,
+        state: &mut CharacterState,
+        scope: &Scope<'_>,
+        around: &[Loose<'_>],
+        yielded: bool,
+    ) {
+        // A body that has to be put back would sleep inside the capsule.
+        let trace = 0.5 * self.rules.touch_reach(state.feet);
+        if self.nudges.iter().any(|it| it.shift.length() > trace) {
+            return;
+        }
+        [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
+        state.presence.yields = yielded;
+        self.nudges.clear();
+        let stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle);
+        for body in stirring.chain(scope.own.map(|own| own.body)) {
+            self.nudge(body).leaves = Wakefulness::Asleep;
+        }
+    }
+}
+
+/// The loose bodies within its lookout, and any that it rides, which is no neighbour while it goes with the frame.
+fn around<'a>(
+    state: &CharacterState,
+    scope: &Scope<'a>,
+    company: &Company,
+) -> SmallVec<[Loose<'a>; 8]> {
+    let loose = |collider| {
+        let (handle, body) = loose_body(scope, collider)?;
+        let size =
+            scope.queries.known_collider(collider).shape().compute_local_bounding_sphere().radius;
+        Some(Loose { handle, body, size })
+    };
+    let ridden = state.ride.anchor.filter(|_| state.is_held_up()).and_then(|it| loose(it.collider));
+    let is_near = |it: &&Neighbour| {
+        company.scouted.region().meets(&it.bounds)
+            && ridden.is_none_or(|ridden| ridden.handle != it.body)
+    };
+    let near = company.in_layer(Layer::Loose).filter(is_near).filter_map(|it| loose(it.collider));
+    ridden.into_iter().chain(near).collect()
+}
