@@ -1,5 +1,5 @@
 //! A character controller for [rapier3d] 0.36. An upright capsule lives in your world as a kinematic
-//! body, and walks floors, slopes and stairs without sticking, shaking or falling through.
+//! body, and walks floors, slopes and stairs, rides platforms and pushes props.
 //!
 //! ```
 //! use surefoot::rapier3d::prelude::*;

@@ -15,7 +15,7 @@ use rapier3d::math::{Real, Rotation, Vector};
 
 impl CharacterState {
     /// Adds its compact form to `out`, with the game's `ids` in place of handles. The form is exact, and
-    /// takes 30 to 40 bytes for most of a walk on still ground, and under 64 with the default config.
+    /// takes 30 to 40 bytes for most of a walk on still ground. A platform, a move or a prop adds to that.
     ///
     /// ```
     /// # use surefoot::{net::*, rapier3d::prelude::*, *};
