@@ -151,6 +151,18 @@ impl Character {
         Ok(())
     }
 
+    /// As much of a flat foot's `sink` as there is room for at `feet`, where the last step has taken it.
+    #[cold]
+    pub(super) fn room_to_sink(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        feet: Vector,
+        sink: Real,
+    ) -> Result<Real, Error> {
+        Ok(-self.probe_at(state, scope, feet).free_part(-state.up * sink)?.dot(state.up))
+    }
+
     /// Lets them place the feet at the end of a move, and returns by how much they lifted them.
     #[inline(never)]
     pub(super) fn settle(

@@ -172,6 +172,10 @@ impl Character {
             ..own
         };
         let scope = Scope { own: Some(&own), held_back: &passage.held_back, ..scope };
+        if outset.sink > 0.0 && passage.shift() != Vector::ZERO {
+            outset.sink =
+                self.room_to_sink(state, &scope, state.feet + passage.shift(), outset.sink)?;
+        }
         let request = Request {
             sliding: passage.rest_of(outset.sliding),
             pivot: state.pivot.map(|centre| Pivot { centre, shift: passage.shift() }),

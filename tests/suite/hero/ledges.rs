@@ -470,3 +470,21 @@ fn a_mantle_ends_when_its_ledge_is_teleported() {
     game.play(Intent::idle(), 120);
     assert_at(game.hero.feet(), v(-0.4, 0.01, 0.0), 0.1);
 }
+
+/// Each move starts from where a round foot would be, which at an edge is lower.
+#[test]
+fn a_flat_foot_that_is_pushed_back_from_an_edge_does_not_start_inside_the_floor() {
+    let mut world = Stage::ready(&Level::floor().with(Block::wall(0.3).cuboid())).world;
+    let ram = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::new(-0.8, 1.5, 0.0));
+    let ram = world.insert(ram, ColliderBuilder::cuboid(0.1, 1.0, 1.0)).0;
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), [-0.3, 0.15, 0.0]).unwrap();
+    hero.set_moves(Moves::default().with_flat_foot(FlatFoot::default())).unwrap();
+    for tick in 0..12 {
+        world.bodies[ram].set_linvel(Vector::X * if tick == 10 { 30.0 } else { 0.0 }, true);
+        world.step();
+        let movement = hero.update(&mut world, Intent::idle()).unwrap().movement;
+        assert!(tick < 10 || movement.pushed_out.y.abs() < 0.001, "{movement:?}");
+    }
+    assert!(hero.feet().abs_diff_eq(Vector::new(0.16, 0.31, 0.0), 0.01), "{}", hero.feet());
+}
