@@ -90,3 +90,9 @@ pub(crate) fn parked_move(body: &RigidBody) -> Real {
         && body.rotation().xyz() != Vector::ZERO;
     if is_rounded { SAME_MOVE * rounding(body.center_of_mass()) } else { 0.0 }
 }
+
+/// A body that is only marked as asleep goes on moving, until the rest of its island sleeps too.
+#[inline]
+pub(crate) fn is_asleep(body: &RigidBody) -> bool {
+    body.is_sleeping() && !body.is_moving()
+}

@@ -230,7 +230,6 @@ impl Body {
         let is_noise = presence.velocity == Vector::ZERO;
         let is_among_bodies = state.ride.anchor.is_some()
             || state.leaning.is_some()
-            || state.lull.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
         // Wedged on another character, it has no ground that would hold it quite still.
         let is_wedged = matches!(state.support, Support::Steep(_))

@@ -10,6 +10,7 @@ use crate::badge;
 use crate::math::PI;
 use crate::nearby::{Contact, Guard, Mobility, Nearby, Scope};
 use crate::planes::Planes;
+use crate::rigid::is_asleep;
 use crate::tolerances::{
     CLIP, DEEP, DEPENETRATION_BUDGET, EVEN_STEPS, FIRM_PUSH, LEVERAGE, LONG_PUSH, PUSH_COST,
     ROUNDS, SCATTER, SHORTFALL, SKIN_LOST, YIELDING_PUSH,
@@ -199,7 +200,7 @@ impl Motion<'_> {
     fn leaving(&self, contact: &Contact) -> Real {
         let Nearby { scope, frame, .. } = &self.nearby;
         let parent = scope.queries.parent(scope.queries.known_collider(contact.source.collider));
-        if parent.is_some_and(|(_, body)| body.is_sleeping()) {
+        if parent.is_some_and(|(_, body)| is_asleep(body)) {
             return self.touch_reach;
         }
         let velocity =

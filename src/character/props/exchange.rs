@@ -7,7 +7,7 @@ use super::solver::Core;
 use crate::character::limits::{BLOW, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
 use crate::nearby::Scope;
-use crate::rigid::inelastic_impulse;
+use crate::rigid::{inelastic_impulse, is_asleep};
 use rapier3d::math::{Real, Vector};
 
 impl Props<'_> {
@@ -49,8 +49,7 @@ impl Props<'_> {
                 (link.braced, pushes) = (true, true);
             }
             pushes |= own > 0.0;
-            let least =
-                if self.holds_alone(link) && !link.body.is_sleeping() { 0.0 } else { noise };
+            let least = if self.holds_alone(link) && !is_asleep(link.body) { 0.0 } else { noise };
             stirs |= state.velocity().dot(link.inward) - link.speed(frame) > least;
         }
         let strain = std::mem::take(&mut state.strain);

@@ -9,6 +9,7 @@ use crate::character::limits::{LULL, LULL_RETRY, NOWHERE};
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
 use crate::nearby::{Layer, Scope};
+use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -29,7 +30,7 @@ impl Loose<'_> {
     }
 
     fn stirs(&self) -> bool {
-        !self.body.is_sleeping() || self.body.is_moving()
+        !rigid::is_asleep(self.body)
     }
 
     fn can_sleep(&self) -> bool {
@@ -54,23 +55,23 @@ impl Props<'_> {
         let may_touch = !company.neighbours.is_empty() || state.ride.anchor.is_some();
         if state.lull.is_some() || is_idle && may_touch && state.touching.iter().any(is_awake) {
             let around = around(state, scope, company);
-            let last = state.lull.take().map(|lull| self.after_any_attempt(lull, &around));
+            let last = state.lull;
             state.lull = self.go_on(last, state.feet, &around).filter(|_| is_idle);
-            if state.lull.is_some_and(|it| it.time >= LULL) {
+            if last.is_some() && state.lull.is_none_or(|it| it.time == 0.0) {
+                self.unmark(&around);
+            } else if let Some(lull) = state.lull.as_mut().filter(|it| it.time >= LULL) {
+                lull.time = LULL - LULL_RETRY;
                 self.put_to_sleep(state, scope, &around, yielded);
             }
         }
     }
 
-    /// An island sleeps whole or not at all. Until it does, rapier goes on moving what is marked as asleep.
-    fn after_any_attempt(&mut self, lull: Lull, around: &[Loose<'_>]) -> Lull {
-        if lull.time < LULL {
-            return lull;
-        }
-        for it in around.iter().filter(|it| it.body.is_sleeping() && it.body.is_moving()) {
+    /// An island sleeps whole or not at all. Until it does, rapier goes on moving what is marked as asleep, and
+    /// would stop that wherever it had got to.
+    fn unmark(&mut self, around: &[Loose<'_>]) {
+        for it in around.iter().filter(|it| it.body.is_sleeping() && it.stirs()) {
             self.nudge(it.handle).leaves = Wakefulness::Awake;
         }
-        Lull { time: LULL - LULL_RETRY, ..lull }
     }
 
     /// None if there is nothing to put to sleep, or something that must stay awake.
@@ -95,7 +96,8 @@ impl Props<'_> {
     ) {
         // A body that has to be put back would sleep inside the capsule.
         let trace = 0.5 * self.rules.touch_reach(state.feet);
-        if self.nudges.iter().any(|it| it.shift.length() > trace) {
+        let are_marked = around.iter().all(|it| it.body.is_sleeping());
+        if are_marked || self.nudges.iter().any(|it| it.shift.length() > trace) {
             return;
         }
         [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];

@@ -9,6 +9,7 @@ use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
 use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
+use crate::rigid::is_asleep;
 use rapier3d::dynamics::CoefficientCombineRule;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
@@ -166,7 +167,7 @@ impl Props<'_> {
         });
         // To put the core back wakes all that is near, so that waits for a body that needs it.
         let needs_core = |neighbour: &Neighbour| {
-            !scope.queries.known_body(neighbour.body).is_sleeping()
+            !is_asleep(scope.queries.known_body(neighbour.body))
                 && (is_ball(neighbour) || is_linked(neighbour))
         };
         let stays_out = state.presence.yields && !company.in_layer(Layer::Loose).any(needs_core);

@@ -10,7 +10,7 @@ use crate::character::state::{Burden, CharacterState, Ride};
 use crate::math::share_of;
 use crate::mover::{Footing, Movement};
 use crate::nearby::Scope;
-use crate::rigid::{inelastic_impulse, inverse_mass_at};
+use crate::rigid::{inelastic_impulse, inverse_mass_at, is_asleep};
 use rapier3d::dynamics::RigidBody;
 use rapier3d::math::{Real, Vector};
 
@@ -101,7 +101,7 @@ impl Props<'_> {
         if share == 0.0 {
             state.ride.sink = theirs;
             return;
-        } else if body.is_sleeping() && !stirs {
+        } else if is_asleep(body) && !stirs {
             return;
         }
         let tick = gravity * self.dt;
@@ -147,7 +147,7 @@ impl Props<'_> {
         if speed.max(drift) <= STRAINING * self.rules.radius || !speed.is_finite() {
             // Too little to tell from noise. On a body that is awake, it adds up until it is enough.
             state.ride.owed =
-                if body.is_sleeping() || !speed.is_finite() { Vector::ZERO } else { owed };
+                if is_asleep(body) || !speed.is_finite() { Vector::ZERO } else { owed };
             return;
         }
         let point = state.support.ground().map_or(state.feet, |ground| ground.point);
