@@ -42,7 +42,12 @@ impl Motion<'_> {
                 ball = self.sweep(unshifted, shift, level).0;
             }
             // A ball that is deep in the level has no side to keep to, and is left to depenetration.
-            if !self.touched(ball).iter().any(|it| it.is_still() && is_deep(it)) {
+            // Deep in its ride, it still has a side of anything fixed.
+            let meets_level = self.touched(turned).iter().any(is_in_level);
+            let has_no_side = |it: &Contact| {
+                is_deep(it) && if meets_level { is_in_level(it) } else { it.is_still() }
+            };
+            if !self.touched(ball).iter().any(has_no_side) {
                 self.nearby.complete();
                 let ball = self.push_out(ball);
                 let ball = self.sweep(ball, turned.base - pivot, self.skin()).0;

@@ -138,3 +138,31 @@ fn a_turn_under_a_ram_stays_out_of_the_corner() {
         }
     }
 }
+
+#[test]
+fn a_turn_while_it_is_buried_in_its_ride_stays_on_its_side_of_a_wall() {
+    let config = CharacterConfig::default();
+    for (degrees, side) in
+        [60.0, 90.0, 120.0].into_iter().flat_map(|it| [-0.3, 0.0, 0.3].map(|side| (it, side)))
+    {
+        let wall = Block::between([0.5, -9.0, -9.0], [0.51, 9.0, 9.0]);
+        let mut world = Stage::ready(&Level::default().with_blocks(Build::Mesh, [wall])).world;
+        let deck = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Z);
+        let deck = world.insert(deck, Block::floor().cuboid()).0;
+        world.step();
+        let mut hero = Character::spawn(&mut world, config, Vector::Y * 0.01).unwrap();
+        for tick in 0..4 {
+            if tick == 3 {
+                let cargo =
+                    ColliderBuilder::cuboid(3.0, 3.0, 3.0).translation(v(side - 2.5, 0.0, 0.0));
+                world.insert_collider(cargo, Some(deck));
+                let (sin, cos) = Real::to_radians(degrees).sin_cos();
+                hero.set_up(v(sin, cos, 0.0)).unwrap();
+            }
+            world.step();
+            hero.update(&mut world, Intent::idle()).unwrap();
+        }
+        let reach = hero.feet().x + hero.up().x * config.mover.radius + config.mover.radius;
+        assert!(reach < 0.501, "{degrees}°, {side}: {reach}");
+    }
+}
