@@ -9,7 +9,7 @@
 //! bounce off and rest on. The core leaves the solver while it would stop what can move the character.
 
 use super::WorldView;
-use super::limits::{MISPLACED, MISTURNED, NOISE};
+use super::limits::{MISPLACED, MISTURNED, NOISE, WEDGED};
 use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
@@ -237,7 +237,8 @@ impl Body {
             && state.velocity().length() <= NOISE * build.radius;
         let is_idle =
             is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
-        let leeway = if is_idle { MISPLACED * build.skin } else { 0.0 };
+        let most = if is_among_bodies { build.skin } else { WEDGED * build.radius };
+        let leeway = if is_idle { most.min(MISPLACED * build.skin) } else { 0.0 };
         let is_placed = |now: &Pose| {
             now.translation.distance_squared(pose.translation) <= leeway * leeway
                 && now.rotation.abs_diff_eq(pose.rotation, MISTURNED[usize::from(is_idle)])

@@ -45,6 +45,8 @@ pub const NOISE: Real = 0.05;
 /// Skins. An idle rider's body is left alone until it is this far off, since
 /// placing it wakes all that it touches.
 pub const MISPLACED: Real = 0.25;
+/// Radii. The most for one that is only wedged, since a character with a thinner skin goes by its body.
+pub const WEDGED: Real = 0.002;
 /// Distance between unit quaternions, for any body and for an idle rider's. rapier's step rounds a
 /// rotation by less than the first.
 pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
