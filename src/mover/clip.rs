@@ -26,9 +26,8 @@ impl Movement {
         };
         let planes = self.touches.iter().filter(counts).filter_map(plane).collect();
         let is_firm = |touch: &Touch| touch.speed == 0.0 && !spared(touch.collider);
-        let is_shut =
-            self.dead_end != Vector::ZERO && self.touches.iter().filter(blocks).all(is_firm);
-        let dead_end = is_shut.then(|| Plane::facing(-self.dead_end.normalize_or_zero()));
+        let shut = self.dead_end.filter(|_| self.touches.iter().filter(blocks).all(is_firm));
+        let dead_end = shut.map(|way| Plane::facing(-way));
         Obstacles { movement: self, planes, dead_end }
     }
 }

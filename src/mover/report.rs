@@ -38,8 +38,8 @@ pub struct Movement {
     pub(crate) up: Vector,
     /// The normal of the floor on which walls turned the move.
     pub(crate) floor: Vector,
-    /// The level move that walls stopped dead at the end of a walk, or zero.
-    pub(crate) dead_end: Vector,
+    /// The level direction in which walls stopped it dead at the end of a walk.
+    pub(crate) dead_end: Option<Vector>,
 }
 
 pub(crate) type Touches = SmallVec<[Touch; 8]>;
@@ -167,7 +167,7 @@ impl Movement {
             slid: false,
             up,
             floor: up,
-            dead_end: Vector::ZERO,
+            dead_end: None,
         }
     }
 
@@ -191,7 +191,8 @@ impl Movement {
             floor,
             dead_end,
         } = self;
-        [*translation, *carried, *pushed_out, *dead_end] = [Vector::ZERO; 4];
+        [*translation, *carried, *pushed_out] = [Vector::ZERO; 3];
+        *dead_end = None;
         [*crushed, *stuck, *folded, *slid, *free] = [false; 5];
         (*support, *stepped, *lock, *up, *floor) = (new_support, 0.0, None, new_up, new_up);
         touches.clear();

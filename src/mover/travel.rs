@@ -268,7 +268,7 @@ impl Journey<'_, '_> {
     fn keep(&mut self, trial: &Trial) {
         self.motion.report_collisions(&mut self.movement.touches, trial, self.ahead);
         self.movement.slid |= trial.slid;
-        self.movement.dead_end = self.motion.nearby.frame.to_world(trial.dead_end);
+        self.movement.dead_end = trial.dead_end.map(|way| self.motion.nearby.frame.to_world(way));
         self.movement.floor = self.motion.nearby.frame.to_world(trial.floor);
     }
 }

@@ -26,8 +26,8 @@ pub(super) struct Trial {
     pub collisions: List<Touch>,
     /// The normal of the floor that it went along when a wall last turned it.
     pub floor: Vector,
-    /// The level move that walls stopped dead, or zero.
-    pub dead_end: Vector,
+    /// The level direction in which walls stopped it dead.
+    pub dead_end: Option<Vector>,
     /// It rose by other means than a floor, so it counts only if it ends on the ground.
     pub climbed: bool,
     /// It came down on a floor, with this share of its move left.
@@ -43,7 +43,7 @@ impl Trial {
             ground: None,
             collisions: List::EMPTY,
             floor: Vector::Y,
-            dead_end: Vector::ZERO,
+            dead_end: None,
             climbed: false,
             landed: None,
             slid: false,

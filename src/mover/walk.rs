@@ -68,7 +68,7 @@ impl Motion<'_> {
             if stops {
                 break;
             } else if self.is_negligible(level(allowed), stride.wanted) {
-                trial.dead_end = remaining - level(allowed);
+                trial.dead_end = (remaining - level(allowed)).try_normalize();
                 break;
             }
             // However it is turned, it goes no further than it was asked to.
