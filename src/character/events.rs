@@ -1,6 +1,6 @@
 //! What an update reports.
 
-use super::state::CharacterState;
+use super::state::{CharacterState, Sensors};
 use crate::mover::survey::Colliders;
 use crate::mover::{Footing, Movement, TouchKind};
 use crate::moves::Move;
@@ -245,7 +245,7 @@ impl CharacterState {
         moves.note_changes(&self.moves, fall_speed, |event| events.push(event));
         events.extend((other.crushed && !self.crushed).then_some(CharacterEvent::Crushed));
         told.note_touches(&mut events, other.touching.iter().copied());
-        told.note_sensors(&mut events, other.sensors.clone(), &[]);
+        told.note_sensors(&mut events, Colliders::from_slice(&other.sensors), &[]);
         events
     }
 
@@ -268,6 +268,6 @@ impl CharacterState {
             not_in(&inside, &self.sensors)
                 .map(|collider| CharacterEvent::SensorEntered { collider }),
         );
-        self.sensors = inside;
+        self.sensors = Sensors::from_slice(&inside);
     }
 }

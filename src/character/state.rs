@@ -10,6 +10,7 @@ use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
+use smallvec::{Array, SmallVec};
 
 /// All that a [`Character`](crate::Character) carries from one tick to the next, for rollback and
 /// saved games. Its config and its body's handles are not part of it.
@@ -76,16 +77,19 @@ pub struct CharacterState {
     pub(super) ascent: Real,
     pub(super) moves: Memory,
     pub(super) touching: Colliders,
-    pub(super) sensors: Colliders,
+    pub(super) sensors: Sensors,
 }
+
+/// Fewer are usual than of touches, and each place is a part of every character.
+pub(super) type Sensors = SmallVec<[ColliderHandle; 5]>;
 
 impl Clone for CharacterState {
     /// Each tick makes one, and a derived clone would copy the lists an item at a time.
     #[inline(always)]
     fn clone(&self) -> CharacterState {
-        let copy = |it: &Colliders| {
-            if it.is_empty() { Colliders::new() } else { Colliders::from_slice(it) }
-        };
+        fn copy<A: Array<Item = ColliderHandle>>(list: &[ColliderHandle]) -> SmallVec<A> {
+            if list.is_empty() { SmallVec::new() } else { SmallVec::from_slice(list) }
+        }
         Self { touching: copy(&self.touching), sensors: copy(&self.sensors), ..*self }
     }
 }
@@ -250,7 +254,6 @@ impl CharacterState {
     /// [encoding](Self::encode), triggers and debris that only this machine has.
     #[must_use]
     pub fn keeping(&self, keeps: impl Fn(ColliderHandle) -> bool) -> Self {
-        let kept = |list: &Colliders| list.iter().copied().filter(|it| keeps(*it)).collect();
         let stands = self.footing().is_some_and(|it| keeps(it.collider));
         let rides = self.ride.anchor.is_none_or(|it| keeps(it.collider));
         let climbs = self.moves.ledge().is_none_or(&keeps);
@@ -264,8 +267,8 @@ impl CharacterState {
             struck_by: self.struck_by.filter(|it| keeps(it.collider)),
             presses: [presses.next(), presses.next()],
             moves: if climbs { self.moves } else { self.moves.without_handles() },
-            touching: kept(&self.touching),
-            sensors: kept(&self.sensors),
+            touching: self.touching.iter().copied().filter(|it| keeps(*it)).collect(),
+            sensors: self.sensors.iter().copied().filter(|it| keeps(*it)).collect(),
             ..*self
         }
     }
@@ -330,7 +333,7 @@ impl CharacterState {
             ascent: 0.0,
             moves: Memory::default(),
             touching: Colliders::new(),
-            sensors: Colliders::new(),
+            sensors: Sensors::new(),
         }
     }
 

@@ -6,11 +6,12 @@ use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
 use crate::character::state::{
-    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Striker,
+    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sensors, Striker,
 };
 use crate::error::Error;
 use crate::mover::survey::Colliders;
 use crate::moves::{Activity, Memory, Move};
+use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Rotation, Vector};
 
 impl CharacterState {
@@ -83,7 +84,7 @@ impl Wire<'_> {
             ascent: self.zero_or_about(it.ascent, Scale::SMALL)?,
             moves: self.group(|wire| wire.memory(&it.moves))?,
             touching: self.colliders(&it.touching, "touching")?,
-            sensors: self.colliders(&it.sensors, "sensors")?,
+            sensors: Sensors::from_slice(&self.colliders(&it.sensors, "sensors")?),
             ..rare
         };
         Ok(CharacterState { made: self.made(it.made, &state, upward)?, ..state })
@@ -122,7 +123,7 @@ impl Wire<'_> {
             ascent,
             moves,
             touching: Colliders::new(),
-            sensors: Colliders::new(),
+            sensors: Sensors::new(),
         })
     }
 
@@ -289,7 +290,7 @@ impl Wire<'_> {
     }
 
     /// Each has a bit before it, so that no count can ask for memory. None may come twice.
-    fn colliders(&mut self, written: &Colliders, field: &'static str) -> Coded<Colliders> {
+    fn colliders(&mut self, written: &[ColliderHandle], field: &'static str) -> Coded<Colliders> {
         let mut list = Colliders::new();
         while let Some(collider) =
             self.optional(written.get(list.len()).copied(), no_collider(), Self::collider)?
