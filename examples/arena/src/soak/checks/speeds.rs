@@ -10,7 +10,7 @@ const SLACK: Real = 0.5;
 
 /// Its speed grows only by what it asks for, and by what moves close by.
 pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: Real) -> Verdict {
-    let Sample { deed, end, .. } = *sample;
+    let Sample { deed, end, moved, .. } = *sample;
     let Some(bodily) = &deed.bodily else { return Ok(()) };
     if bodily.speed <= bodily.pace + SLACK * scale {
         return Ok(());
@@ -18,7 +18,8 @@ pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: R
     let near =
         evidence.witness.each(evidence.world, &[Nature::Machine, Nature::Loose]).filter(|it| {
             let reach = f64::from(2.0 * (it.speed() + bodily.pace) * deed.cue.dt) + end.radius;
-            it.gap(evidence.world, end, reach) < reach
+            // A wedge can squeeze it out further than that.
+            [end, end.shifted(-moved)].iter().any(|at| it.gap(evidence.world, *at, reach) < reach)
         });
     let pusher = near.map(|it| it.speed()).fold(evidence.others, Real::max) + evidence.hooks;
     require(bodily.speed <= bodily.pace + 2.0 * pusher + SLACK * scale, FaultKind::Thrown, || {
