@@ -74,18 +74,18 @@ impl Link<'_> {
 
     /// The same, after the impulses of all `links`.
     pub(super) fn speed_after(&self, frame: Vector, links: &[Self]) -> Real {
-        let [moving, turning] = self.velocities_after(frame, links);
-        (moving + turning).dot(self.inward)
+        let [velocity, spin] = self.velocities_after(frame, links);
+        (velocity + spin.cross(self.arm)).dot(self.inward)
     }
 
-    /// The velocity that its point then has from the body's move, and from its turn.
+    /// The velocity and the spin that the body then has.
     pub(super) fn velocities_after(&self, frame: Vector, links: &[Self]) -> [Vector; 2] {
         let (mut velocity, mut spin) = (self.body.linvel() - frame, self.body.angvel());
         for other in links.iter().filter(|other| other.handle == self.handle) {
             let [faster, turning] = other.thrust().effect(self.body);
             (velocity, spin) = (velocity + faster, spin + turning);
         }
-        [velocity, spin.cross(self.arm)]
+        [velocity, spin]
     }
 }
 
@@ -138,7 +138,8 @@ impl Props<'_> {
         let underfoot = underfoot.filter(|(_, body)| !is_debris(body, self.config));
         let link = |meeting: Meeting| {
             let mut link = self.link(state, &scope, passage, meeting, feet, ground.is_some())?;
-            let height = (meeting.point + meeting.normal * rules.radius - feet).dot(state.up);
+            let on_axis = meeting.point + meeting.normal * (rules.radius + link.gap);
+            let height = (on_axis - feet).dot(state.up);
             let centre = link.body.center_of_mass() + passage.offset_of(Some(link.handle));
             let middle = (centre + link.arm - feet).dot(state.up);
             let is_beside = meeting.normal.dot(state.up).abs() < SIDE && middle >= core.lowest;
@@ -178,9 +179,10 @@ impl Props<'_> {
             if is_level { -normal.reject_from_normalized(up).try_normalize()? } else { -normal };
         if upward.abs() < SIDE && (meeting.on_face || stands) {
             // The capsule's side touches along a line. Its point nearest to the centre of mass topples
-            // the least, and does not hop about as the body rocks.
-            let best = (centre - feet).dot(up).max(rules.radius).min(rules.height - rules.radius);
-            point += up * (best - (point - feet).dot(up));
+            // the least, and does not hop about as the body rocks. A point just past the side's end is nearer still.
+            let [now, best] = [point, centre].map(|it| (it - feet).dot(up));
+            let [low, high] = [rules.radius.min(now), (rules.height - rules.radius).max(now)];
+            point += up * (best.max(low).min(high) - now);
         } else if is_level && is_debris(body, self.config) {
             // It is kicked along, and not spun.
             point += up * (centre - point).dot(up);

@@ -131,10 +131,10 @@ impl Props<'_> {
         link: &Link<'_>,
         links: &[Link<'_>],
     ) -> bool {
-        let [moving, turning] = link.velocities_after(state.ride.velocity, links);
-        let (closing, stir) =
-            (-(moving + turning).dot(link.inward), moving.length() + turning.length());
-        // Where else a body that tumbles or scrapes by would meet the core is not known.
+        let [velocity, spin] = link.velocities_after(state.ride.velocity, links);
+        let closing = -(velocity + spin.cross(link.arm)).dot(link.inward);
+        // Where else a body that tumbles or scrapes by would meet the core is not known. It may spin about the contact.
+        let stir = velocity.length() + spin.length() * link.arm.length();
         closing > NOISE * self.rules.radius
             || !(link.is_central() && link.on_core) && stir > STRAINING * self.rules.radius
     }

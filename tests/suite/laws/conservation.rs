@@ -5,6 +5,7 @@ use super::{seeds, seeds_and_moves};
 use crate::harness::*;
 use arena::shapes::{point, rotation};
 use fastrand::Rng;
+use surefoot::rapier3d::parry::shape::SupportMap;
 
 const MASS: Real = 80.0;
 
@@ -14,8 +15,19 @@ fn slippery(collider: ColliderBuilder) -> ColliderBuilder {
 
 /// A character and one body in empty space.
 fn afloat(hz: Real, body: RigidBodyBuilder, collider: ColliderBuilder, own: Vector) -> Game {
+    afloat_as(MoverConfig::default(), hz, body, collider, own)
+}
+
+fn afloat_as(
+    mover: MoverConfig,
+    hz: Real,
+    body: RigidBodyBuilder,
+    collider: ColliderBuilder,
+    own: Vector,
+) -> Game {
     let level = Level::default().with_body(body.gravity_scale(0.0), slippery(collider));
     let config = CharacterConfig::default().with_gravity(0.0).with_skid_deceleration(0.0);
+    let config = config.with_mover(mover);
     // The body's top is no floor, or the character's grip on it would be friction.
     let mut game = Game::at_rate(hz, &level, config, Vector::ZERO)
         .responding(0, Response::SOLID.with_walkable(false));
@@ -76,6 +88,71 @@ fn in_a_collision_with_any_body() {
         hits += u64::from((body.linvel() - now).distance(way * speed) > 0.1 * speed);
     }
     assert!(hits > seeds(1600).end, "only {hits} met");
+}
+
+/// The share of a light body's momentum that has come from nowhere.
+fn gained(game: &Game, before: Vector) -> Real {
+    let body = game.stage.body(0);
+    (game.hero.velocity() * (MASS / body.mass()) + body.linvel() - before).length()
+        / before.length()
+}
+
+#[test]
+fn a_ball_gets_no_spin_where_the_side_meets_a_cap() {
+    let MoverConfig { height, radius, .. } = MoverConfig::default();
+    for end in [radius, height - radius] {
+        for off in -10..=10i8 {
+            let start = v(-1.0, end + 0.002 * Real::from(off), 0.0);
+            let body = RigidBodyBuilder::dynamic().translation(start).linvel(Vector::X * 8.0);
+            let mut game = afloat(60.0, body, ColliderBuilder::ball(0.05).mass(5.0), Vector::ZERO);
+            game.play(Intent::idle(), 20);
+            assert!(game.hero.velocity().x > 0.4, "it missed, from {start}");
+            let spin = game.stage.body(0).angvel().length();
+            assert!(spin < 0.5, "{spin} rad/s, from {start}");
+        }
+    }
+}
+
+/// Under 2.6 radii high, its core is narrower than it is.
+#[test]
+fn with_a_ball_on_the_shoulder_of_a_squat_capsule() {
+    let mover = MoverConfig::default().with_radius(0.25).with_height(0.632).with_skin(0.002);
+    let way = v(-0.8, -0.6, 0.0);
+    for phase in 0..100u8 {
+        let start = Vector::Y * 0.382 - way * (0.6 + 0.0004 * Real::from(phase));
+        let body = RigidBodyBuilder::dynamic().translation(start).linvel(way * 2.0);
+        let ball = ColliderBuilder::ball(0.2).mass(0.2);
+        let mut game = afloat_as(mover, 60.0, body, ball, Vector::ZERO);
+        game.play(Intent::idle(), 15);
+        assert!(game.stage.body(0).linvel().length() < 0.1, "it missed, from {start}");
+        assert!(gained(&game, way * 2.0) < 0.02, "from {start}");
+    }
+}
+
+/// The point that touches is at rest, and the rest of the rim comes round.
+#[test]
+fn with_a_drum_that_spins_about_the_point_that_it_touches() {
+    let mut hits = 0;
+    for seed in 0..200 {
+        let random = &mut Rng::with_seed(seed);
+        let (drum, turn) =
+            (Cylinder::new(0.3, 0.3), Rotation::from_scaled_axis(point(random, 0.2)));
+        let arm = turn * drum.local_support_point(turn.inverse() * Vector::X);
+        let place = v(-MoverConfig::default().radius - 0.002, 0.9, 0.0) - arm;
+        let body = RigidBodyBuilder::dynamic().pose(Pose::from_parts(place, turn));
+        let drum = ColliderBuilder::new(SharedShape::new(drum)).mass(0.5);
+        let mut game = afloat(60.0, body, drum, Vector::ZERO);
+        game.stage.step();
+        let drum = game.stage.body_handle(0);
+        game.stage.world.bodies[drum].set_angvel(arm * 20.0, true);
+        let slippery = surefoot::UpdateOptions::default().with_hooks(&*game.hooks);
+        game.hero.update_with(&mut game.stage.world, Intent::idle(), slippery).unwrap();
+        game.play(Intent::idle(), 20);
+        let [ours, theirs] = [game.hero.velocity() * MASS, game.stage.body(0).linvel() * 0.5];
+        assert!((ours + theirs).length() < 0.01 + 0.02 * theirs.length(), "seed {seed}: {theirs}");
+        hits += u32::from(theirs.length() > 0.05);
+    }
+    assert!(hits > 100, "only {hits} met");
 }
 
 /// A step of a fifth in mass changes the share of the momentum by at most 0.046.
