@@ -91,8 +91,13 @@ pub(crate) fn parked_move(body: &RigidBody) -> Real {
     if is_rounded { SAME_MOVE * rounding(body.center_of_mass()) } else { 0.0 }
 }
 
-/// A body that is only marked as asleep goes on moving, until the rest of its island sleeps too.
+/// It and the rest of its island.
 #[inline]
 pub(crate) fn is_asleep(body: &RigidBody) -> bool {
     body.is_sleeping() && !body.is_moving()
+}
+
+/// A body that is marked as asleep keeps its velocity, until the rest of its island sleeps too.
+pub(crate) fn is_only_marked(body: &RigidBody) -> bool {
+    body.is_sleeping() && body.is_moving()
 }

@@ -173,6 +173,7 @@ impl Character {
     /// [`Error::MissingBody`] if it is gone already.
     pub fn despawn(self, world: &mut PhysicsWorld) -> Result<(), Error> {
         self.body.check(&world.bodies, &world.colliders)?;
+        self.marks().take_off(&mut world.as_world_view());
         world.remove_body(self.body.handle);
         Ok(())
     }
@@ -201,7 +202,9 @@ impl Character {
         feet: impl Into<Vector>,
     ) -> Result<(), Error> {
         let mut world = world.as_world_view();
+        let marks = self.marks();
         self.predict_teleport(&world, feet)?;
+        marks.take_off(&mut world);
         self.place(&mut world);
         Ok(())
     }

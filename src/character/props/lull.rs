@@ -2,17 +2,22 @@
 //!
 //! rapier judges rest from one step to the next, and a body that is held by an impulse in each tick can tremble past
 //! that for ever. So an idle character judges the bodies around it by where they get to in seconds.
+//!
+//! It can only mark them as asleep, and an island sleeps whole or not at all. rapier goes on moving a marked body of
+//! an island that is awake, and takes it for immovable. So marks last for one step.
 
 use super::{Props, Wakefulness, loose_body};
 use crate::character::company::{Company, Neighbour};
 use crate::character::limits::{LULL, LULL_RETRY, NOWHERE};
 use crate::character::state::{CharacterState, Lull};
+use crate::character::{Character, WorldView};
 use crate::error;
 use crate::nearby::{Layer, Scope};
 use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
-use rapier3d::geometry::ColliderHandle;
+use rapier3d::geometry::{Aabb, ColliderHandle};
 use rapier3d::math::{Real, Vector};
+use rapier3d::pipeline::QueryFilter;
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy)]
@@ -39,6 +44,38 @@ impl Loose<'_> {
     }
 }
 
+impl Lull {
+    /// Whether its tick ends with the bodies marked as asleep.
+    fn is_due(&self) -> bool {
+        self.time >= LULL
+    }
+}
+
+impl Character {
+    /// The marks that its next update would take off, if it stayed.
+    pub(in crate::character) fn marks(&self) -> Marks {
+        let rules = &self.setup.rules;
+        let around = |_| rules.region([self.state.feet; 2], rules.height).bounds().aabb();
+        Marks(self.state.lull.filter(Lull::is_due).map(around))
+    }
+}
+
+/// Where a character has just marked bodies as asleep, if it has.
+pub(in crate::character) struct Marks(Option<Aabb>);
+
+impl Marks {
+    pub fn take_off(self, world: &mut WorldView<'_>) {
+        let Some(around) = self.0 else { return };
+        let queries = world.queries(QueryFilter::only_dynamic());
+        let near = queries.intersect_aabb_conservative(around).filter_map(|it| it.1.parent());
+        for body in near.collect::<Vec<_>>() {
+            if rigid::is_only_marked(&world.bodies[body]) {
+                world.bodies[body].wake_up(false);
+            }
+        }
+    }
+}
+
 impl Props<'_> {
     /// The last stage of a tick. `yielded` is what its core did in the step.
     #[inline]
@@ -51,26 +88,28 @@ impl Props<'_> {
         yielded: bool,
     ) {
         let is_awake =
-            |it: &ColliderHandle| loose_body(scope, *it).is_some_and(|it| !it.1.is_sleeping());
+            |it: &ColliderHandle| loose_body(scope, *it).is_some_and(|it| !rigid::is_asleep(it.1));
         let may_touch = !company.neighbours.is_empty() || state.ride.anchor.is_some();
         if state.lull.is_some() || is_idle && may_touch && state.touching.iter().any(is_awake) {
             let around = around(state, scope, company);
-            let last = state.lull;
-            state.lull = self.go_on(last, state.feet, &around).filter(|_| is_idle);
-            if last.is_some() && state.lull.is_none_or(|it| it.time == 0.0) {
-                self.unmark(&around);
-            } else if let Some(lull) = state.lull.as_mut().filter(|it| it.time >= LULL) {
-                lull.time = LULL - LULL_RETRY;
+            if let Some(last) = state.lull.as_mut().filter(|it| it.is_due()) {
+                last.time = LULL - LULL_RETRY;
+                self.unmark(scope, &around);
+            }
+            state.lull = self.go_on(state.lull, state.feet, &around).filter(|_| is_idle);
+            if state.lull.as_ref().is_some_and(Lull::is_due) {
                 self.put_to_sleep(state, scope, &around, yielded);
             }
         }
     }
 
-    /// An island sleeps whole or not at all. Until it does, rapier goes on moving what is marked as asleep, and
-    /// would stop that wherever it had got to.
-    fn unmark(&mut self, around: &[Loose<'_>]) {
-        for it in around.iter().filter(|it| it.body.is_sleeping() && it.stirs()) {
-            self.nudge(it.handle).leaves = Wakefulness::Awake;
+    /// Takes off the marks of the last tick, if they put nothing to sleep.
+    fn unmark(&mut self, scope: &Scope<'_>, around: &[Loose<'_>]) {
+        let mut marked = around.iter().filter(|it| rigid::is_only_marked(it.body)).peekable();
+        let own = marked.peek().and(scope.own).map(|own| own.body);
+        for body in marked.map(|it| it.handle).chain(own) {
+            let leaves = &mut self.nudge(body).leaves;
+            *leaves = (*leaves).max(Wakefulness::Unmarked);
         }
     }
 
@@ -96,8 +135,7 @@ impl Props<'_> {
     ) {
         // A body that has to be put back would sleep inside the capsule.
         let trace = 0.5 * self.rules.touch_reach(state.feet);
-        let are_marked = around.iter().all(|it| it.body.is_sleeping());
-        if are_marked || self.nudges.iter().any(|it| it.shift.length() > trace) {
+        if self.nudges.iter().any(|it| it.shift.length() > trace) {
             return;
         }
         [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];

@@ -48,11 +48,13 @@ pub(super) struct Nudge {
     leaves: Wakefulness,
 }
 
-/// How a nudge leaves a body.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// How a nudge leaves a body. The later of two wins.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Wakefulness {
     /// Holding a body still must let it fall asleep.
     AsItWas,
+    /// Awake, but as near to sleep as it was.
+    Unmarked,
     Awake,
     Asleep,
 }
@@ -66,10 +68,17 @@ impl Nudge {
         body.apply_torque_impulse(self.torque, false);
         match self.leaves {
             Wakefulness::AsItWas => {}
+            Wakefulness::Unmarked => body.wake_up(false),
             Wakefulness::Awake => body.wake_up(true),
             Wakefulness::Asleep if body.is_kinematic() => body.sleep(),
-            // It keeps its velocity, in case the game or the rest of its island keeps it going.
-            Wakefulness::Asleep => body.activation_mut().sleep(),
+            // It keeps its velocity, in case the game or the rest of its island keeps it going. One with none gets
+            // a trace, by which a mark is told from a sleep.
+            Wakefulness::Asleep => {
+                if !body.is_moving() {
+                    body.set_linvel(Vector::splat(Real::MIN_POSITIVE.sqrt()), false);
+                }
+                body.activation_mut().sleep();
+            }
         }
         if self.shift != Vector::ZERO {
             body.set_translation(body.translation() + self.shift, true);

@@ -82,8 +82,8 @@ fn a_plank_that_trembles_nearby_does_not_keep_it_awake() {
     assert!(world.bodies[hero.body()].is_sleeping());
 }
 
-/// A door whose hinge leans by 40° falls against a character that stands this far along it.
-fn under_a_door(hz: Real, mass: Real, along: Real) -> (PhysicsWorld, Character, RigidBodyHandle) {
+/// A door whose hinge leans by 40° falls against a character.
+fn under_a_door(hz: Real, mass: Real) -> (PhysicsWorld, Character, RigidBodyHandle) {
     let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
     let pose = Pose::from_parts(Vector::Y * 1.2, Rotation::from_rotation_x(Real::to_radians(40.0)));
     let post = world.insert_body(RigidBodyBuilder::fixed().pose(pose));
@@ -91,7 +91,7 @@ fn under_a_door(hz: Real, mass: Real, along: Real) -> (PhysicsWorld, Character, 
     let door = world.insert(door, ColliderBuilder::cuboid(0.5, 0.3, 0.02).mass(mass)).0;
     let hinge = RevoluteJointBuilder::new(Vector::Y).local_anchor2(Vector::NEG_X * 0.5);
     world.insert_impulse_joint(post, door, hinge);
-    let hero = Character::spawn(&mut world, CharacterConfig::default(), v(along, 0.01, 0.6));
+    let hero = Character::spawn(&mut world, CharacterConfig::default(), v(0.2, 0.01, 0.6));
     (world, hero.unwrap(), door)
 }
 
@@ -105,7 +105,7 @@ fn play(world: &mut PhysicsWorld, hero: &mut Character, intent: Intent, seconds:
 #[test]
 fn a_door_that_trembles_on_it_falls_asleep_and_swings_on_when_it_leaves() {
     for (hz, mass) in [30.0, 60.0].into_iter().flat_map(|hz| [0.2, 2.0, 20.0].map(|it| (hz, it))) {
-        let (mut world, mut hero, door) = under_a_door(hz, mass, 0.2);
+        let (mut world, mut hero, door) = under_a_door(hz, mass);
         play(&mut world, &mut hero, Intent::idle(), 5.0);
         let (leant, case) = (world.bodies[door].translation(), format!("{hz} Hz, {mass} kg"));
         assert!([door, hero.body()].iter().all(|it| world.bodies[*it].is_sleeping()), "{case}");
@@ -120,7 +120,7 @@ fn a_door_that_trembles_on_it_falls_asleep_and_swings_on_when_it_leaves() {
 
 #[test]
 fn it_puts_nothing_to_sleep_that_may_not_or_that_goes_somewhere() {
-    let (mut world, mut hero, door) = under_a_door(60.0, 2.0, 0.2);
+    let (mut world, mut hero, door) = under_a_door(60.0, 2.0);
     *world.bodies[door].activation_mut() = RigidBodyActivation::cannot_sleep();
     for _ in 0..300 {
         play(&mut world, &mut hero, Intent::idle(), DT);
@@ -146,10 +146,9 @@ fn it_puts_nothing_to_sleep_that_may_not_or_that_goes_somewhere() {
     }
 }
 
-/// An island sleeps whole or not at all.
-#[test]
-fn a_door_that_is_joined_to_what_stays_awake_is_not_marked_as_asleep_once_it_swings() {
-    let (mut world, mut hero, door) = under_a_door(60.0, 2.0, 0.2);
+/// The door has just been marked as asleep. It is tied to what stays awake, and an island sleeps whole or not at all.
+fn under_a_marked_door() -> (PhysicsWorld, Character, RigidBodyHandle) {
+    let (mut world, mut hero, door) = under_a_door(60.0, 2.0);
     let far = RigidBodyBuilder::dynamic()
         .translation(v(9.0, 1.0, 0.0))
         .gravity_scale(0.0)
@@ -161,8 +160,20 @@ fn a_door_that_is_joined_to_what_stays_awake_is_not_marked_as_asleep_once_it_swi
         world.bodies[door].is_sleeping()
     });
     assert!(is_marked);
-    // As the rope would, which wakes nothing.
-    world.bodies[door].apply_impulse(Vector::NEG_Z * 8.0, false);
-    play(&mut world, &mut hero, Intent::idle(), 0.1);
+    (world, hero, door)
+}
+
+#[test]
+fn a_mark_that_puts_nothing_to_sleep_comes_off_however_it_goes_on() {
+    let (mut world, mut hero, door) = under_a_marked_door();
+    play(&mut world, &mut hero, Intent::idle(), DT);
+    assert!(!world.bodies[door].is_sleeping() && !world.bodies[hero.body()].is_sleeping());
+
+    let (mut world, mut hero, door) = under_a_marked_door();
+    hero.teleport(&mut world, v(-9.0, 0.01, 0.0)).unwrap();
+    assert!(!world.bodies[door].is_sleeping());
+
+    let (mut world, hero, door) = under_a_marked_door();
+    hero.despawn(&mut world).unwrap();
     assert!(!world.bodies[door].is_sleeping());
 }
