@@ -8,7 +8,7 @@ use rapier3d::math::Real;
 /// and the character stays behind. A move with no memory can only judge the move itself, by
 /// [`TELEPORT`](crate::tolerances::TELEPORT).
 pub const JOLT: Real = 1.0;
-/// Radii. A lesser teleport carries the character. Past this change in a move, it does not throw it.
+/// Radii. A lesser teleport carries or pushes the character. Past this change in a move, it does not throw it.
 pub const SUDDEN: Real = 0.25;
 /// Heights in one tick. A platform that is boarded at a higher speed has just been teleported.
 pub const FASTEST_BOARDING: Real = 4.0;

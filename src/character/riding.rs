@@ -394,18 +394,31 @@ impl CharacterState {
         passage: &Passage,
         movement: &Movement,
     ) {
+        // A posed body that has just come this far may have been teleported. If not, it pushes in the next tick too.
+        let is_sudden = |collider: ColliderHandle, speed: Real| {
+            let is_posed = |(.., body): (_, _, &RigidBody)| {
+                body.body_type() == RigidBodyType::KinematicPositionBased
+                    && body.velocity_at_point(self.feet).length_squared()
+                        > self.ride.velocity.length_squared()
+            };
+            self.presence.badge.pushed == 0
+                && speed * scope.dt > SUDDEN * rules.radius
+                && platform(scope, collider).is_some_and(is_posed)
+        };
         let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
-        let impacts = impacts.map(|it| (it.normal, it.start.dot(it.normal) / scope.dt));
+        let impacts =
+            impacts.map(|it| (it.source.collider, it.normal, it.start.dot(it.normal) / scope.dt));
         let is_firm = |collider: ColliderHandle| {
             let source = scope.source(collider.into_raw_parts().0);
             source.is_some_and(|(it, _)| !it.gives_way() && it.layer == Layer::Solid)
         };
         let touches = movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(it.collider));
-        let surfaces = impacts.chain(touches.map(|it| (it.normal, it.speed)));
-        let closes = |(normal, speed): &(Vector, Real)| {
-            *speed > self.velocity().dot(*normal).max(0.0) + scope.drift.tolerance
+        let surfaces = impacts.chain(touches.map(|it| (it.collider, it.normal, it.speed)));
+        let closes = |(collider, normal, speed): (_, Vector, Real)| {
+            let is_faster = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
+            (is_faster && !is_sudden(collider, speed)).then_some((normal, speed))
         };
-        let surfaces = surfaces.filter(closes);
+        let surfaces = surfaces.filter_map(closes);
         // Neither a wedge nor a lock throws it faster than a surface goes.
         let fastest = surfaces.clone().map(|(_, speed)| speed).fold(0.0, Real::max);
         let planes =
@@ -425,6 +438,11 @@ impl CharacterState {
             let speed = lag.dot(way).min(self.velocity_given().dot(way));
             if speed > scope.drift.tolerance {
                 self.speed_up_frame(way * speed);
+            } else if velocity == Vector::ZERO
+                && self.ride.velocity.length() <= scope.drift.tolerance
+            {
+                // No wall stops so little, and in a wedge it would be a creep.
+                self.ride.velocity = Vector::ZERO;
             }
         }
     }

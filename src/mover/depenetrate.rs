@@ -217,7 +217,10 @@ impl Motion<'_> {
         let lift = floors.map(|floor| floor.gain / floor.contact.normal.y).fold(0.0, Real::max);
         let (target, pressed) = (Vector::Y * lift + scatter, lack(claims) > rules.resting());
         let gentle = lift + YIELDING_PUSH * deepest;
-        let firm = if pressed { lift + FIRM_PUSH * deepest + rules.radius } else { gentle };
+        let firm = match pressed {
+            true => gentle.max(lift + FIRM_PUSH * lack(claims) + rules.radius),
+            false => gentle,
+        };
         let is_yielded_to = claims.iter().any(|it| it.rank == Rank::Yielding);
         // Between still walls that are all but parallel, more skin lies far along the slot and is not worth the way.
         let is_squeeze = is_squeeze(claims, rules);
@@ -287,8 +290,8 @@ impl Motion<'_> {
         if is_idle { Vector::ZERO } else { push }
     }
 
-    /// A push goes through loose bodies, and what is overlapped already. A firm overlap takes it right up
-    /// to a surface, or into a character. Otherwise what it meets keeps as much skin as any contact.
+    /// A push goes through what is overlapped already. A firm overlap takes it right up to a surface, or into what
+    /// gives way. Otherwise what it meets keeps as much skin as any contact, but for a loose body in a short push.
     fn guard_for(&self, claims: &Claims, push: Vector) -> Guard {
         if claims.iter().any(|claim| claim.rank != Rank::Yielding && claim.contact.gap < 0.0) {
             return Guard { gap: 0.0, ignores: |it| it.gap < 0.0 || it.source.gives_way() };
@@ -297,6 +300,9 @@ impl Motion<'_> {
         let is_parting =
             |it: &Claim| it.contact.is_character() && it.contact.gap < -self.touch_reach;
         let ignores: fn(&Contact) -> bool = match claims.iter().any(is_parting) {
+            _ if push.length() > DEEP * self.rules.radius && lack(claims) > 0.0 => {
+                |it| it.gap < 0.0 && it.source.mobility != Mobility::Dynamic
+            }
             true => |it| it.gap < 0.0 || it.source.gives_way(),
             false => |it| it.gap < 0.0 || it.source.mobility == Mobility::Dynamic,
         };

@@ -145,9 +145,8 @@ impl Sweep<'_> {
                     return None;
                 }
                 now = self.at(next, source, &proximity);
-            } else if let Some(gap) = self.seam_gap(&contact).filter(|gap| *gap < stop - self.slop)
-                // However deep the capsule is in one thing, that lets it into no other.
-                && (gap >= 0.0 || start.contact.gap < 0.0)
+            } else if let Some(gap) = self.seam_gap(&contact, start.contact.gap)
+                && gap < stop - self.slop
             {
                 stop = gap;
             } else {
@@ -165,16 +164,15 @@ impl Sweep<'_> {
     }
 
     /// If `contact` is a seam in a surface that the capsule already slides along, the gap down to
-    /// which it is harmless.
-    fn seam_gap(&self, contact: &Contact) -> Option<Real> {
+    /// which it is harmless. The sweep began at `start_gap` from it.
+    fn seam_gap(&self, contact: &Contact, start_gap: Real) -> Option<Real> {
         let tolerance = RESTING * self.slop;
-        self.touching
-            .iter()
-            .find(|surface| {
-                surface.normal.dot(self.delta) > -self.slop
-                    && surface.hides(contact.point, tolerance)
-            })
-            .map(|surface| surface.gap - tolerance)
+        let surface = self.touching.iter().find(|surface| {
+            surface.normal.dot(self.delta) > -self.slop && surface.hides(contact.point, tolerance)
+        })?;
+        // However deep the capsule is in one thing, that lets it into no other.
+        let is_in_both = start_gap < 0.0 && surface.source.mobility == contact.source.mobility;
+        Some(surface.gap - tolerance).filter(|gap| *gap >= 0.0 || is_in_both)
     }
 
     /// A concave part has no safe plane: go in hops too short to cross it, then close in by halves.

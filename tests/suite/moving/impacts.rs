@@ -221,3 +221,68 @@ fn flung_off_a_train_it_does_not_pass_through_a_crate_before_a_wall() {
         }
     }
 }
+
+#[test]
+fn a_posed_wall_gives_its_speed_only_if_it_keeps_coming() {
+    for (hz, way) in sweep() {
+        let speed_after = |last_tick: Real| {
+            let path = move |time: Real| {
+                let ticks = (time * hz).clamp(4.0, 4.0 + last_tick) - 4.0;
+                facing(way, way * (0.6 * ticks - 0.5))
+            };
+            let level = Level::default().with_machine(ColliderBuilder::cuboid(0.1, 9.0, 9.0), path);
+            let config = CharacterConfig::default().with_gravity(0.0);
+            let mut game = Game::at_rate(hz, &level, config, Vector::ZERO);
+            game.play(Intent::idle(), 12);
+            assert!(game.hero.feet().dot(way) > 0.5, "{hz} Hz: at {}", game.hero.feet());
+            game.hero.velocity().dot(way) / hz
+        };
+        assert_near(speed_after(1.0), 0.0, 1e-3);
+        assert_near(speed_after(3.0), 0.6, 1e-3);
+    }
+}
+
+/// What the wall of a machine covers is no seam in it.
+#[test]
+fn crushed_in_a_machine_it_does_not_step_into_an_overhang() {
+    let MoverConfig { radius, height, .. } = MoverConfig::default();
+    let down = v(0.0, -0.243_104_9, -0.97);
+    let touch = Vector::Y * (height - radius) - down * (radius - 1e-4);
+    let overhang = ColliderBuilder::cuboid(3.0, 3.0, 0.5).position(Pose::from_parts(
+        touch - down * 0.5,
+        Rotation::from_rotation_arc(-Vector::Z, down),
+    ));
+    let cup = [
+        Block::between([-2.0, -1.0, -2.0], [2.0, 0.1, 2.0]),
+        Block::between([-2.0, 0.0, -2.0], [-0.2, 4.0, 2.0]),
+        Block::between([-2.0, 0.0, -2.0], [2.0, 4.0, -0.2]),
+        Block::between([-2.0, 0.0, 0.1], [2.0, 4.0, 2.0]),
+        Block::between([0.2, 0.0, -2.0], [2.0, 0.3, 2.0]),
+    ];
+    let machine = || RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Z * 0.01);
+    let level = Level::default().with(overhang);
+    let judge = arena::judge::Judge::new(&level, Spec::default());
+    let level = cup.iter().fold(level, |level, it| level.with_body(machine(), it.cuboid()));
+    let (stage, mover) = (Stage::ready(&level), Mover::new(MoverConfig::default()).unwrap());
+    let made = mover.move_by(&stage.world.query_pipeline(), Vector::ZERO, Vector::X * 0.1).unwrap();
+    assert!(made.crushed && judge.gap(made.translation) > -1e-3, "{made:?}");
+}
+
+#[test]
+fn a_squeeze_that_only_takes_skin_does_not_push_it_through_a_board() {
+    let MoverConfig { radius, skin, .. } = MoverConfig::default();
+    let wall = |z: Real| Block::new([0.0, 2.0, z], [9.0, 4.0, 0.2]);
+    let machine = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Y * 0.01);
+    let board = RigidBodyBuilder::dynamic().gravity_scale(0.0);
+    let board = board.translation(v(radius + 0.04, 1.0, 0.0));
+    for degrees in [-1.0, -0.3, 0.3, 1.0] {
+        let level = Level::floor()
+            .with(wall(-radius - skin - 0.1).cuboid())
+            .with_body(machine.clone(), wall(radius + 0.102).turned(Vector::Y, degrees).cuboid())
+            .with_body(board.clone(), ColliderBuilder::cuboid(0.02, 0.5, 0.3));
+        let (stage, mover) = (Stage::ready(&level), Mover::new(MoverConfig::default()).unwrap());
+        let queries = stage.world.query_pipeline();
+        let made = mover.move_by(&queries, Vector::Y * skin, Vector::ZERO).unwrap();
+        assert!(made.translation.x < 0.5 * radius, "at {degrees}°: {made:?}");
+    }
+}
