@@ -8,6 +8,8 @@ use surefoot::{Movement, Mover, MoverConfig};
 const STRIDE: Real = 0.5;
 /// Radii. In a move this short, the steepest slope goes down by less than any step that matters.
 const CREEP: Real = 0.002;
+/// Radii. The stride with which it tries to walk out.
+const WAY_OUT: Real = 0.45;
 
 /// One move on foot.
 #[derive(Clone, Copy, Debug)]
@@ -131,7 +133,8 @@ impl Walker<'_> {
             let made = creeper.go(feet, request);
             let footholds = [std::mem::replace(&mut foothold, foothold_of(&made)), foothold];
             feet += made.translation;
-            !made.is_grounded()
+            // A ledge that is too high for a step holds it only while it goes down.
+            !(made.is_grounded() && creeper.go(feet, Vector::ZERO).is_grounded())
                 || made.stepped < -tolerance
                 || is_too_deep(
                     &self.config,
@@ -176,18 +179,30 @@ impl Walker<'_> {
         trail
     }
 
-    /// Tries the way to each place that it came by, and then sixteen headings.
+    /// One stride along `way`, and the whole of any fall that follows.
+    fn stride(&self, feet: Vector, way: Vector) -> Vector {
+        let MoverConfig { up, radius, height, .. } = self.config;
+        let way = self.level(way).clamp_length_max(WAY_OUT * radius);
+        let made = self.go(feet, way - up * (0.1 * way.length()));
+        let feet = feet + made.translation;
+        if made.is_grounded() { feet } else { feet + self.go(feet, up * -height).translation }
+    }
+
+    /// Tries to go straight for each place that it came by, then along sixteen headings, and then back by its trail.
     fn can_walk_out(&self, legs: &[Leg]) -> bool {
         let MoverConfig { up, radius, .. } = self.config;
+        let is_out = |feet: Vector| self.level(feet - self.end).length() > 0.5 * radius;
         let gets_out = |way: Vector| {
-            let request = (self.level(way).normalize_or_zero() - 0.1 * up) * (0.45 * radius);
-            let walk = |feet: Vector, _| feet + self.go(feet, request).translation;
-            self.level((0..6).fold(self.end, walk) - self.end).length() > 0.5 * radius
+            let way = self.level(way).normalize_or_zero() * radius;
+            is_out((0..6).fold(self.end, |feet, _| self.stride(feet, way)))
         };
         let heading = |i: u8| {
             Rotation::from_axis_angle(up, Real::from(i) * std::f32::consts::FRAC_PI_8)
                 * up.any_orthonormal_vector()
         };
+        let make_for =
+            |feet, leg: &Leg| (0..6).fold(feet, |feet, _| self.stride(feet, leg.from - feet));
         legs.iter().map(|leg| leg.from - self.end).chain((0..16).map(heading)).any(gets_out)
+            || is_out(legs.iter().rev().fold(self.end, make_for))
     }
 }
