@@ -77,6 +77,12 @@ impl Examiner<'_> {
             if way.norm() < end.radius || travel > 1.5 * f64::from(deed.config.height) {
                 continue;
             }
+            // With no memory, a move looks half a height for what has gone through it.
+            let sight = 0.5 * f64::from(deed.config.height);
+            if deed.bodily.is_none() && it.gap(evidence.world, end.shifted(-moved), sight) >= sight
+            {
+                continue;
+            }
             let whole = Watched::local(&before, end.shifted(-moved));
             let crosses = it.geometry().least_gap_along(start, way, 0.0) < 0.0
                 && it.geometry().gap(whole, 0.0) >= 0.0;
