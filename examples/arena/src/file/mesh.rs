@@ -12,6 +12,15 @@ pub(super) struct Mesh {
     triangles: Vec<[u32; 3]>,
 }
 
+pub(super) fn check_size(vertices: usize, triangles: usize) -> Result<(), String> {
+    if triangles > MOST_TRIANGLES || vertices > 3 * MOST_TRIANGLES {
+        return Err(format!(
+            "the level is over the limit of {MOST_TRIANGLES} triangles, or three times as many vertices"
+        ));
+    }
+    Ok(())
+}
+
 impl Mesh {
     /// Adds triangles that index into `vertices`.
     pub fn add(&mut self, vertices: Vec<Point>, triangles: Vec<[u32; 3]>) -> Result<(), String> {
@@ -35,14 +44,10 @@ impl Mesh {
     }
 
     pub fn check_room(&self, vertices: usize, triangles: usize) -> Result<(), String> {
-        if triangles > MOST_TRIANGLES - self.triangles.len()
-            || vertices > 3 * MOST_TRIANGLES - self.vertices.len()
-        {
-            return Err(format!(
-                "the level is over the limit of {MOST_TRIANGLES} triangles, or three times as many vertices"
-            ));
-        }
-        Ok(())
+        check_size(
+            vertices.saturating_add(self.vertices.len()),
+            triangles.saturating_add(self.triangles.len()),
+        )
     }
 
     pub fn into_collider(self, import: &Import) -> Result<ColliderBuilder, String> {

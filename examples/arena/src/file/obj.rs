@@ -1,7 +1,7 @@
 //! Wavefront OBJ.
 
 use super::Import;
-use super::mesh::{Mesh, Point};
+use super::mesh::{Mesh, Point, check_size};
 use std::io::Cursor;
 use tobj::{LoadError, LoadOptions};
 
@@ -98,7 +98,7 @@ impl Faces {
         }
         self.triangles += corners.len() - 2;
         self.cutting += (corners.len() as u64).pow(2);
-        Mesh::default().check_room(0, self.triangles)?;
+        check_size(0, self.triangles)?;
         if corners.len() > MOST_CORNERS {
             return Err(format!("a face is over the limit of {MOST_CORNERS} corners"));
         } else if self.cutting > MOST_CUTTING {

@@ -7,6 +7,7 @@ use super::nodes::{Hierarchy, compose};
 use super::schema::{Attributes, Document, Id, Mode, Node, Primitive, Skin};
 use crate::file::mesh::Mesh;
 use rapier3d::glamx::{DMat4, DVec3};
+use std::collections::btree_map::{BTreeMap, Entry};
 
 /// A primitive's triangles, over only the vertices that they use. Many primitives may share one long accessor.
 struct Part {
@@ -29,12 +30,24 @@ struct Blend {
     is_shown: bool,
 }
 
+struct Joint {
+    transform: DMat4,
+    mirrors: bool,
+    hides: bool,
+}
+
+impl Joint {
+    fn new(transform: DMat4) -> Self {
+        Self { transform, mirrors: transform.determinant() < 0.0, hides: hides(&transform) }
+    }
+}
+
 impl Blend {
-    fn add(&mut self, joint: &DMat4, point: DVec3, weight: f64) {
-        self.sum += joint.transform_point3(point) * weight;
+    fn add(&mut self, joint: &Joint, point: DVec3, weight: f64) {
+        self.sum += joint.transform.transform_point3(point) * weight;
         self.weight += weight;
-        self.handedness += if joint.determinant() < 0.0 { -weight } else { weight };
-        self.is_shown |= !hides(joint);
+        self.handedness += if joint.mirrors { -weight } else { weight };
+        self.is_shown |= !joint.hides;
     }
 }
 
@@ -91,17 +104,7 @@ impl<'a> Assembly<'a> {
             return Ok(None);
         };
         let length = positions.len();
-        if primitive.extensions.draco.is_none() {
-            let listed = primitive.indices.map(|id| id.of(&self.document.accessors)).transpose()?;
-            let corners = listed.map_or(length, |accessor| accessor.count.0);
-            self.mesh.check_room(0, triangle_count(primitive.mode, corners))?;
-        }
-        let triangles = match (&primitive.extensions.draco, primitive.indices) {
-            (Some(draco), _) => self.accessors.stream(draco.buffer_view)?.triangles.clone(),
-            (None, Some(id)) => cut(primitive.mode, &self.accessors.indices(id)?),
-            (None, None) => cut(primitive.mode, &Vec::from_iter(0..length as u32)),
-        };
-        self.mesh.check_room(0, triangles.len())?;
+        let triangles = self.triangles(primitive, length)?;
         self.steps.spend(triangles.len())?;
 
         let mut sources: Vec<usize> =
@@ -121,6 +124,20 @@ impl<'a> Assembly<'a> {
             sources,
             length,
         }))
+    }
+
+    /// Over `length` vertices. The room for them is checked before their indices are read.
+    fn triangles(&mut self, primitive: &Primitive, length: usize) -> Result<Vec<[u32; 3]>, String> {
+        if let Some(draco) = &primitive.extensions.draco {
+            let triangles = &self.accessors.stream(draco.buffer_view)?.triangles;
+            return self.mesh.check_room(0, triangles.len()).map(|()| triangles.clone());
+        }
+        let listed = primitive.indices.map(|id| id.of(&self.document.accessors)).transpose()?;
+        let places = cut(primitive.mode, listed.map_or(length, |accessor| accessor.count.0));
+        self.mesh.check_room(0, places.len())?;
+        let indices = primitive.indices.map(|id| self.accessors.indices(id)).transpose()?;
+        let index = |place: usize| indices.as_ref().map_or(place as u32, |all| all[place]);
+        Ok(places.map(|triangle| triangle.map(index)).collect())
     }
 
     fn morph(
@@ -159,6 +176,7 @@ impl<'a> Assembly<'a> {
             Ok(hierarchy.transform(*node)? * unbind)
         };
         let mut blends = vec![Blend::default(); part.points.len()];
+        let mut known = BTreeMap::new();
         for set in 0.. {
             let Some(joints) =
                 self.accessors.attribute::<4>(primitive, &format!("JOINTS_{set}"))?
@@ -175,7 +193,11 @@ impl<'a> Assembly<'a> {
             {
                 let pulls = joints.at(*source).into_iter().zip(weights.at(*source));
                 for (joint, weight) in pulls.filter(|(_, weight)| *weight != 0.0) {
-                    blend.add(&transform_of(joint as usize)?, *point, weight);
+                    let joint = match known.entry(joint as usize) {
+                        Entry::Occupied(known) => known.into_mut(),
+                        Entry::Vacant(new) => new.insert(Joint::new(transform_of(joint as usize)?)),
+                    };
+                    blend.add(joint, *point, weight);
                 }
             }
         }
@@ -253,23 +275,13 @@ fn hides(transform: &DMat4) -> bool {
     [(x, y), (y, z), (z, x)].into_iter().all(is_flat)
 }
 
-fn triangle_count(mode: Mode, corners: usize) -> usize {
-    match mode {
-        Mode::PointsOrLines => 0,
-        Mode::Triangles => corners / 3,
-        Mode::Strip | Mode::Fan => corners.saturating_sub(2),
-    }
-}
-
-fn cut(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let threes = indices.windows(3);
-    match mode {
-        Mode::PointsOrLines => Vec::new(),
-        Mode::Triangles => indices.as_chunks().0.to_vec(),
-        Mode::Strip => threes
-            .enumerate()
-            .map(|(i, three)| [three[0], three[1 + i % 2], three[2 - i % 2]])
-            .collect(),
-        Mode::Fan => threes.map(|three| [indices[0], three[1], three[2]]).collect(),
-    }
+/// The places of each triangle's corners, in a list of so many.
+fn cut(mode: Mode, corners: usize) -> impl ExactSizeIterator<Item = [usize; 3]> {
+    let (count, triangle): (usize, fn(usize) -> [usize; 3]) = match mode {
+        Mode::PointsOrLines => (0, |_| [0; 3]),
+        Mode::Triangles => (corners / 3, |i| [3 * i, 3 * i + 1, 3 * i + 2]),
+        Mode::Strip => (corners.saturating_sub(2), |i| [i, i + 1 + i % 2, i + 2 - i % 2]),
+        Mode::Fan => (corners.saturating_sub(2), |i| [0, i + 1, i + 2]),
+    };
+    (0..count).map(triangle)
 }
