@@ -15,6 +15,8 @@ pub const SLOP_BY_HEIGHT: Real = 4e-6;
 pub const RESTING: Real = 4.0;
 /// Slops. A point this far in front of a surface is a seam in it: tiles never line up exactly.
 pub const SEAM: Real = 8.0;
+/// Slops. One that stands makes no shorter move: the gap to a floor of some kilometres is rounded by this.
+pub const STILL: Real = 32.0;
 /// Slops. A surface this far past the skin is touched: games round the position between moves.
 pub const TOUCH_REACH: Real = 100.0;
 /// Share of a request. A clipped move is dropped as rounding only if under this and under a slop.
@@ -84,8 +86,12 @@ pub const SHORTER_STRIDES: [Real; 3] = [0.5, 0.25, 0.125];
 pub const SQUEEZE: Real = 0.4;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
-/// Share of a move. If the next would end this near its start, it overshot, and less of it is better.
+/// Share of a move. Later ones that end this near its start have taken it back.
 pub const RETURN: Real = 0.5;
+/// Share of a move. Once they end this near, the swing is whole.
+pub const CLOSED_SWING: Real = 0.1;
+/// Moves. The longest swing that is looked for.
+pub const LONGEST_SWING: usize = 4;
 /// Share of a move. A fall down a flat face keeps all of it but for rounding; one in a notch, less.
 pub const KEPT: Real = 0.95;
 /// Share of the walkable steepness, up to 45°. A steeper trough slides, so no gully can be climbed.
@@ -124,7 +130,7 @@ pub const SKIN_LOST: Real = 0.25;
 pub const HEADROOM: Real = 0.25;
 /// Depths of the overlap. A push may go this far and a radius: further, its planes are guesses.
 pub const FIRM_PUSH: Real = 4.0;
-/// Times the skin that it gains. A push among still things goes no further: walls within 14° are a slot.
+/// Times a gain in skin. A push among still things goes no further for it: walls within 14° are a slot.
 pub const LEVERAGE: Real = 8.0;
 /// Depths of the overlap. What gives way pushes only this far, or it would squirt the capsule out.
 pub const YIELDING_PUSH: Real = 2.0;

@@ -17,7 +17,7 @@ pub(super) struct Stride {
     pub fall: Real,
     /// How much further a way round may take it. The strides of one move share a skin.
     pub spare: Real,
-    /// It is made only to judge the stride before it, and so looks no further ahead itself.
+    /// It is made only to judge the way back from another, and so looks no further itself.
     pub is_foreseen: bool,
 }
 
@@ -26,6 +26,17 @@ impl Stride {
     pub fn is_advanced_by(&self, moved: Vector) -> bool {
         moved.dot(self.wanted) > BLOCKED * self.wanted.length_squared()
     }
+
+    fn goes_on(&self, trial: &Trial) -> bool {
+        self.is_advanced_by(trial.stance.base - self.from.base)
+    }
+}
+
+struct Trials {
+    /// Of those that the rule accepts, the one that ends nearest to the goal.
+    best: Option<Trial>,
+    /// The flat walk, before the snap.
+    flat: Trial,
 }
 
 #[derive(Clone, Copy)]
@@ -52,12 +63,14 @@ impl Judged {
 impl Motion<'_> {
     /// Where a stride ends. `walked` is its first trial, if that has been made already.
     pub fn choose(&mut self, stride: &Stride, walked: Option<Trial>) -> Trial {
-        let best = self.best(stride, walked);
-        let lasting = best.accepted().filter(|it| !self.is_undone(*it, stride));
-        let chosen = lasting.unwrap_or_else(|| self.stop_short(stride, best.trial));
+        let Trials { best, flat } = self.trials(stride, walked);
+        let chosen = match best {
+            Some(best) if stride.goes_on(&best) || !stride.goes_on(&flat) => best,
+            best => self.stop_short(stride, flat, best),
+        };
         // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
         let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
-            && !stride.is_advanced_by(chosen.stance.base - stride.from.base);
+            && !stride.goes_on(&chosen);
         if is_held_up && !stride.is_foreseen {
             self.heading = Vector::ZERO;
             return Trial { ground: self.ground(chosen.stance), ..chosen };
@@ -74,20 +87,15 @@ impl Motion<'_> {
         Trial { ground: self.ground(fallen.stance), ..fallen }
     }
 
-    /// Makes the trials in turn, and keeps the one that ends nearest to the goal. If the rule refuses them
-    /// all, it gives the flat walk.
-    fn best(&mut self, stride: &Stride, walked: Option<Trial>) -> Judged {
+    /// Makes the trials in turn.
+    fn trials(&mut self, stride: &Stride, walked: Option<Trial>) -> Trials {
         let (from, whole) = (stride.from, stride.wanted.length_squared());
         if whole == 0.0 {
-            return Judged::refused(Trial::at(from));
+            return Trials { best: None, flat: Trial::at(from) };
         }
         let margin = BETTER * BETTER * whole;
-        let walk = |motion: &mut Self, at_steps| {
-            let go = |motion: &mut Self, from| motion.walk(&Stride { from, ..*stride }, at_steps);
-            motion.without_overshoot(from, stride.wanted, go)
-        };
         // Where no step is met, the walk with steps is the flat walk.
-        let mut flat = walked.unwrap_or_else(|| walk(self, AtSteps::Climb));
+        let mut flat = walked.unwrap_or_else(|| self.walk(stride, AtSteps::Climb));
         let mut best = self.judge(flat, stride);
         if flat.climbed && best.left > margin {
             // A step wins a tie if the snap left it in place: the flat walk would call it a wall.
@@ -97,42 +105,34 @@ impl Motion<'_> {
             if !stride.is_advanced_by(moved) && (!holds || cosine(moved, stride.wanted) < FACING) {
                 best = Judged::refused(best.trial);
             }
-            flat = walk(self, AtSteps::Stop);
+            flat = self.walk(stride, AtSteps::Stop);
             let margin = if holds { -margin } else { margin };
             best = self.judge(flat, stride).unless_beaten_by(best, margin);
         }
-        if !(best.left.is_finite() && stride.is_advanced_by(best.trial.stance.base - from.base))
+        if !(best.left.is_finite() && stride.goes_on(&best.trial))
             && let Some(slide) = self.slide_out(stride)
         {
             best = best.unless_beaten_by(self.judge(slide, stride), BLOCKED * BLOCKED * whole);
         }
-        // A walk that was free, and that the snap has taken all the way back, is no better than a refused one.
-        let moved = best.trial.stance.base - from.base;
-        let is_futile = stride.is_advanced_by(flat.stance.base - from.base)
-            && !stride.is_advanced_by(moved)
-            && moved.length() <= self.touch_reach;
-        if best.left.is_finite() && !is_futile { best } else { Judged::refused(flat) }
+        Trials { best: best.accepted(), flat }
     }
 
-    /// The walk was refused for where it ends. So the capsule goes as far as a slower one would, or stays put.
-    fn stop_short(&mut self, stride: &Stride, refused: Trial) -> Trial {
-        let was_free = stride.is_advanced_by(refused.stance.base - stride.from.base);
-        let mut shorter = None;
-        for share in SHORTER_STRIDES.iter().filter(|_| was_free) {
+    /// The walk was refused for where it ends, or the snap has taken it back to `best`. So the capsule goes as far
+    /// as a slower one would, or stays put.
+    fn stop_short(&mut self, stride: &Stride, refused: Trial, best: Option<Trial>) -> Trial {
+        let shorten = |Trial { stance, ground, .. }| Trial { stance, ground, ..refused };
+        let mut falling = None;
+        for share in SHORTER_STRIDES.iter().filter(|_| stride.goes_on(&refused)) {
             let short = Stride { wanted: stride.wanted * *share, ..*stride };
-            let goes_on = |it: &Trial| short.is_advanced_by(it.stance.base - stride.from.base);
-            let trial = self.best(&short, None).accepted();
-            match trial.filter(|it| goes_on(it) && !self.is_undone(*it, stride)) {
-                Some(trial) if trial.ground.is_some() => {
-                    shorter = Some(trial);
-                    break;
-                }
+            match self.trials(&short, None).best.filter(|it| short.goes_on(it)) {
+                Some(trial) if trial.ground.is_some() => return shorten(trial),
                 // A slower walk would go as far as there is ground, and only then fall.
-                falling => shorter = shorter.or(falling),
+                trial => falling = falling.or(trial),
             }
         }
-        if let Some(Trial { stance, ground, .. }) = shorter {
-            return Trial { stance, ground, ..refused };
+        let aside = best.filter(|it| it.stance.base.distance(stride.from.base) > self.touch_reach);
+        if let Some(trial) = aside.or(falling.map(shorten)) {
+            return trial;
         }
         let stay = Trial { stance: stride.from, ground: Some(stride.ground), ..refused };
         // A steep edge can hold it from within a touch's reach, and yet let the snap by.

@@ -134,6 +134,15 @@ impl Motion<'_> {
                 return stance;
             }
             let next = self.sweep(stance, push, self.guard_for(&claims, push)).0;
+            // A one-way surface may hold it only so near. It would fall back in every other move.
+            let is_lost = |it: &Claim| {
+                let holds = |now: &Contact| now.source.collider == it.contact.source.collider;
+                it.contact.source.one_way && !self.touched(next).iter().any(holds)
+            };
+            let mut lacking = claims.iter().filter(|it| it.gain > rules.resting()).peekable();
+            if lacking.peek().is_some() && lacking.all(is_lost) {
+                return stance;
+            }
             // Short of an overlap, floors that it has left still count, or it would swing over a crease.
             let is_squeeze = is_squeeze(&claims, rules);
             let is_floor = |rank| matches!(rank, Rank::FixedFloor | Rank::FrameFloor);
@@ -225,20 +234,25 @@ impl Motion<'_> {
         // Between still walls that are all but parallel, more skin lies far along the slot and is not worth the way.
         let is_squeeze = is_squeeze(claims, rules);
         let is_slot = is_squeeze && is_at_rest(claims);
-        let firm_for = |gain: Real, after: Vector| match is_slot {
-            true => firm.min(lift.max(after.length()) + LEVERAGE * gain.max(0.0) + rules.slop),
-            false => firm,
-        };
         let solve = |claims: &Claims, reach: Real| {
             let gains = claims.iter().map(|claim| (&claim.contact, claim.gain));
             self.push_gaining(gains, target).filter(|push| push.length() <= reach)
         };
         // A trace of skin is not worth a long way out of a wedge.
         let trace = self.touch_reach.min(SKIN_LOST * rules.skin);
-        let whole = if is_yielded_to { gentle } else { firm_for(deepest + lift, Vector::ZERO) };
+        // Whether the last trace that a push gains is worth its way. `lesser` is what would do without that.
+        let is_worth = |push: &Vector, lesser: &dyn Fn() -> Claims| {
+            let (way, most) = (push.distance(target), LEVERAGE * trace);
+            let lesser = || solve(&lesser(), Real::MAX).map_or(way, |it| it.distance(target));
+            !is_slot || way <= most || way - lesser() <= most
+        };
+        let whole = if is_yielded_to { gentle } else { firm };
+        let all_but_a_trace =
+            || claims.iter().map(|it| Claim { gain: it.gain - trace, ..*it }).collect();
         if deepest <= trace {
             return solve(claims, self.touch_reach).unwrap_or_default();
-        } else if let Some(push) = solve(claims, whole) {
+        } else if let Some(push) = solve(claims, whole).filter(|it| is_worth(it, &all_but_a_trace))
+        {
             return push;
         }
 
@@ -267,16 +281,11 @@ impl Motion<'_> {
                 };
                 granted.iter().zip(claims).map(grant).collect()
             };
-            let (before, ranked) = (push, claims.iter().filter(|claim| claim.rank == rank));
-            let lacks =
-                ranked.map(|it| it.gain - it.contact.normal.dot(before)).fold(0.0, Real::max);
-            let reach = |shortfall: Real| match rank {
-                Rank::Yielding => gentle.max(before.length()),
-                _ => firm_for(lacks - shortfall, before),
-            };
+            let reach = if rank == Rank::Yielding { gentle.max(push.length()) } else { firm };
             let (mut works, mut fails, mut shortfall) = (deepest - anything, 0.0, 0.0);
             while works - fails > SHORTFALL * rules.slop + CLIP * deepest {
-                match solve(&short_by(shortfall), reach(shortfall)) {
+                let found = solve(&short_by(shortfall), reach);
+                match found.filter(|it| is_worth(it, &|| short_by(shortfall + trace))) {
                     Some(found) => (push, works) = (found, shortfall),
                     None => fails = shortfall,
                 }
@@ -285,7 +294,7 @@ impl Motion<'_> {
             granted = short_by(works);
         }
         // With no room for all of the skin, to chase a trace of it would be to creep.
-        let helps = |it: &Claim| it.gain > 0.0 && it.contact.normal.dot(push) > trace;
+        let helps = |it: &Claim| it.gain.min(it.contact.normal.dot(push)) > trace;
         let is_idle = is_squeeze && !is_yielded_to && !claims.iter().any(helps);
         if is_idle { Vector::ZERO } else { push }
     }

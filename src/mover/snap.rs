@@ -46,7 +46,7 @@ impl Motion<'_> {
         let (from, wanted) = (stride.from.base, stride.wanted);
         let mut fallen = self.slip_down(leaning, lowest.min(from.y - self.rules.max_stride()));
         let (falling, went) = (Some(Trial { ground: None, ..trial }), level(leaning.base - from));
-        let Some(mut ground) = fallen.ground else {
+        let Some(ground) = fallen.ground else {
             let slips = level(self.planes(leaning).clip(Vector::NEG_Y));
             let retraces = leaning.base.y > from.y && cosine(went, slips) < HEAD_ON;
             return falling.filter(|_| fallen.stance.base.y < from.y && !retraces);
@@ -57,7 +57,7 @@ impl Motion<'_> {
         let back = Stride { from: fallen.stance, ground, wanted: back, ..*stride };
         let back = self.walk(&back, AtSteps::Stop);
         if let Some(new) = self.ground(back.stance).filter(|_| keeps(back) || !keeps(fallen)) {
-            (fallen, ground) = (Trial { ground: Some(new), ..back }, new);
+            fallen = Trial { ground: Some(new), ..back };
         }
 
         let against = |stance: Stance, most: Real| {
@@ -72,11 +72,8 @@ impl Motion<'_> {
         let pushes =
             !descends && (against(leaning, HEAD_ON) || is_near && against(stride.from, 0.0));
         let least = if against(leaning, 0.0) { 0.0 } else { BLOCKED * wanted.length_squared() };
-        // Off the side of a ramp, say, it gives up ground, but neither the fall nor the next stride takes
-        // back the way that it went.
-        let next = Stride { from: fallen.stance, ground, is_foreseen: true, ..*stride };
-        let goes_on = moved.dot(wanted) >= least
-            || keeps(fallen) && (stride.is_foreseen || keeps(self.choose(&next, None)));
+        // Off the side of a ramp, say, it gives up ground, but the fall does not take back the way that it went.
+        let goes_on = moved.dot(wanted) >= least || keeps(fallen);
         let is_in_reach = moved.length() <= wanted.length() + stride.spare;
         if goes_on && is_in_reach && fallen.stance.base.y >= lowest {
             return Some(Trial { stance: fallen.stance, ground: fallen.ground, ..trial });

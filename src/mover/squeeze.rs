@@ -9,6 +9,7 @@ use crate::planes::{Plane, Planes};
 use crate::tolerances::{KEPT, RETURN, ROUNDS, SQUEEZE, TRACE};
 use rapier3d::math::{Real, Vector};
 
+#[derive(Clone, Copy)]
 struct Slid {
     trial: Trial,
     /// Where it has its skin back: at the end of the trial, or after the next move's push.
@@ -19,21 +20,24 @@ impl Motion<'_> {
     /// The trial for a walk that is blocked. The flat walk keeps to one floor and takes each wall for
     /// a plane, so it misses ways that go up a trough, over a pocket, along a slot or between round things.
     pub fn slide_out(&mut self, stride: &Stride) -> Option<Trial> {
-        if !self.rules.slides || !self.may_slide_out(stride) {
+        let is_in_slot = self.is_in_slot(stride.from);
+        if !self.rules.slides || !(is_in_slot || self.may_slide_out(stride)) {
             return None;
         }
-        let Slid { trial, .. } = self.slide_bare(stride)?;
+        let whole @ Slid { trial, .. } = self.slide_bare(stride, is_in_slot)?;
         let gain = |to: Trial| (to.stance.base - stride.from.base).dot(stride.wanted);
         let has_room = |motion: &mut Self| {
             gain(motion.slide(stride.from, stride.wanted, motion.skin())) >= KEPT * gain(trial)
         };
-        if self.is_in_slot(stride.from) || has_room(self) {
+        // Where the floor falls away, a level slide can clear a lip that it could not climb.
+        if is_in_slot || has_room(self) && !self.meets_high_lip(stride.from, stride) {
             return Some(trial);
         }
         // A gap is passed both ways or not at all, at a pace that any run makes.
         let most = SQUEEZE * self.rules.radius;
+        let is_short = stride.wanted.length() <= most;
         let stride = &Stride { wanted: stride.wanted.clamp_length_max(most), ..*stride };
-        let Slid { trial, rest } = self.slide_bare(stride)?;
+        let Slid { trial, rest } = if is_short { whole } else { self.slide_bare(stride, false)? };
         (stride.is_foreseen || self.can_go_back(rest, stride)).then_some(trial)
     }
 
@@ -52,28 +56,31 @@ impl Motion<'_> {
     }
 
     /// Slides the bare capsule, and then gives it its skin back.
-    fn slide_bare(&mut self, stride: &Stride) -> Option<Slid> {
+    fn slide_bare(&mut self, stride: &Stride, is_in_slot: bool) -> Option<Slid> {
         let bare = self.slide(stride.from, stride.wanted, Guard::at(0.0));
         let gains = |to: &Stance| stride.is_advanced_by(to.base - stride.from.base);
         let end = Some(bare.stance).filter(gains)?;
-        let end =
-            match self.is_in_slot(stride.from) && self.touched(end).iter().all(Contact::is_still) {
-                true => self.share_skin(end, stride),
-                false => self.restore_skin(end, stride),
-            };
+        let end = match is_in_slot && self.touched(end).iter().all(Contact::is_still) {
+            true => self.share_skin(end, stride),
+            false => self.restore_skin(end, stride),
+        };
         let end = end.filter(gains)?;
         let climbed = end.base.y > stride.from.base.y + self.rules.slop;
-        for i in (0..end.contacts.len()).filter(|_| climbed) {
-            let contact = self.touched(end)[i];
-            if self.is_floor(&contact) && self.is_high_lip(end, &contact, &stride.ground) {
-                return None;
-            }
+        if climbed && self.meets_high_lip(end, stride) {
+            return None;
         }
         // A push that would take it further than it was asked to go is left to the next move.
         let too_far = level(end.base - stride.from.base).length() > stride.wanted.length()
             && (end.base - bare.stance.base).dot(stride.wanted) > 0.0;
         let trial = Trial { climbed, ..if too_far { bare } else { bare.moved_to(end) } };
         Some(Slid { trial, rest: end })
+    }
+
+    fn meets_high_lip(&mut self, stance: Stance, stride: &Stride) -> bool {
+        (0..stance.contacts.len()).any(|i| {
+            let contact = self.touched(stance)[i];
+            self.is_floor(&contact) && self.is_high_lip(stance, &contact, &stride.ground)
+        })
     }
 
     /// Rules out, by the planes alone, a slide that can gain nothing: into a wall, a slope or a corner.
@@ -90,17 +97,17 @@ impl Motion<'_> {
         let core = self.rules.radius / (self.rules.radius + self.rules.skin);
         let pinch = 1.0 - 2.0 * core * core;
         let opposes = |a: &Plane| planes.iter().any(|b| a.normal.dot(b.normal) < pinch.min(0.0));
-        // Something round overhead makes a gap with a wall and the floor.
+        // What overhangs makes a gap with a wall and the floor, if any of them is round.
         let touched = self.touched(stride.from);
+        let is_any_round = touched.iter().any(|it| !it.on_face);
         let hangs_by_wall = |it: &Contact| {
             let faces =
                 |wall: &Contact| !self.is_floor(wall) && level(wall.normal).dot(it.normal) < 0.0;
-            !it.on_face && it.normal.y < -TRACE && touched.iter().any(faces)
+            is_any_round && it.normal.y < -TRACE && touched.iter().any(faces)
         };
         (stride.is_advanced_by(way) && way.y <= most_rise)
             || planes.iter().any(opposes)
             || touched.iter().any(hangs_by_wall)
-            || self.is_in_slot(stride.from)
     }
 
     /// Whether the level leaves it less than its skin. The planes then stop any walk toward a narrower place,

@@ -8,17 +8,19 @@
 //! 5. Cut the move into short pieces. Walk each one if the capsule is on the ground and was not
 //!    asked to rise; otherwise fly it.
 //! 6. Report what the capsule ends on.
+//! 7. If the same push would take it back from there, stay at the start.
 
 use super::choose::Stride;
 use super::ground::Ground;
 use super::motion::Motion;
+use super::swing::{Outset, Swing};
 use super::trial::{Stance, Trial};
 use super::{Movement, Pivot, Rules, Support, survey};
 use crate::math::level;
-use crate::nearby::{Region, Scope};
+use crate::nearby::{Contact, Region, Scope};
 use crate::shortcuts::Shortcut;
 use crate::store::List;
-use crate::tolerances::TRACE;
+use crate::tolerances::{BLOCKED, SKIN_LOST, STILL, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// A move whose values have been checked.
@@ -76,14 +78,26 @@ pub(crate) fn travel_into(
     scope: &Scope<'_>,
     request: &Request,
 ) {
+    if let Some(outset) = travel_once(movement, rules, scope, request) {
+        Swing { rules, scope, request, outset }.damp(movement);
+    }
+}
+
+/// Says where it began, if it may be the start of a [`Swing`].
+pub(super) fn travel_once(
+    movement: &mut Movement,
+    rules: &Rules,
+    scope: &Scope<'_>,
+    request: &Request,
+) -> Option<Outset> {
     (movement.free, movement.lock) = (request.free, rules.lock);
-    let mut moved = None;
+    let (mut moved, mut swing) = (None, None);
     Motion::run(rules, scope, request, |motion| {
         if !motion.nearby.movers.is_empty() {
             moved = motion.follow_step();
         }
         if moved.is_none() {
-            motion.make(movement, request);
+            swing = motion.make(movement, request);
         }
     });
     if let Some((drift, passage)) = &moved {
@@ -99,11 +113,18 @@ pub(crate) fn travel_into(
             survey::own_up(movement, rules, Scope { held_back: &[], ..scope }, feet);
         }
     }
+    swing
 }
 
 impl Motion<'_> {
+    /// Whether it has met anything still that is new or round. Along flat faces the next move goes the same way.
+    fn meets_new(&self, from: Stance, to: Stance) -> bool {
+        let is_known = |now: &Contact| self.touched(from).iter().any(|was| now.is_twin_of(was));
+        self.touched(to).iter().any(|it| it.is_still() && !is_known(it))
+    }
+
     #[inline(always)]
-    fn make(&mut self, movement: &mut Movement, request: &Request) {
+    fn make(&mut self, movement: &mut Movement, request: &Request) -> Option<Outset> {
         let base = self.capsule.base;
         let reach = Region::at(&self.capsule, self.rules.skin + self.touch_reach);
         let mut stance = match self.nearby.is_empty(&reach) && Shortcut::PlainMove.is_on() {
@@ -127,20 +148,22 @@ impl Motion<'_> {
         let is_usual = !(stuck || movement.folded || self.is_thronged());
         let plain = (is_usual && request.sliding == Vector::ZERO)
             .then(|| self.go_plainly(movement, &stance, translation));
-        let end = match plain.flatten() {
-            Some(end) => end,
+        let (end, swing) = match plain.flatten() {
+            Some(end) => (end, None),
             None => self.journey(movement, request, (stance, stuck), translation),
         };
 
         let moved = end - self.capsule.base;
-        // A position rounds along each axis apart, so one that stands would creep by what is left.
+        // A position rounds along each axis apart, and so does the gap to a vast floor. One that stands would creep.
         let stands =
             movement.is_grounded() && level(translation).length() <= -TRACE * translation.y;
-        if stands && moved.length() <= self.rounding.max(self.rules.slop) {
+        let still = (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin);
+        if stands && moved.length() <= self.rounding.max(still) {
             movement.pushed_out = Vector::ZERO;
         } else {
             movement.translation = self.nearby.frame.to_world(moved);
         }
+        swing
     }
 
     /// Returns where the move ends, and fills in all that happened on the way.
@@ -151,22 +174,50 @@ impl Motion<'_> {
         request: &Request,
         (start, stuck): (Stance, bool),
         translation: Vector,
-    ) -> Vector {
+    ) -> (Vector, Option<Outset>) {
         let sliding = self.in_plane(self.nearby.frame.to_frame(request.sliding));
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > TRACE * level(translation).length();
         let (is_slide, share, ahead) = (false, 1.0, Vector::ZERO);
-        let mut journey = Journey { motion: self, movement, rising, is_slide, share, ahead };
+        let (was_grounded, meets_new) = (false, start.base != self.capsule.base);
+        let mut journey = Journey {
+            motion: self,
+            movement,
+            rising,
+            is_slide,
+            share,
+            ahead,
+            was_grounded,
+            meets_new,
+        };
         let mut end =
             if stuck { Trial::at(start) } else { journey.go(start, translation - sliding) };
         if sliding != Vector::ZERO && !stuck && (end.ground.is_none() || rising) {
             journey.is_slide = true;
             end = journey.go(end.stance, sliding);
         }
+        let Journey { was_grounded, meets_new, .. } = journey;
         movement.support = self.report_end(&mut movement.touches, &end, translation);
         movement.crushed = stuck || movement.folded || self.is_crushed(end.stance);
         movement.stuck = stuck || !movement.crushed && self.is_parting(end.stance);
-        end.stance.base
+
+        let (moved, wanted) = (end.stance.base - self.capsule.base, level(translation - sliding));
+        let is_blocked = moved.dot(wanted) < BLOCKED * wanted.length_squared();
+        let is_suspect = match (was_grounded, movement.support) {
+            (true, Support::Steep(_)) => true,
+            (true, Support::Air) => is_blocked,
+            // A swing should end on the ground.
+            (false, Support::Ground(_)) => false,
+            _ => is_blocked && meets_new,
+        };
+        let is_pushed = wanted.length() > TRACE * translation.y.abs();
+        let is_usual =
+            !(self.free || movement.crushed || movement.stuck || request.pivot.is_some());
+        let may_swing = is_suspect && is_pushed && is_usual && moved.length() > self.touch_reach;
+        (
+            end.stance.base,
+            may_swing.then_some(if was_grounded { Outset::Ground } else { Outset::Air }),
+        )
     }
 }
 
@@ -181,6 +232,9 @@ struct Journey<'a, 'b> {
     share: Real,
     /// The pieces after the present one.
     ahead: Vector,
+    was_grounded: bool,
+    /// It has been pushed out, or has met something still that is new or round.
+    meets_new: bool,
 }
 
 impl Journey<'_, '_> {
@@ -189,6 +243,7 @@ impl Journey<'_, '_> {
         let walks = !(self.rising || self.is_slide || self.motion.free);
         let ground = if walks { self.motion.first_ground(start) } else { None };
         let mut now = Trial { ground, ..Trial::at(start) };
+        self.was_grounded |= ground.is_some();
 
         let fall = if ground.is_some() { 0.0 } else { translation.y.abs() };
         let pieces = (run / rules.max_stride()).max(fall / rules.height) as u32 + 1;
@@ -201,6 +256,7 @@ impl Journey<'_, '_> {
                 Some(ground) if walks => self.on_foot(from, ground, piece),
                 _ => self.in_the_air(from, piece),
             };
+            self.meets_new = self.meets_new || self.motion.meets_new(from, now.stance);
             // Every later piece would be stopped in the same way.
             if left == 0 || now.stance.base == from.base {
                 break;
@@ -244,9 +300,7 @@ impl Journey<'_, '_> {
         let motion = &mut *self.motion;
         let mut trial = match motion.free {
             true => motion.slide(from, piece, motion.skin()),
-            false => {
-                motion.without_overshoot(from, piece, |it, from| it.fly(Trial::at(from), piece))
-            }
+            false => motion.fly(Trial::at(from), piece),
         };
         // What is brushed on the way up is not stood on.
         let rose = self.rising && trial.stance.base.y - from.base.y > motion.touch_reach;

@@ -63,11 +63,11 @@ impl Motion<'_> {
                 let wanted = course.floor_at(remaining).lift(remaining);
                 trial.floor = course.floor_at(allowed).normal;
                 trial = self.collide(trial, &course.walls, [wanted, allowed], remaining);
+                if !self.rules.slides {
+                    break;
+                }
             }
-            let stops = !self.rules.slides && level(allowed) != remaining;
-            if stops {
-                break;
-            } else if self.is_negligible(level(allowed), stride.wanted) {
+            if self.is_negligible(level(allowed), stride.wanted) {
                 trial.dead_end = (remaining - level(allowed)).try_normalize();
                 break;
             }

@@ -1,0 +1,103 @@
+//! A move that the same push would take back.
+//!
+//! Each stage of a move is right for the contacts that it starts from. Yet planes are straight, so a hard push along
+//! something round can overshoot, and a walk can end where a fall sends it back. The capsule would go to and fro for
+//! ever. Whatever the cause, it shows in the next few moves. So those are made too, and if they come back, it stays.
+
+use super::report::Touches;
+use super::travel::{Request, travel_once};
+use super::{Movement, Rules, Support, Touch, TouchKind, touches};
+use crate::nearby::Scope;
+use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES};
+use rapier3d::math::{Real, Vector};
+
+/// A move that may be the start of a swing.
+#[derive(Clone, Copy)]
+pub(super) struct Swing<'a> {
+    pub rules: &'a Rules,
+    pub scope: &'a Scope<'a>,
+    pub request: &'a Request,
+    pub outset: Outset,
+}
+
+/// Where such a move began.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Outset {
+    Ground,
+    Air,
+}
+
+impl Swing<'_> {
+    /// Takes back `movement` if later ones would, or all but a part that keeps to the ground.
+    #[cold]
+    pub fn damp(self, movement: &mut Movement) {
+        if !self.comes_back(movement) {
+            return;
+        }
+        let (wanted, stands) = (self.wanted(), self.outset == Outset::Ground);
+        let fall = if stands { self.fall() } else { Vector::ZERO };
+        let gains = |made: &Movement, share: Real| {
+            made.translation.dot(wanted) > BLOCKED * share * wanted.length_squared()
+        };
+        let shorter = |share: &Real| {
+            let made = self.after(Vector::ZERO, wanted * *share + fall, Vector::ZERO);
+            (made.is_grounded() && gains(&made, *share)).then_some(made)
+        };
+        let may_shorten = stands && gains(movement, 1.0);
+        let kept = SHORTER_STRIDES.iter().filter(|_| may_shorten).find_map(shorter);
+        let kept = kept.unwrap_or_else(|| self.after(Vector::ZERO, fall, Vector::ZERO));
+
+        // What turned the move back was still in its way.
+        let walls =
+            movement.touches().iter().filter(|it| it.blocked && it.kind != TouchKind::Floor);
+        let mut touches: Touches =
+            walls.map(|it| Touch { travelled: kept.translation, ..*it }).collect();
+        kept.touches().iter().for_each(|touch| touches::add(&mut touches, *touch));
+        *movement =
+            Movement { touches, floor: movement.floor, dead_end: movement.dead_end, ..kept };
+    }
+
+    /// The level push.
+    fn wanted(self) -> Vector {
+        (self.request.translation - self.request.sliding).reject_from_normalized(self.rules.up)
+    }
+
+    fn fall(self) -> Vector {
+        self.rules.up * self.request.translation.dot(self.rules.up).min(0.0)
+    }
+
+    fn comes_back(self, first: &Movement) -> bool {
+        let Request { translation, sliding, .. } = *self.request;
+        let (out, wanted) = (first.translation, self.wanted());
+        let furthest = out.dot(wanted).max(0.0) + BLOCKED * wanted.length_squared();
+        let (mut gone, mut support, mut has_returned) = (out, first.support, false);
+        for moves in 2..=LONGEST_SWING {
+            // A fall gathers speed.
+            let falls = self.outset == Outset::Ground && support.ground().is_none();
+            let faster = if falls { self.fall() } else { Vector::ZERO };
+            let slides = matches!(support, Support::Steep(_));
+            let then =
+                self.after(gone, translation + faster, if slides { sliding } else { Vector::ZERO });
+            (gone, support) = (gone + then.translation, then.support);
+            let rests = then.translation.length() <= self.rules.touch_reach(self.request.origin);
+            let goes_on = moves == 2 && then.translation.dot(out) >= 0.0;
+            if rests || goes_on || gone.dot(wanted) > furthest {
+                return false;
+            } else if gone.length() < CLOSED_SWING * out.length() {
+                return true;
+            }
+            has_returned |= gone.length() < RETURN * out.length();
+        }
+        has_returned
+    }
+
+    /// Another move, from `gone` past the start.
+    fn after(self, gone: Vector, translation: Vector, sliding: Vector) -> Movement {
+        let origin = self.request.origin + gone;
+        let request =
+            Request { origin, translation, sliding, follows_step: false, ..*self.request };
+        let mut movement = Movement::still(Support::Air, self.rules.up);
+        travel_once(&mut movement, self.rules, self.scope, &request);
+        movement
+    }
+}
