@@ -45,7 +45,6 @@ pub(crate) use props::is_light_collider;
 use crate::error::{self, Error};
 use crate::math::wrap;
 use crate::mover::{Rules, Support};
-use crate::nearby::Scope;
 use crate::yaw;
 use body::{Body, Build, Placing};
 use rapier3d::dynamics::RigidBodyHandle;
@@ -136,9 +135,8 @@ impl Character {
         let rules = setup.rules;
         let mut state = CharacterState::new(rules.check_position(feet, "feet")?, rules.up);
         let queries = world.queries(QueryFilter::new());
-        let dt = WorldRef::from(&*world).time_step_or_zero();
-        let length_unit = world.parameters.length_unit;
-        state.note_arrival(&config, &rules, &Scope { length_unit, ..Scope::new(&queries, dt) });
+        let view = WorldRef::from(&*world);
+        state.note_arrival(&config, &rules, &view.scope(&queries, view.time_step_or_zero()));
         let body = match adopted {
             Some(collider) => Body::adopt(world, &build(&config, &rules), collider, state.pose())?,
             None => Body::spawn(world, &build(&config, &rules), state.pose()),

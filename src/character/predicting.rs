@@ -5,7 +5,6 @@ use super::plan::Effects;
 use super::state::Anchor;
 use super::{Character, Intent, Report, UpdateOptions, WorldRef};
 use crate::error::Error;
-use crate::nearby::Scope;
 use rapier3d::math::Vector;
 use rapier3d::pipeline::QueryFilter;
 
@@ -82,8 +81,7 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let queries = world.queries(QueryFilter::new());
         self.state.teleport(feet);
-        let scope = Scope::new(world.seen_through(&queries), world.time_step_or_zero());
-        let scope = Scope { length_unit: world.parameters.length_unit, ..scope };
+        let scope = world.scope(&queries, world.time_step_or_zero());
         self.state.note_arrival(&self.setup.config, &self.setup.rules, &scope);
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use super::{Character, UpdateOptions, WorldRef};
 use crate::error::Error;
-use crate::nearby::{Drift, Own, Scope};
+use crate::nearby::{Drift, Own};
 use crate::probe::Probe;
 
 impl Character {
@@ -30,7 +30,7 @@ impl Character {
         self.body.check(world.bodies, world.colliders)?;
         let dt = world.time_step(options.dt)?;
         let queries = world.queries(self.filter(&options));
-        let scope = Scope::new(world.seen_through(&queries), dt);
+        let scope = world.scope(&queries, dt);
         let coasted = match world.then {
             // Its body was elsewhere in that tick.
             Some(then) if then.feet != state.feet => {

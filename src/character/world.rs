@@ -2,7 +2,7 @@
 
 use super::net::Moment;
 use crate::error::{self, Error};
-use crate::nearby::{Joints, Queries};
+use crate::nearby::{Joints, Queries, Scope};
 use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
 use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
 use rapier3d::math::{Real, Vector};
@@ -171,6 +171,14 @@ impl<'a> WorldRef<'a> {
         'a: 'b,
     {
         Queries::new(now, self.then.map(|it| &it.snapshot))
+    }
+
+    #[inline]
+    pub(super) fn scope<'b>(&self, now: &'b QueryPipeline<'b>, dt: Real) -> Scope<'b>
+    where
+        'a: 'b,
+    {
+        Scope { length_unit: self.parameters.length_unit, ..Scope::new(self.seen_through(now), dt) }
     }
 }
 

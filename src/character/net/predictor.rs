@@ -4,7 +4,7 @@ use super::{Correction, History};
 use crate::character::{AsWorldView, Character, CharacterState, Intent, Report};
 use crate::character::{UpdateOptions, WorldRef, WorldView};
 use crate::error::Error;
-use crate::nearby::{Queries, Scope};
+use crate::nearby::Queries;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 use rapier3d::pipeline::QueryFilter;
@@ -227,7 +227,8 @@ impl Predictor {
     ) -> Result<Correction, Error> {
         let (mut world, before) = (world.as_world_view(), character.clone());
         let queries = world.queries(QueryFilter::new());
-        let scope = Scope::new(&queries, WorldRef::from(&world).time_step_or_zero());
+        let view = WorldRef::from(&world);
+        let scope = view.scope(&queries, view.time_step_or_zero());
         let aboard = state.on_present_ride(&before.setup.rules, &scope);
         let state = aboard.as_ref().map_or(state, |(state, _)| state);
         before.setup.rules.check_position(state.feet, "state")?;

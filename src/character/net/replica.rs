@@ -110,7 +110,7 @@ impl Replica {
         let (view, rules) = (WorldRef::from(&world), self.character.setup.rules);
         self.character.body.check(view.bodies, view.colliders)?;
         let queries = view.queries(self.character.filter(&UpdateOptions::default()));
-        let scope = Scope::new(&queries, view.time_step(None)?);
+        let scope = view.scope(&queries, view.time_step(None)?);
         if self.shown.is_some_and(|it| it.tick.saturating_sub(tick) > NEW_CLOCK) {
             (self.states, self.shown) = (VecDeque::new(), None);
         }
