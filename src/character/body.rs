@@ -231,14 +231,17 @@ impl Body {
         let is_among_bodies = state.ride.anchor.is_some()
             || state.leaning.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
-        // Wedged on another character, it has no ground that would hold it quite still.
+        // Wedged on something steep, it has no ground that would hold it quite still.
         let is_wedged = matches!(state.support, Support::Steep(_))
             && state.walk == Vector::ZERO
             && state.velocity().length() <= NOISE * build.radius;
         let is_idle =
             is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
-        let most = if is_among_bodies { build.skin } else { WEDGED * build.radius };
-        let leeway = if is_idle { most.min(MISPLACED * build.skin) } else { 0.0 };
+        let leeway = match (is_idle, is_among_bodies) {
+            (false, _) => 0.0,
+            (true, true) => MISPLACED * build.skin,
+            (true, false) => (MISPLACED * build.skin).min(WEDGED * build.radius),
+        };
         let is_placed = |now: &Pose| {
             now.translation.distance_squared(pose.translation) <= leeway * leeway
                 && now.rotation.abs_diff_eq(pose.rotation, MISTURNED[usize::from(is_idle)])

@@ -67,8 +67,10 @@ pub const SLEEPY_SPIN: Real = 1.4;
 pub const LULL: Real = 2.0;
 /// Seconds. If they stay awake, that is tried again after this long.
 pub const LULL_RETRY: Real = 0.5;
-/// Radii. What stays within this has gone nowhere, and is slower than [`NOISE`] over the whole [`LULL`].
+/// Radii. What keeps this near to its mean place of the last [`LULL`] goes nowhere: it is slower than [`NOISE`].
 pub const NOWHERE: Real = 0.1;
+/// Radii. What keeps this near only sways, and is slower than [`STRAINING`]. Its lull takes as many times longer.
+pub const SWAYING: Real = 0.4;
 /// Share of the speed that a rider has yet to give it. A settled body that goes slower is held by something.
 pub const HELD: Real = 0.5;
 /// Radii a second. A body that a push moves slower than this has not moved.

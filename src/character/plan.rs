@@ -53,9 +53,7 @@ impl Character {
         let (queries, given) =
             (world.queries(self.filter(options)), Given { intent, wish, gravity: world.gravity });
         let UpdateOptions { hooks, stirring, .. } = *options;
-        let length_unit = world.parameters.length_unit;
-        let scope =
-            Scope { hooks, stirring, length_unit, ..Scope::new(world.seen_through(&queries), dt) };
+        let scope = Scope { hooks, stirring, ..world.scope(&queries, dt) };
         if dt == 0.0
             || given.is_idle() && self.goes_on_resting(report, effects, world, scope, &given)
         {
@@ -252,7 +250,7 @@ impl Character {
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         let is_idle = given.is_idle() && !outset.jumped;
-        props.lull(state, &scope, &company, is_idle, self.state.presence.yields);
+        props.lull(state, &scope, &company, is_idle, &self.state);
         props.see_striker_off(state, &scope);
         if given.is_idle() && nudges.is_empty() {
             *rest = self.rest_after(

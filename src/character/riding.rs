@@ -8,11 +8,11 @@ use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
 use crate::math::{approach, atan2, wrap};
 use crate::mover::impacts::Passage;
-use crate::mover::{Footing, Movement, Rules, Support, survey};
+use crate::mover::{Footing, Movement, Rules, Support, Touch, survey};
 use crate::nearby::{Drift, Layer, Mobility, Scope, Scouted};
 use crate::planes::{self, Plane};
 use crate::rigid;
-use crate::tolerances::{FIRM_PUSH, TELEPORT};
+use crate::tolerances::{FIRM_PUSH, TELEPORT, TRACE};
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Pose, Real, Rotation, Vector};
@@ -51,6 +51,11 @@ fn platform<'a>(
     let pose = *collider.position();
     let sound = pose.translation.is_finite() && pose.rotation.is_finite();
     (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent, body))
+}
+
+fn is_firm(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
+    let source = scope.source(collider.into_raw_parts().0);
+    source.is_some_and(|(it, _)| !it.gives_way() && it.layer == Layer::Solid)
 }
 
 /// How far a spin turns about up, in radians.
@@ -408,11 +413,8 @@ impl CharacterState {
         let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
         let impacts =
             impacts.map(|it| (it.source.collider, it.normal, it.start.dot(it.normal) / scope.dt));
-        let is_firm = |collider: ColliderHandle| {
-            let source = scope.source(collider.into_raw_parts().0);
-            source.is_some_and(|(it, _)| !it.gives_way() && it.layer == Layer::Solid)
-        };
-        let touches = movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(it.collider));
+        let touches =
+            movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(scope, it.collider));
         let surfaces = impacts.chain(touches.map(|it| (it.collider, it.normal, it.speed)));
         let closes = |(collider, normal, speed): (_, Vector, Real)| {
             let is_faster = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
@@ -430,20 +432,37 @@ impl CharacterState {
             .map(|gain| rules.in_plane(gain).clamp_length_max(fastest));
         if let Some(gain) = gain.filter(|gain| *gain != Vector::ZERO) {
             self.speed_up_frame(gain);
-        } else if let Support::Steep(Footing { normal, velocity, .. }) = self.support {
-            // A fall that only keeps up with a slope is the frame's too, or the body would never rest.
-            let lag = rules.in_plane(velocity - self.ride.velocity);
-            let is_held = lag.distance(self.velocity_given()) < STRAINING * rules.radius;
-            let way = if is_held { lag } else { -rules.in_plane(normal) }.normalize_or_zero();
-            let speed = lag.dot(way).min(self.velocity_given().dot(way));
-            if speed > scope.drift.tolerance {
-                self.speed_up_frame(way * speed);
-            } else if velocity == Vector::ZERO
-                && self.ride.velocity.length() <= scope.drift.tolerance
-            {
-                // No wall stops so little, and in a wedge it would be a creep.
-                self.ride.velocity = Vector::ZERO;
-            }
+        } else if !self.is_grounded() {
+            self.settle_frame(rules, scope, movement);
+        }
+    }
+
+    /// A fall that only keeps up with a slope, or that is jammed between walls, is the frame's too. Otherwise the body
+    /// would never rest.
+    fn settle_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
+        let walls =
+            movement.touches().iter().filter(|it| it.blocked && is_firm(scope, it.collider));
+        let upward = |it: &Touch| it.normal.dot(self.up);
+        let (normal, velocity) =
+            match (self.support, walls.max_by(|a, b| upward(a).total_cmp(&upward(b)))) {
+                (Support::Steep(Footing { normal, velocity, .. }), _) => (normal, velocity),
+                (_, Some(touch)) => (touch.normal, scope.velocity_at(touch.collider, touch.point)),
+                (_, None) => return,
+            };
+        let own = movement.translation - movement.carried - movement.pushed_out;
+        let lag = rules.in_plane(velocity - self.ride.velocity);
+        let is_held = self.rise < 0.0 && own.length() <= rules.touch_reach(self.feet)
+            || lag.distance(self.velocity_given()) < STRAINING * rules.radius;
+        if !is_held && normal.dot(self.up) <= TRACE {
+            return;
+        }
+        let way = if is_held { lag } else { -rules.in_plane(normal) }.normalize_or_zero();
+        let speed = lag.dot(way).min(self.velocity_given().dot(way));
+        if speed > scope.drift.tolerance {
+            self.speed_up_frame(way * speed);
+        } else if velocity == Vector::ZERO && self.ride.velocity.length() <= scope.drift.tolerance {
+            // No wall stops so little, and in a wedge it would be a creep.
+            self.ride.velocity = Vector::ZERO;
         }
     }
 

@@ -121,7 +121,7 @@ pub(super) struct Striker {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Lull {
     pub time: Real,
-    /// The sum of its place and of their poses, when that time began.
+    /// The sum of its place and of their poses, as a running mean.
     pub mark: Vector,
 }
 

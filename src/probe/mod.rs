@@ -254,14 +254,15 @@ impl<'a> Probe<'a> {
         let cast = |from: Vector, way: Vector, most: Real| {
             collider.shape().cast_ray(collider.position(), &Ray::new(from, way), most, true)
         };
-        // parry's cast at a round shape or a hull can miss if it starts inside.
+        // parry's cast at a round shape or a hull can miss if it starts inside, or if the shape is thin there.
         let holds = |share: Real| {
             collider.shape().contains_point(collider.position(), self.feet + up * (share * height))
         };
-        if cast(self.feet, up, 0.5 * height).is_none() && ![0.0, 0.25].into_iter().any(holds) {
-            return None;
-        }
-        Some(2.0 * height - cast(self.feet + up * (2.0 * height), -up, 2.0 * height)?)
+        let depth = 2.0 * height - cast(self.feet + up * (2.0 * height), -up, 2.0 * height)?;
+        let is_in = depth <= 0.5 * height
+            || [0.5, 0.25, 0.0].into_iter().any(holds)
+            || cast(self.feet, up, 0.5 * height).is_some();
+        is_in.then_some(depth)
     }
 
     /// The same capsule, moved by a short way that is known to be sound.

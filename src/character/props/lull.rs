@@ -8,10 +8,11 @@
 
 use super::{Props, Wakefulness, loose_body};
 use crate::character::company::{Company, Neighbour};
-use crate::character::limits::{LULL, LULL_RETRY, NOWHERE};
+use crate::character::limits::{LULL, LULL_RETRY, MISPLACED, NOWHERE, SWAYING};
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::error;
+use crate::math::decay;
 use crate::nearby::{Layer, Scope};
 use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -77,7 +78,7 @@ impl Marks {
 }
 
 impl Props<'_> {
-    /// The last stage of a tick. `yielded` is what its core did in the step.
+    /// The last stage of a tick, which began with the state `before`.
     #[inline]
     pub fn lull(
         &mut self,
@@ -85,7 +86,7 @@ impl Props<'_> {
         scope: &Scope<'_>,
         company: &Company,
         is_idle: bool,
-        yielded: bool,
+        before: &CharacterState,
     ) {
         let is_awake =
             |it: &ColliderHandle| loose_body(scope, *it).is_some_and(|it| !rigid::is_asleep(it.1));
@@ -98,7 +99,7 @@ impl Props<'_> {
             }
             state.lull = self.go_on(state.lull, state.feet, &around).filter(|_| is_idle);
             if state.lull.as_ref().is_some_and(Lull::is_due) {
-                self.put_to_sleep(state, scope, &around, yielded);
+                self.put_to_sleep(state, scope, &around, before);
             }
         }
     }
@@ -117,29 +118,41 @@ impl Props<'_> {
     fn go_on(&self, last: Option<Lull>, feet: Vector, around: &[Loose<'_>]) -> Option<Lull> {
         let mut stirring = around.iter().filter(|it| it.stirs()).peekable();
         stirring.peek()?;
-        let mark =
-            error::finite(feet + around.iter().map(Loose::place).sum::<Vector>(), "").ok()?;
-        let lasts = last.filter(|it| it.mark.distance(mark) <= NOWHERE * self.rules.radius);
-        let lull =
-            lasts.map_or(Lull { time: 0.0, mark }, |it| Lull { time: it.time + self.dt, ..it });
+        let place = feet + around.iter().map(Loose::place).sum::<Vector>();
+        let Lull { time, mark } = last.unwrap_or(Lull { time: -self.dt, mark: place });
+        let (off, radius) = (place - mark, self.rules.radius);
+        let time = match off.length() / radius {
+            ..=NOWHERE => time + self.dt,
+            ..=SWAYING => time + self.dt * (NOWHERE / SWAYING),
+            _ => 0.0,
+        };
+        let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
+        let lull = Lull { time, mark: error::finite(place - lag, "").ok()? };
         stirring.all(Loose::can_sleep).then_some(lull)
     }
 
-    /// Any other change to these bodies or to its own would wake them again.
+    /// Any other change to these bodies or to its own would wake them again, so it waits for a tick that needs none.
     fn put_to_sleep(
         &mut self,
         state: &mut CharacterState,
         scope: &Scope<'_>,
         around: &[Loose<'_>],
-        yielded: bool,
+        before: &CharacterState,
     ) {
-        // A body that has to be put back would sleep inside the capsule.
-        let trace = 0.5 * self.rules.touch_reach(state.feet);
-        if self.nudges.iter().any(|it| it.shift.length() > trace) {
+        let (trace, skin) = (0.5 * self.rules.touch_reach(state.feet), self.rules.skin);
+        let shift = self.nudges.iter().map(|it| it.shift.length()).fold(0.0, Real::max);
+        let is_still = state.feet.distance(before.feet) <= MISPLACED * skin && shift <= skin;
+        if is_still {
+            [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
+            // A body that creeps in would sleep inside the capsule. From twice as far back, it comes just up to it.
+            self.nudges.iter_mut().for_each(|it| it.shift *= 2.0);
+        }
+        // Its own body has to be put back too, from where its velocity took it.
+        if !is_still || shift > trace || before.body_velocity(self.rules.radius) != Vector::ZERO {
+            state.lull = state.lull.map(|it| Lull { time: LULL.next_down(), ..it });
             return;
         }
-        [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
-        state.presence.yields = yielded;
+        state.presence.yields = before.presence.yields;
         self.nudges.clear();
         let stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle);
         for body in stirring.chain(scope.own.map(|own| own.body)) {

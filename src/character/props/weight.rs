@@ -80,10 +80,14 @@ impl Props<'_> {
         let Some((ground, (handle, body))) =
             ground.and_then(|ground| Some((ground, loose_body(scope, ground.collider)?)))
         else {
-            // A body that has sunk to the level of a firm floor would rise and be pressed down again.
+            // A body that has sunk to the level of a firm floor would rise far before it was pressed down again.
             let is_beside = || state.touching.iter().any(|it| loose_body(scope, *it).is_some());
             let is_borne = ground.is_some() && !stirs && is_beside();
-            state.ride.burden = if is_borne { Burden::Borne } else { Burden::default() };
+            state.ride.burden = match state.ride.burden {
+                _ if !is_borne => Burden::default(),
+                Burden::Needed => Burden::Needed,
+                Burden::Settling(_) | Burden::Borne => Burden::Borne,
+            };
             (state.ride.sink, state.ride.lift) = (state.ride.velocity.dot(state.up), 0.0);
             return;
         };

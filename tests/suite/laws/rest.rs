@@ -177,3 +177,59 @@ fn a_mark_that_puts_nothing_to_sleep_comes_off_however_it_goes_on() {
     hero.despawn(&mut world).unwrap();
     assert!(!world.bodies[door].is_sleeping());
 }
+
+/// The gap to it is rounded at the scale of its centre.
+#[test]
+fn it_stands_still_on_a_floor_of_kilometres() {
+    for seed in 0..40 {
+        let random = &mut fastrand::Rng::with_seed(seed);
+        let tilt = Rotation::from_scaled_axis(arena::shapes::point(random, 0.4));
+        let centre = tilt * arena::shapes::point(random, 400.0).with_y(-0.5);
+        let floor =
+            ColliderBuilder::cuboid(500.0, 0.5, 500.0).position(Pose::from_parts(centre, tilt));
+        let config = CharacterConfig::default().scaled(0.6);
+        let mut game = Game::new(&Level::default().with(floor), config, Vector::Y * 0.2);
+        game.play(east(1.0), 30);
+        let path = game.play(Intent::idle(), 90);
+        assert!(path[30..].iter().all(|it| *it == path[30]), "seed {seed}");
+    }
+}
+
+#[test]
+fn jammed_in_a_crevice_it_keeps_no_speed_from_the_lift_that_threw_it() {
+    for degrees in [0.03, 3.0, 12.0] {
+        let side = |x: Real| {
+            Block::new([0.862 * x, 0.0, 0.0], [1.0, 18.0, 18.0]).turned(Vector::Z, -degrees * x)
+        };
+        let lift = ColliderBuilder::cuboid(0.1, 0.1, 0.1);
+        let level = Level::of(Build::Cuboids, [-1.0, 1.0].map(side))
+            .with_machine(lift, |time| Pose::translation(0.0, 8.0 * time - 0.1, 0.0));
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.01);
+        game.play(Intent::idle(), 10);
+        assert!(game.hero.ride_velocity().y > 7.0);
+        let lift = game.stage.body_handle(2);
+        game.stage.world.bodies[lift].set_enabled(false);
+        game.play(Intent::idle(), 400);
+        assert!(game.stage.world.bodies[game.hero.body()].is_sleeping(), "{degrees}°");
+    }
+}
+
+/// The solver leaves a velocity to a body that is jammed between its joint and the level. It goes nowhere.
+#[test]
+fn it_falls_asleep_on_a_body_that_only_seems_to_move() {
+    let mut world = PhysicsWorld::new();
+    let post = world.insert_body(RigidBodyBuilder::fixed());
+    let shape = ColliderBuilder::cuboid(1.0, 0.5, 1.0).mass(5000.0);
+    let block = world.insert(RigidBodyBuilder::dynamic(), shape).0;
+    world.insert_impulse_joint(post, block, FixedJointBuilder::new());
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.51).unwrap();
+    for _ in 0..200 {
+        world.step();
+        if !world.bodies[block].is_sleeping() {
+            world.bodies[block].set_linvel(Vector::X, false);
+        }
+        hero.update(&mut world, Intent::idle()).unwrap();
+    }
+    assert!(!world.bodies[block].is_moving() && world.bodies[hero.body()].is_sleeping());
+}
