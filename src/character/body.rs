@@ -231,10 +231,13 @@ impl Body {
         let is_among_bodies = state.ride.anchor.is_some()
             || state.leaning.is_some()
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
-        // Wedged on something steep, it has no ground that would hold it quite still.
-        let is_wedged = matches!(state.support, Support::Steep(_))
-            && state.walk == Vector::ZERO
-            && state.velocity().length() <= NOISE * build.radius;
+        // Wedged on something steep, or afloat under a roof, it has no ground that would hold it quite still.
+        let is_held = match state.support {
+            Support::Steep(_) => state.walk == Vector::ZERO,
+            Support::Air => state.free && !state.touching.is_empty(),
+            Support::Ground(_) => false,
+        };
+        let is_wedged = is_held && state.velocity().length() <= NOISE * build.radius;
         let is_idle =
             is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
         let leeway = match (is_idle, is_among_bodies) {

@@ -1,5 +1,6 @@
 //! A whole character: body, gravity, jumping and turning, over the mover.
 
+mod airborne;
 mod batch;
 mod body;
 mod company;

@@ -62,7 +62,7 @@ impl Motion<'_> {
             if self.is_negligible(allowed, wanted) {
                 break;
             }
-            let (next, hit) = self.sweep(trial.stance, allowed, self.skin());
+            let (next, hit) = self.advance(trial.stance, allowed, self.skin());
             trial = trial.moved_to(next);
             let Some(hit) = hit else { break };
             let moved = allowed * hit.fraction;

@@ -141,6 +141,18 @@ impl Motion<'_> {
         }
     }
 
+    /// The same for a move that planes have clipped. Under a lock, rounding can give two that all but face each
+    /// other a crease that leaves the locked plane.
+    #[inline]
+    pub fn advance(
+        &mut self,
+        from: Stance,
+        allowed: Vector,
+        guard: Guard,
+    ) -> (Stance, Option<Hit>) {
+        self.sweep(from, self.in_plane(allowed), guard)
+    }
+
     /// Where a cast from `from` by `delta` stopped.
     pub fn stance_at_hit(&mut self, from: Stance, delta: Vector, hit: &Hit) -> Stance {
         let mut stance =

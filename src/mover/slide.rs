@@ -21,7 +21,7 @@ impl Motion<'_> {
             if self.is_negligible(allowed, wanted) {
                 break;
             }
-            let (next, hit) = self.sweep(trial.stance, allowed, guard);
+            let (next, hit) = self.advance(trial.stance, allowed, guard);
             trial = trial.moved_to(next);
             let Some(hit) = hit else { break };
             remaining -= allowed * hit.fraction;

@@ -73,7 +73,7 @@ impl Motion<'_> {
             }
             // However it is turned, it goes no further than it was asked to.
             allowed *= (length / level(allowed).length()).min(1.0);
-            let (next, hit) = self.sweep(stance, allowed, self.skin());
+            let (next, hit) = self.advance(stance, allowed, self.skin());
             trial = trial.moved_to(next);
             let Some(moved) = hit.map(|hit| allowed * hit.fraction) else { break };
             (remaining, length) = (remaining - level(moved), length - level(moved).length());

@@ -1,0 +1,110 @@
+//! What firm surfaces do to the frame of a character that is off the ground.
+
+use super::limits::{STRAINING, SUDDEN};
+use super::riding::platform;
+use super::state::CharacterState;
+use crate::mover::impacts::Passage;
+use crate::mover::{Footing, Movement, Rules, Support, Touch};
+use crate::nearby::{Layer, Scope};
+use crate::planes::{self, Plane};
+use crate::tolerances::{FIRM_PUSH, TRACE};
+use rapier3d::dynamics::{RigidBody, RigidBodyType};
+use rapier3d::geometry::ColliderHandle;
+use rapier3d::math::{Real, Vector};
+use smallvec::SmallVec;
+
+fn is_firm(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
+    let source = scope.source(collider.into_raw_parts().0);
+    source.is_some_and(|(it, _)| !it.gives_way() && it.layer == Layer::Solid)
+}
+
+impl CharacterState {
+    /// In the air, a surface that closes on the character takes its frame along: so a still wall takes
+    /// away a speed kept from a train, and a moving one gives its own. Loose bodies and characters
+    /// have masses, and do not.
+    pub(super) fn clip_frame(
+        &mut self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        passage: &Passage,
+        movement: &Movement,
+    ) {
+        // A posed body that has just come this far may have been teleported. If not, it pushes in the next tick too.
+        let is_sudden = |collider: ColliderHandle, speed: Real| {
+            let is_posed = |(.., body): (_, _, &RigidBody)| {
+                body.body_type() == RigidBodyType::KinematicPositionBased
+                    && body.velocity_at_point(self.feet).length_squared()
+                        > self.ride.velocity.length_squared()
+            };
+            self.presence.badge.pushed == 0
+                && speed * scope.dt > SUDDEN * rules.radius
+                && platform(scope, collider).is_some_and(is_posed)
+        };
+        let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
+        let impacts =
+            impacts.map(|it| (it.source.collider, it.normal, it.start.dot(it.normal) / scope.dt));
+        let touches =
+            movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(scope, it.collider));
+        let surfaces = impacts.chain(touches.map(|it| (it.collider, it.normal, it.speed)));
+        let closes = |(collider, normal, speed): (_, Vector, Real)| {
+            let is_faster = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
+            (is_faster && !is_sudden(collider, speed)).then_some((normal, speed))
+        };
+        let surfaces = surfaces.filter_map(closes);
+        // Neither a wedge nor a lock throws it faster than a surface goes.
+        let fastest = surfaces.clone().map(|(_, speed)| speed).fold(0.0, Real::max);
+        let planes =
+            surfaces.filter_map(|(normal, speed)| Plane::scaled(rules.in_plane(normal), speed));
+        let planes: SmallVec<[Plane; 8]> = planes.collect();
+        let gain = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
+            // Surfaces that face each other meet far off, in a direction that rounding picks.
+            .filter(|gain| gain.length() <= FIRM_PUSH * fastest)
+            .map(|gain| rules.in_plane(gain).clamp_length_max(fastest));
+        if let Some(gain) = gain.filter(|gain| *gain != Vector::ZERO) {
+            self.speed_up_frame(gain);
+        } else if !self.is_grounded() {
+            self.settle_frame(rules, scope, movement);
+        }
+    }
+
+    /// A fall that only keeps up with a slope, or that is jammed between walls, is the frame's too. Otherwise the body
+    /// would never rest.
+    fn settle_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
+        let walls =
+            movement.touches().iter().filter(|it| it.blocked && is_firm(scope, it.collider));
+        let upward = |it: &Touch| it.normal.dot(self.up);
+        let (normal, velocity) =
+            match (self.support, walls.max_by(|a, b| upward(a).total_cmp(&upward(b)))) {
+                (Support::Steep(Footing { normal, velocity, .. }), _) => (normal, velocity),
+                (_, Some(touch)) => (touch.normal, scope.velocity_at(touch.collider, touch.point)),
+                (_, None) => return,
+            };
+        let own = movement.translation - movement.carried - movement.pushed_out;
+        let lag = rules.in_plane(velocity - self.ride.velocity);
+        let is_held = self.rise < 0.0 && own.length() <= rules.touch_reach(self.feet)
+            || lag.distance(self.velocity_given()) < STRAINING * rules.radius;
+        if !is_held && normal.dot(self.up) <= TRACE {
+            return;
+        }
+        let way = if is_held { lag } else { -rules.in_plane(normal) }.normalize_or_zero();
+        let speed = lag.dot(way).min(self.velocity_given().dot(way));
+        if speed > scope.drift.tolerance {
+            self.speed_up_frame(way * speed);
+        } else if velocity == Vector::ZERO && self.ride.velocity.length() <= scope.drift.tolerance {
+            // No wall stops so little, and in a wedge it would be a creep.
+            self.ride.velocity = Vector::ZERO;
+        }
+    }
+
+    fn speed_up_frame(&mut self, gain: Vector) {
+        self.ride.velocity += gain;
+        let (way, gain) = gain.normalize_and_length();
+        // What it had of that speed already is the frame's now.
+        let had = way * self.velocity_given().dot(way).clamp(0.0, gain);
+        self.rise -= had.dot(self.up);
+        let level = had.reject_from_normalized(self.up);
+        let (way, had) = level.normalize_and_length();
+        let from_skid = way * self.skid.dot(way).clamp(0.0, had);
+        (self.skid, self.slide) = (self.skid - from_skid, self.slide - (level - from_skid));
+    }
+}
