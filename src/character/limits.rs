@@ -65,8 +65,6 @@ pub const SQUASH: Real = 0.08;
 pub const SLEEPY_SPIN: Real = 1.4;
 /// Seconds. Bodies that go nowhere around an idle character for this long are put to sleep: four times what rapier waits.
 pub const LULL: Real = 2.0;
-/// Seconds. If they stay awake, that is tried again after this long.
-pub const LULL_RETRY: Real = 0.5;
 /// Radii. What keeps this near to its mean place of the last [`LULL`] goes nowhere: it is slower than [`NOISE`].
 pub const NOWHERE: Real = 0.1;
 /// Radii. What keeps this near only sways, and is slower than [`STRAINING`]. Its lull takes as many times longer.

@@ -8,7 +8,7 @@
 
 use super::{Props, Wakefulness, loose_body};
 use crate::character::company::{Company, Neighbour};
-use crate::character::limits::{LULL, LULL_RETRY, MISPLACED, NOWHERE, SWAYING};
+use crate::character::limits::{LULL, MISPLACED, NOWHERE, SWAYING};
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::error;
@@ -91,10 +91,13 @@ impl Props<'_> {
         let is_awake =
             |it: &ColliderHandle| loose_body(scope, *it).is_some_and(|it| !rigid::is_asleep(it.1));
         let may_touch = !company.neighbours.is_empty() || state.ride.anchor.is_some();
-        if state.lull.is_some() || is_idle && may_touch && state.touching.iter().any(is_awake) {
+        // To take its core out wakes all that is near.
+        let stirs_them = || state.presence.yields || state.touching.iter().any(is_awake);
+        if state.lull.is_some() || is_idle && may_touch && stirs_them() {
             let around = around(state, scope, company);
             if let Some(last) = state.lull.as_mut().filter(|it| it.is_due()) {
-                last.time = LULL - LULL_RETRY;
+                // The marks jolt the island, and other characters in it need time to be still again.
+                last.time = 0.0;
                 self.unmark(scope, &around);
             }
             state.lull = self.go_on(state.lull, state.feet, &around).filter(|_| is_idle);

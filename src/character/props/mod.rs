@@ -64,19 +64,20 @@ pub(super) type Nudges = SmallVec<[Nudge; 4]>;
 impl Nudge {
     pub fn carry_out(&self, world: &mut WorldView<'_>) {
         let body = &mut world.bodies[self.body];
-        body.apply_impulse(self.impulse, false);
-        body.apply_torque_impulse(self.torque, false);
+        // Nothing would stop a body that another character has just marked as asleep.
+        if self.leaves != Wakefulness::AsItWas || !body.is_sleeping() {
+            body.apply_impulse(self.impulse, false);
+            body.apply_torque_impulse(self.torque, false);
+        }
         match self.leaves {
             Wakefulness::AsItWas => {}
             Wakefulness::Unmarked => body.wake_up(false),
             Wakefulness::Awake => body.wake_up(true),
             Wakefulness::Asleep if body.is_kinematic() => body.sleep(),
-            // It keeps its velocity, in case the game or the rest of its island keeps it going. One with none gets
-            // a trace, by which a mark is told from a sleep.
+            // If its island stays awake, it goes on at this velocity, by which its mark is told from a sleep.
             Wakefulness::Asleep => {
-                if !body.is_moving() {
-                    body.set_linvel(Vector::splat(Real::MIN_POSITIVE.sqrt()), false);
-                }
+                body.set_linvel(Vector::splat(Real::MIN_POSITIVE.sqrt()), false);
+                body.set_angvel(Vector::ZERO, false);
                 body.activation_mut().sleep();
             }
         }

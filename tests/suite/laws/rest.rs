@@ -233,3 +233,27 @@ fn it_falls_asleep_on_a_body_that_only_seems_to_move() {
     }
     assert!(!world.bodies[block].is_moving() && world.bodies[hero.body()].is_sleeping());
 }
+
+#[test]
+fn two_who_balance_a_seesaw_fall_asleep_with_it() {
+    for late in [0, 10, 20, 50] {
+        let mut world = PhysicsWorld::new();
+        let post = world.insert_body(RigidBodyBuilder::fixed());
+        let plank = RigidBodyBuilder::dynamic().angular_damping(3.0);
+        let plank = world.insert(plank, ColliderBuilder::cuboid(3.0, 0.1, 0.6).mass(100.0)).0;
+        let hinge = RevoluteJointBuilder::new(Vector::Z).motor_position(0.0, 200.0, 20.0);
+        world.insert_impulse_joint(post, plank, hinge);
+        let mut spawn =
+            |x| Character::spawn(&mut world, CharacterConfig::default(), v(x, 0.11, 0.0));
+        let [mut first, mut second] = [-2.0, 2.5].map(|x| spawn(x).unwrap());
+        for tick in 0..600 {
+            world.step();
+            first.update(&mut world, Intent::idle()).unwrap();
+            second.update(&mut world, Intent::idle().crouch(tick < 60 + late)).unwrap();
+        }
+        assert!(
+            world.bodies.iter().all(|(_, it)| it.is_fixed() || it.is_sleeping() && !it.is_moving()),
+            "{late}"
+        );
+    }
+}
