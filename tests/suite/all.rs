@@ -13,6 +13,7 @@ mod hero;
 mod jolt;
 mod laws;
 mod limits;
+mod manual;
 mod mover;
 mod moving;
 mod net;
