@@ -15,7 +15,7 @@ pub const SLOP_BY_HEIGHT: Real = 4e-6;
 pub const RESTING: Real = 4.0;
 /// Slops. A point this far in front of a surface is a seam in it: tiles never line up exactly.
 pub const SEAM: Real = 8.0;
-/// Slops. One that stands makes no shorter move: the gap to a floor of some kilometres is rounded by this.
+/// Slops. One that stands makes no shorter move: the gap to a vast or steep floor is rounded by several.
 pub const STILL: Real = 32.0;
 /// Slops. A surface this far past the skin is touched: games round the position between moves.
 pub const TOUCH_REACH: Real = 100.0;

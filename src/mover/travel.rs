@@ -154,7 +154,7 @@ impl Motion<'_> {
         };
 
         let moved = end - self.capsule.base;
-        // A position rounds along each axis apart, and so does the gap to a vast floor. One that stands would creep.
+        // A position rounds along each axis apart, so one that stands would creep or tremble by what is left.
         let stands =
             movement.is_grounded() && level(translation).length() <= -TRACE * translation.y;
         let still = (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin);

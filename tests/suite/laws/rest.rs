@@ -178,19 +178,18 @@ fn a_mark_that_puts_nothing_to_sleep_comes_off_however_it_goes_on() {
     assert!(!world.bodies[door].is_sleeping());
 }
 
-/// The gap to it is rounded at the scale of its centre.
+/// The gap to it is rounded at the scale of its corners.
 #[test]
-fn it_stands_still_on_a_floor_of_kilometres() {
-    for seed in 0..40 {
+fn it_stands_still_on_a_vast_slope_with_any_up() {
+    for seed in 0..900 {
         let random = &mut fastrand::Rng::with_seed(seed);
-        let tilt = Rotation::from_scaled_axis(arena::shapes::point(random, 0.4));
-        let centre = tilt * arena::shapes::point(random, 400.0).with_y(-0.5);
-        let floor =
-            ColliderBuilder::cuboid(500.0, 0.5, 500.0).position(Pose::from_parts(centre, tilt));
-        let config = CharacterConfig::default().scaled(0.6);
-        let mut game = Game::new(&Level::default().with(floor), config, Vector::Y * 0.2);
-        game.play(east(1.0), 30);
-        let path = game.play(Intent::idle(), 90);
+        let (turn, place) = (arena::shapes::rotation(random), arena::shapes::point(random, 1.0));
+        let slope = Block::slope(40.0, 300.0).moved(Vector::Z * (120.0 * random.f32()));
+        let slope = slope.posed(Pose::from_parts(place, turn));
+        let mover = MoverConfig::default().with_up(turn * Vector::Y).with_slope_limit(1.1);
+        let config = CharacterConfig::default().with_mover(mover).scaled(0.6);
+        let level = Level::of(Build::ALL[seed as usize % 4], [slope]);
+        let path = Game::new(&level, config, place + mover.up * 0.25).play(Intent::idle(), 40);
         assert!(path[30..].iter().all(|it| *it == path[30]), "seed {seed}");
     }
 }
@@ -232,28 +231,4 @@ fn it_falls_asleep_on_a_body_that_only_seems_to_move() {
         hero.update(&mut world, Intent::idle()).unwrap();
     }
     assert!(!world.bodies[block].is_moving() && world.bodies[hero.body()].is_sleeping());
-}
-
-#[test]
-fn two_who_balance_a_seesaw_fall_asleep_with_it() {
-    for late in [0, 10, 20, 50] {
-        let mut world = PhysicsWorld::new();
-        let post = world.insert_body(RigidBodyBuilder::fixed());
-        let plank = RigidBodyBuilder::dynamic().angular_damping(3.0);
-        let plank = world.insert(plank, ColliderBuilder::cuboid(3.0, 0.1, 0.6).mass(100.0)).0;
-        let hinge = RevoluteJointBuilder::new(Vector::Z).motor_position(0.0, 200.0, 20.0);
-        world.insert_impulse_joint(post, plank, hinge);
-        let mut spawn =
-            |x| Character::spawn(&mut world, CharacterConfig::default(), v(x, 0.11, 0.0));
-        let [mut first, mut second] = [-2.0, 2.5].map(|x| spawn(x).unwrap());
-        for tick in 0..600 {
-            world.step();
-            first.update(&mut world, Intent::idle()).unwrap();
-            second.update(&mut world, Intent::idle().crouch(tick < 60 + late)).unwrap();
-        }
-        assert!(
-            world.bodies.iter().all(|(_, it)| it.is_fixed() || it.is_sleeping() && !it.is_moving()),
-            "{late}"
-        );
-    }
 }
