@@ -156,7 +156,9 @@ impl Props<'_> {
             return;
         }
         state.presence.yields = before.presence.yields;
-        self.nudges.clear();
+        for nudge in self.nudges.iter_mut() {
+            (nudge.shift, nudge.leaves) = (Vector::ZERO, Wakefulness::AsItWas);
+        }
         let stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle);
         for body in stirring.chain(scope.own.map(|own| own.body)) {
             self.nudge(body).leaves = Wakefulness::Asleep;

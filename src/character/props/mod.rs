@@ -74,10 +74,12 @@ impl Nudge {
             Wakefulness::Unmarked => body.wake_up(false),
             Wakefulness::Awake => body.wake_up(true),
             Wakefulness::Asleep if body.is_kinematic() => body.sleep(),
-            // If its island stays awake, it goes on at this velocity, by which its mark is told from a sleep.
+            // It keeps its velocity, in case the game or the rest of its island keeps it going. One with none gets
+            // a trace, by which a mark is told from a sleep.
             Wakefulness::Asleep => {
-                body.set_linvel(Vector::splat(Real::MIN_POSITIVE.sqrt()), false);
-                body.set_angvel(Vector::ZERO, false);
+                if !body.is_moving() {
+                    body.set_linvel(Vector::splat(Real::MIN_POSITIVE.sqrt()), false);
+                }
                 body.activation_mut().sleep();
             }
         }

@@ -232,3 +232,23 @@ fn it_falls_asleep_on_a_body_that_only_seems_to_move() {
     }
     assert!(!world.bodies[block].is_moving() && world.bodies[hero.body()].is_sleeping());
 }
+
+#[test]
+fn a_raft_that_the_game_keeps_awake_bobs_on_with_no_jolt() {
+    let mut world = PhysicsWorld::new();
+    let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0).lock_rotations();
+    let raft = world.insert(raft, ColliderBuilder::cuboid(2.0, 0.1, 2.0).mass(300.0)).0;
+    let mut hero =
+        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
+    let mut speeds = Vec::new();
+    for tick in 0..1800u16 {
+        let (body, wave) = (&mut world.bodies[raft], 0.03 * (2.0 * DT * Real::from(tick)).sin());
+        let lift = 8000.0 * (wave - body.translation().y) - 2000.0 * body.linvel().y;
+        body.apply_impulse(Vector::Y * lift * DT, true);
+        world.step();
+        speeds.push(world.bodies[raft].linvel().y);
+        hero.update(&mut world, Intent::idle()).unwrap();
+    }
+    let jolt = speeds[300..].windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, Real::max);
+    assert!(jolt < 0.01, "{jolt} m/s");
+}
