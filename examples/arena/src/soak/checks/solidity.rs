@@ -73,8 +73,12 @@ impl Examiner<'_> {
             let way = Watched::local(now, core).a - start.a;
             // What goes two heights in a tick was teleported.
             let travel = before.translation.distance(now.translation).max(it.speed() * deed.cue.dt);
+            // So was what passes rapier's speed limit, since its velocity then tells less than its move.
+            let limit = evidence.world.integration_parameters.max_linear_velocity() * deed.cue.dt;
+            let is_capped = before.translation.distance(now.translation) > limit;
             let travel = f64::from(travel).max(way.norm());
-            if way.norm() < end.radius || travel > 1.5 * f64::from(deed.config.height) {
+            if way.norm() < end.radius || is_capped || travel > 1.5 * f64::from(deed.config.height)
+            {
                 continue;
             }
             // With no memory, a move looks half a height for what has gone through it.
