@@ -121,7 +121,12 @@ impl CharacterState {
             let rolled = (self.centre(rules) - pivot).dot(way).clamp(0.0, most * rules.radius);
             anchor.local -= anchor.rotation().inverse() * way * rolled;
         }
-        let mut carry = pose.transform_point(anchor.local) - self.centre(rules);
+        let whole = pose.transform_point(anchor.local) - self.centre(rules);
+        let mut carry = rules.in_plane(whole);
+        if carry != whole {
+            // Under a lock it slips across the platform, and its anchor must not go on without it.
+            anchor.local += pose.rotation.inverse() * (carry - whole);
+        }
 
         if let Some(velocity) = self.arrival_velocity()
             && carry.length() > rules.same_move(self.feet)
@@ -165,7 +170,7 @@ impl CharacterState {
         let coasting = Carriage { platform: Some((handle, velocity)), ..coasting };
         if !is_aboard {
             // A platform that goes on steadily still carries it, so that rounding does not add up.
-            let carry = if jolt <= rounding { rules.in_plane(carry) } else { coasting.carry };
+            let carry = if jolt <= rounding { carry } else { coasting.carry };
             return Carriage { carry, ..coasting };
         }
         if config.riding.inertia && (before - velocity).dot(self.up) > THROW * config.gravity * dt {
@@ -178,7 +183,7 @@ impl CharacterState {
             && jolt > SUDDEN * rules.radius
             && velocity.length_squared() > before.length_squared();
         Carriage {
-            carry: rules.in_plane(carry),
+            carry,
             turn: if pose.rotation == anchor.rotation() { 0.0 } else { turn_about(spin, self.up) },
             parting_velocity: if is_sudden { before } else { self.ride.velocity },
             is_aboard,

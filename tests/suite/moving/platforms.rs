@@ -477,3 +477,15 @@ fn a_platform_that_is_posed_under_it_from_afar_does_not_throw_it() {
         assert_at(hero.feet(), feet, 0.01);
     }
 }
+
+/// It slips across the deck, and must not remember where it would have been taken.
+#[test]
+fn a_side_scroller_rides_a_turntable_by_the_place_where_it_stands() {
+    let level = Level::default().with_machine(deck(9.0), spin(1.0));
+    let mover = MoverConfig::default().with_plane_lock(Vector::Z);
+    let config = CharacterConfig::default().with_mover(mover);
+    let mut game = Game::new(&level, config, v(0.5, 0.01, 0.0));
+    for feet in game.play(Intent::idle(), 120) {
+        assert_at(feet, v(0.5, 0.01, 0.0), 0.02);
+    }
+}
