@@ -63,11 +63,17 @@ impl Examiner<'_> {
         let height = |part: &Nearest| part.point.dot(&sample.up);
         let step_top =
             near.iter().map(height).fold(f64::MAX, f64::min) + f64::from(config.step_height);
+        // A walk keeps to its floor, which can go down into a face that a level move would leave.
+        let is_floor =
+            |it: &&Nearest| it.normal.dot(&sample.up) >= f64::from(config.slope_limit).cos();
+        let along =
+            |it: &Nearest| asked - sample.up * (asked.dot(&it.normal) / it.normal.dot(&sample.up));
+        let ways: Vec<_> = sample.near.iter().filter(is_floor).map(along).chain([asked]).collect();
         let blocks = |part: &Nearest| {
             let upward = part.normal.dot(&sample.up);
             let too_much = upward < f64::from(config.slope_limit).cos() || height(part) > step_top;
             // A ceiling can be in the way of any move on a slope.
-            (too_much && part.normal.dot(&asked) < 0.0) || upward < -0.01
+            (too_much && ways.iter().any(|way| part.normal.dot(way) < 0.0)) || upward < -0.01
         };
         require(near.iter().any(blocks), FaultKind::Stall, || format!("near {near:?}"))?;
 
