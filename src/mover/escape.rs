@@ -38,6 +38,8 @@ enum Crosses {
     WhatMoves,
     /// Anything, if no other room is about as near.
     AsLastResort,
+    /// The same, but for the fixed world.
+    AllButTheLevel,
 }
 
 /// The questions of one search, and their cost so far.
@@ -100,9 +102,11 @@ impl Motion<'_> {
         let is_cornered = machine.is_some_and(|machine| {
             touched().any(|it| body(it) != body(machine) && !self.is_crushing(it))
         });
+        let is_in_level = is_by_fixed || self.nearby.partial;
         let crosses = match buried && press.is_none() {
             true if is_cornered => Crosses::Nothing,
-            true => Crosses::AsLastResort,
+            true if is_in_level => Crosses::AsLastResort,
+            true => Crosses::AllButTheLevel,
             false => Crosses::WhatMoves,
         };
         let mut searcher = Searcher::new(self, self.capsule.at(start.base));
@@ -115,7 +119,7 @@ impl Motion<'_> {
                 (self.stance(base), false)
             }
             // The next move goes on from higher up.
-            Found::NotYet(height) if crosses == Crosses::AsLastResort => {
+            Found::NotYet(height) if searcher.may_go_through(Vector::Y * height, crosses) => {
                 (Stance { base: start.base + Vector::Y * height, contacts: List::EMPTY }, true)
             }
             _ => (pushed, self.nearby.partial),
@@ -145,7 +149,10 @@ impl<'a, 'b> Searcher<'a, 'b> {
                     return room;
                 }
                 // Under a floor there is nothing to stand on.
-                if crosses == Crosses::AsLastResort && direction.y >= 0.0 && through.is_none() {
+                if direction.y >= 0.0
+                    && through.is_none()
+                    && self.may_go_through(direction * distance, crosses)
+                {
                     (through, range) = (Some(room), range.min(DETOUR * distance + rules.height));
                 }
             }
@@ -153,6 +160,16 @@ impl<'a, 'b> Searcher<'a, 'b> {
             distance += (SEARCH_GROWTH * distance).max(rules.max_stride());
         }
         through.unwrap_or(Found::Nothing)
+    }
+
+    fn may_go_through(&mut self, delta: Vector, crosses: Crosses) -> bool {
+        match crosses {
+            Crosses::Nothing | Crosses::WhatMoves => false,
+            Crosses::AsLastResort => true,
+            Crosses::AllButTheLevel => {
+                self.axis_is_free(delta, |it| it.source.mobility != Mobility::Fixed)
+            }
+        }
     }
 
     /// The least distance along `direction` at which the capsule has its skin, by halves. This has a
@@ -182,12 +199,16 @@ impl<'a, 'b> Searcher<'a, 'b> {
 
     /// False among too many parts to tell. The axis may always leave what it is buried in.
     fn axis_can_pass(&mut self, delta: Vector, crosses: Crosses) -> bool {
+        match crosses {
+            Crosses::WhatMoves => self.axis_is_free(delta, |it| it.gap < 0.0 || !it.is_still()),
+            _ => self.axis_is_free(delta, |it| it.gap < 0.0),
+        }
+    }
+
+    fn axis_is_free(&mut self, delta: Vector, ignores: fn(&Contact) -> bool) -> bool {
         let axis = Capsule { radius: AXIS * self.from.radius, ..self.from };
         let mut sweep = Sweep::bare(axis, delta, self.motion.rules.slop);
-        sweep.guard.ignores = match crosses {
-            Crosses::Nothing | Crosses::AsLastResort => |it: &Contact| it.gap < 0.0,
-            Crosses::WhatMoves => |it: &Contact| it.gap < 0.0 || !it.is_still(),
-        };
+        sweep.guard.ignores = ignores;
         let region = Region::around(&axis, delta, 0.0);
         self.ask(region, CROWDED, |nearby| !nearby.partial && nearby.sweep(&sweep).is_none())
     }

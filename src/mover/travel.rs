@@ -157,7 +157,10 @@ impl Motion<'_> {
         // A position rounds along each axis apart, so one that stands would creep or tremble by what is left.
         let stands =
             movement.is_grounded() && level(translation).length() <= -TRACE * translation.y;
-        let still = (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin);
+        let still = match movement.touches.iter().all(|it| it.gap >= 0.0) {
+            true => (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin),
+            false => self.rules.slop,
+        };
         if stands && moved.length() <= self.rounding.max(still) {
             movement.pushed_out = Vector::ZERO;
         } else {

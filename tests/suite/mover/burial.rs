@@ -138,3 +138,21 @@ fn a_parked_machine_that_appears_around_it_does_not_put_it_through_a_wall() {
         assert!(game.hero.feet().length() > 8.0, "{build:?}: {}", game.hero.feet());
     }
 }
+
+#[test]
+fn buried_in_its_ride_it_does_not_go_through_a_wall_that_it_does_not_touch() {
+    let deck = Block::between([-8.0, -1.0, -8.0], [-0.1, 0.0, 8.0]).cuboid();
+    let body = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Z * 0.5);
+    let wall = Block::between([0.0, -20.0, -20.0], [0.02, 20.0, 20.0]).cuboid();
+    let level = Level::default().with(wall).with_body(body, deck);
+    let mut game = Game::new(&level, CharacterConfig::default(), v(-0.6, 0.01, 0.0));
+    game.play(Intent::idle(), 5);
+    let (cargo, ship) = (
+        arena::level::voxel_columns(Vector::splat(0.25), 16, |_, _| 32),
+        game.stage.body_handle(1),
+    );
+    game.stage.world.insert_collider(cargo.translation(v(-4.25, -1.0, 0.0)), Some(ship));
+    for feet in game.play(Intent::idle(), 10) {
+        assert!(feet.x < 0.0, "{feet}");
+    }
+}

@@ -270,3 +270,22 @@ fn groups_ignored() {
     );
     assert_at(game.stage.body(1).translation(), v(3.0, 0.5, 0.0), 5e-3);
 }
+
+/// One that stands makes no move of a trace, but to leave an overlap.
+#[test]
+fn it_says_so_if_it_stays_in_a_body() {
+    let MoverConfig { radius, skin, .. } = MoverConfig::default();
+    for depth in (0..40u8).map(|i| 0.0009 + 0.00002 * Real::from(i)) {
+        let place = v(radius + 0.5 - depth, 1.0, 0.0);
+        let body = RigidBodyBuilder::dynamic().translation(place).gravity_scale(0.0);
+        let level = Level::floor().with_body(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5));
+        let mut stage = Stage::ready(&level);
+        let body = stage.body_handle(1);
+        stage.world.bodies[body].set_linvel(Vector::X * (0.0008 / DT), true);
+        let (mover, options) =
+            (Mover::new(MoverConfig::default()).unwrap(), surefoot::MoveOptions::new(DT));
+        let queries = stage.world.query_pipeline();
+        let made = mover.move_with(&queries, Vector::Y * skin, Vector::Y * -0.01, options).unwrap();
+        assert!(made.stuck || depth + made.translation.x < 0.00105, "{depth}: {made:?}");
+    }
+}
