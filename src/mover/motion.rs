@@ -150,7 +150,9 @@ impl Motion<'_> {
         allowed: Vector,
         guard: Guard,
     ) -> (Stance, Option<Hit>) {
-        self.sweep(from, self.in_plane(allowed), guard)
+        let flat = self.in_plane(allowed);
+        let is_in_plane = flat.abs_diff_eq(allowed, self.rules.slop);
+        self.sweep(from, if is_in_plane { allowed } else { flat }, guard)
     }
 
     /// Where a cast from `from` by `delta` stopped.
