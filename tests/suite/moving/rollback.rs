@@ -27,7 +27,7 @@ fn intent(tick: usize) -> Intent {
 #[test]
 fn rollback_replay() {
     let places = (0..220u8)
-        .map(|i| v(Real::from(i / 20), 0.5 + Real::from(i % 5), 1.0 + Real::from(i / 5 % 4)));
+        .map(|i| v(2.0 * Real::from(i / 20), 0.5 + Real::from(i % 5), 1.0 + Real::from(i / 5 % 4)));
     let level = places.fold(Level::floor(), |level, place| {
         level.with_body(
             RigidBodyBuilder::dynamic().translation(place),
