@@ -1,7 +1,7 @@
 //! Tries to break the controller for as long as it is asked to.
 
 use arena::file::{self, FileError, Import};
-use arena::soak::{Coverage, Fault, FaultKind, Site, TICKS};
+use arena::soak::{Coverage, Fault, FaultKind, Focus, Site};
 use clap::Parser;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -14,7 +14,7 @@ use std::time::Instant;
 #[derive(Parser)]
 #[command(name = "soak")]
 struct Args {
-    /// How many ticks to run, in trials of 2000
+    /// How many ticks to run, in whole trials
     #[arg(long, default_value_t = 100_000_000)]
     ticks: u64,
     /// The seed of the first trial
@@ -23,6 +23,9 @@ struct Args {
     /// Hold one trial in five in the level files of this folder
     #[arg(long, value_name = "FOLDER")]
     levels: Option<PathBuf>,
+    /// Hold only short, cramped trials of one kind
+    #[arg(long)]
+    focus: Option<Focus>,
     /// How many faults of each kind to show in full, each with the scene that it shrinks to
     #[arg(long, default_value_t = 1)]
     show: usize,
@@ -50,11 +53,13 @@ fn main() -> ExitCode {
         return ExitCode::FAILURE;
     }
     let site = |seed: u64| match files.len() as u64 {
-        count if count > 0 && seed % 5 == 4 => files[(seed / 5 % count) as usize].clone(),
-        _ => Site::random(seed),
+        count if count > 0 && seed % 5 == 4 => {
+            files[(seed / 5 % count) as usize].clone().with_focus(args.focus)
+        }
+        _ => Site::random(seed, args.focus),
     };
     let (started, first) = (Instant::now(), u64::from(args.seed));
-    let end = first + args.ticks.div_ceil(TICKS.into());
+    let end = first + args.ticks.div_ceil(Focus::ticks(args.focus).into());
     let mut coverage = Coverage::default();
     let mut faults = BTreeMap::<FaultKind, Vec<u64>>::new();
     for round in (first..end).step_by(ROUND as usize) {

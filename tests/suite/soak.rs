@@ -10,7 +10,7 @@ fn run(site: &Site, seed: u64) -> Coverage {
 #[test]
 fn random_worlds() {
     let mut all = Coverage::default();
-    (0..400).for_each(|seed| all += run(&Site::random(seed), seed));
+    (0..400).for_each(|seed| all += run(&Site::random(seed, None), seed));
     let Coverage { ticks, grounded, at_wall, overlapped, crushed, carried, dead_ends, .. } = all;
     assert!(3 * grounded.min(at_wall) > ticks, "{all:?}");
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");

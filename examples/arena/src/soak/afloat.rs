@@ -2,7 +2,7 @@
 //! meets one body in empty space.
 
 use super::script::Script;
-use super::{Fault, FaultKind, TICKS};
+use super::{Fault, FaultKind};
 use crate::levels::between;
 use crate::shapes::{point, rotation, shape};
 use rapier3d::prelude::*;
@@ -95,5 +95,5 @@ pub fn collide(script: &mut Script<'_>) -> Result<(), Fault> {
     outcome
         .is_lawful()
         .then_some(())
-        .ok_or_else(|| Fault::new(FaultKind::Unconserved, TICKS, what()))
+        .ok_or_else(|| Fault::new(FaultKind::Unconserved, script.site.ticks(), what()))
 }

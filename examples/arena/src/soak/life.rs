@@ -1,8 +1,8 @@
 //! What a game does to its world in a lively trial: it gives surfaces responses, and adds, moves,
 //! reshapes, switches and removes things, some of them right on top of the character.
 
-use super::Site;
 use super::witness::{Nature, Witness};
+use super::{Focus, Site};
 use crate::Stage;
 use crate::levels::between;
 use crate::shapes::{HALF_SPACE, KINDS, point, rotation, shape};
@@ -14,6 +14,8 @@ use surefoot::{Hooks, Response, Solidity};
 const MOST: usize = 8;
 /// The mean number of ticks between two changes.
 const PACE: u8 = 40;
+/// The same in a trial with a focus.
+const FOCUSED_PACE: u8 = 6;
 
 /// The responses, by a collider's `user_data`.
 #[derive(Default)]
@@ -110,7 +112,7 @@ impl<'a> Life<'a> {
         while let Some(i) = self.guests.iter().position(|guest| guest.ticks_left == 0) {
             self.remove(scenery, i);
         }
-        if self.random.u8(..PACE) != 0 {
+        if self.random.u8(..self.site.focus.map_or(PACE, |_| FOCUSED_PACE)) != 0 {
             return;
         }
         let chosen = self.random.usize(..MOST);
@@ -139,7 +141,7 @@ impl<'a> Life<'a> {
 
     /// Takes away what is thrown and what is soft, which would never stop pushing.
     pub fn calm(&mut self, scenery: &mut Scenery<'_>) {
-        let pushes = |it: &Guest| it.ticks_left < super::TICKS || it.nature == Nature::Soft;
+        let pushes = |it: &Guest| it.ticks_left < super::focus::TICKS || it.nature == Nature::Soft;
         while let Some(i) = self.guests.iter().position(pushes) {
             self.remove(scenery, i);
         }
@@ -180,7 +182,9 @@ impl<'a> Life<'a> {
     }
 
     fn add(&mut self, scenery: &mut Scenery<'_>) {
+        let stays = self.site.focus == Some(Focus::Rest) && self.random.u8(..4) != 0;
         let (nature, material) = match self.random.u8(..12) {
+            _ if stays => (Nature::Loose, self.material()),
             0 | 1 => (Nature::Fixed, self.material()),
             2 | 3 => (Nature::Machine, self.material()),
             4..=6 => (Nature::Loose, self.material()),
@@ -205,7 +209,7 @@ impl<'a> Life<'a> {
         let spin = point(&mut self.random, 2.0) * Real::from(self.random.bool());
         let mut ticks_left = u32::MAX;
 
-        let body = match (nature, self.random.bool(), scenery.wearer) {
+        let body = match (nature, self.random.bool() && !stays, scenery.wearer) {
             (Nature::Machine, ..) | (Nature::Sensor, true, _) => {
                 ticks_left = self.random.u32(5..100);
                 pose.translation -= aim * (2.0 * scale);

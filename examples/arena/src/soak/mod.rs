@@ -5,6 +5,7 @@
 
 mod afloat;
 mod checks;
+mod focus;
 mod life;
 mod moves;
 mod play;
@@ -16,6 +17,7 @@ mod witness;
 mod worlds;
 
 pub use checks::{Fault, FaultKind};
+pub use focus::Focus;
 pub use scene::Scene;
 
 use crate::Level;
@@ -27,9 +29,6 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use witness::Survey;
-
-/// The length of one trial.
-pub const TICKS: u32 = 2000;
 
 /// rapier 0.36.1 can panic so over a prop that starts inside a mesh, with no character in the world. It
 /// takes a pair with a shape of many parts, and no character's body is in one here.
@@ -46,12 +45,13 @@ pub struct Site {
     /// The half extents of the thin shell that encloses it, if one does.
     shell: Option<Vector>,
     survey: Arc<Survey>,
+    focus: Option<Focus>,
 }
 
 impl Site {
     /// The random world of this seed.
-    pub fn random(seed: u64) -> Self {
-        worlds::generate(&mut Rng::with_seed(seed))
+    pub fn random(seed: u64, focus: Option<Focus>) -> Self {
+        worlds::generate(&mut Rng::with_seed(seed), focus).with_focus(focus)
     }
 
     /// A level in metres, with Y up and at least one spawn.
@@ -59,9 +59,18 @@ impl Site {
         Self::new(level, Pose::IDENTITY, 1.0, None)
     }
 
+    /// The same level, for trials with this focus.
+    pub fn with_focus(self, focus: Option<Focus>) -> Self {
+        Self { focus, ..self }
+    }
+
     fn new(level: Level, frame: Pose, scale: Real, shell: Option<Vector>) -> Self {
         let survey = Arc::new(Survey::new(&level));
-        Self { level, frame, scale, shell, survey }
+        Self { level, frame, scale, shell, survey, focus: None }
+    }
+
+    fn ticks(&self) -> u32 {
+        Focus::ticks(self.focus)
     }
 
     fn encloses(&self, point: Vector) -> Option<bool> {
@@ -79,10 +88,12 @@ impl Site {
             Err(panic) if panic.downcast_ref() == Some(&RAPIERS_OWN_PANIC) => {
                 return Ok(Coverage { abandoned: 1, ..Coverage::default() });
             }
-            Err(_) => return Err(Fault::new(FaultKind::Panic, TICKS, "see its message".into())),
+            Err(_) => {
+                return Err(Fault::new(FaultKind::Panic, self.ticks(), "see its message".into()));
+            }
         };
         if seed.is_multiple_of(8) && self.run(seed)?.1 != path {
-            return Err(Fault::new(FaultKind::Replay, TICKS, "a second run differs".into()));
+            return Err(Fault::new(FaultKind::Replay, self.ticks(), "a second run differs".into()));
         }
         Ok(coverage)
     }
@@ -90,7 +101,7 @@ impl Site {
     /// Also returns a hash of the paths taken.
     fn run(&self, seed: u64) -> Result<(Coverage, u64), Fault> {
         let ((mut play, mut scripts), mut path) = (Play::trial(self, seed), DefaultHasher::new());
-        for _ in 0..TICKS {
+        for _ in 0..self.ticks() {
             play.live(Life::stir);
             for deed in play.tick(&play.cues(&mut scripts))? {
                 deed.to.to_array().map(Real::to_bits).hash(&mut path);

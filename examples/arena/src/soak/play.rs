@@ -5,7 +5,7 @@ use super::life::{Life, Materials, Scenery};
 use super::script::{Cue, Script};
 use super::subject::{self, Deed, Subject};
 use super::witness::Witness;
-use super::{Coverage, Fault, Site};
+use super::{Coverage, Fault, Focus, Site};
 use crate::Stage;
 use fastrand::Rng;
 use rapier3d::prelude::*;
@@ -52,7 +52,7 @@ impl<'a> Play<'a> {
     pub fn trial(site: &'a Site, seed: u64) -> (Self, Vec<Script<'a>>) {
         let mut random = Rng::with_seed(seed.rotate_left(32));
         let mut scripts = vec![Script::new(site, seed)];
-        let is_lively = seed.is_multiple_of(3);
+        let is_lively = site.focus.map_or(seed.is_multiple_of(3), |it| it != Focus::Walking);
         if is_lively {
             scripts[0].enliven();
         }

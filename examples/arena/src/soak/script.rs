@@ -1,6 +1,6 @@
 //! Random configs and input.
 
-use super::Site;
+use super::{Focus, Site};
 use crate::levels::between;
 use crate::shapes::point;
 use fastrand::Rng;
@@ -236,6 +236,13 @@ impl<'a> Script<'a> {
         }
         self.turn_rate = if random.bool() { 0.0 } else { between(random, -2.0, 2.0) };
         self.ticks_left = random.u32(1..=ticks);
+        // Only a steady push on foot is judged, and it shows all that it will soon after it is stopped.
+        if self.site.focus == Some(Focus::Walking) && random.u8(..8) != 0 {
+            let Cue { velocity, .. } = self.leg;
+            let ticks = between(random, 0.5, 2.0) * self.site.scale / (velocity.length() * self.dt);
+            (self.leg, self.turn_rate) = (Cue { velocity, ..Cue::default() }, 0.0);
+            self.ticks_left = 10 + (ticks as u32).min(20);
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! Random worlds: a thin shell around a floor and clutter, at any scale and with any up.
 
-use super::Site;
+use super::{Focus, Site};
 use crate::level::{Block, Build, Level, height_mesh, heightfield};
 use crate::levels::between;
 use crate::shapes::{HALF_SPACE, KINDS, point, rotation, shape};
@@ -11,6 +11,8 @@ use rapier3d::prelude::*;
 const FLOOR: Real = -3.5;
 /// The shell's half height.
 const HALF_HEIGHT: Real = 5.0;
+/// The share of its usual width that the shell has in a trial with a focus.
+const CRAMPED: Real = 0.5;
 
 /// Lengths are given to it in metres, in the level's own frame.
 struct Builder<'a> {
@@ -22,16 +24,17 @@ struct Builder<'a> {
     half: Real,
 }
 
-pub fn generate(random: &mut Rng) -> Site {
+pub fn generate(random: &mut Rng, focus: Option<Focus>) -> Site {
     let scale = if random.bool() { 1.0 } else { Real::powf(10.0, between(random, -2.0, 3.0)) };
     let turn = if random.bool() { Rotation::IDENTITY } else { rotation(random) };
     let reach = [0.0, 0.0, 20.0, 300.0][random.usize(..4)];
     let frame = Pose::from_parts(point(random, reach * scale), turn);
-    let half = between(random, 3.0, 7.0);
+    let half = between(random, 3.0, 7.0) * focus.map_or(1.0, |_| CRAMPED);
     let mut builder = Builder { random, level: Level::default(), frame, scale, half };
     builder.shell();
     builder.floor();
-    for _ in 0..builder.random.usize(2..(4.0 * half) as usize) {
+    let most = if focus == Some(Focus::Walking) { 16.0 * half } else { 4.0 * half };
+    for _ in 0..builder.random.usize(2..most as usize) {
         match builder.random.u8(..16) {
             0 => builder.near_parallel_walls(),
             1 => builder.stairs(),
@@ -41,9 +44,11 @@ pub fn generate(random: &mut Rng) -> Site {
             _ => builder.clutter(),
         }
     }
-    if builder.random.u8(..4) == 0 {
+    if focus.map_or(builder.random.u8(..4) == 0, |it| it == Focus::Bodies) {
         (0..builder.random.u8(1..4)).for_each(|_| builder.machine());
         (0..builder.random.u8(..2) * builder.random.u8(..4)).for_each(|_| builder.prop());
+    } else if focus == Some(Focus::Rest) {
+        (0..builder.random.u8(..5)).for_each(|_| builder.prop());
     }
     for _ in 0..16 {
         let place = builder.place(3.0);

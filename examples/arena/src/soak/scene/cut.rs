@@ -4,7 +4,7 @@ use super::shape::Figure;
 use super::{Motion, Piece, Scene, Setting};
 use crate::level;
 use crate::soak::script::Cue;
-use crate::soak::{Fault, FaultKind, Play, Site, TICKS};
+use crate::soak::{Fault, FaultKind, Play, Site};
 use rapier3d::prelude::*;
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ impl Site {
     /// be none: a scene has no shell and nothing lively, and a character that starts afresh may go another way.
     pub fn scene(&self, seed: u64, fault: &Fault) -> Option<Scene> {
         let (mut play, mut scripts) = Play::trial(self, seed);
-        if play.is_lively() || fault.tick >= TICKS {
+        if play.is_lively() || fault.tick >= self.ticks() {
             return None;
         }
         let (mut moments, mut cues) = (Vec::new(), Vec::<Cue>::new());

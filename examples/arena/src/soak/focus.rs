@@ -1,0 +1,27 @@
+//! What trials dwell on.
+
+/// The length of a trial that has no focus.
+pub const TICKS: u32 = 2000;
+
+/// Trials with a focus are short and cramped, and meet its kind of fault many times sooner.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Focus {
+    /// Walking among clutter, where nothing moves
+    Walking,
+    /// Machines, props and what is thrown
+    Bodies,
+    /// Coming to rest on, under and between props
+    Rest,
+}
+
+impl Focus {
+    /// The length of a trial.
+    pub fn ticks(focus: Option<Self>) -> u32 {
+        match focus {
+            None => TICKS,
+            Some(Self::Walking) => 1000,
+            Some(Self::Bodies) => 400,
+            Some(Self::Rest) => 100,
+        }
+    }
+}
