@@ -44,7 +44,9 @@ pub fn collide(script: &mut Script<'_>) -> Result<(), Fault> {
     let speed = (Real::powf(25.0, random.f32()) * scale).min(config.mover.height / dt);
     let middle = config.mover.up * (0.5 * config.mover.height);
     let kind = [0, 2, 2, 7, 11][random.usize(..5)];
-    let distance = 0.5 * config.mover.height + 2.0 * size + 0.3 * scale + 2.0 * speed * dt;
+    // A character that is spawned within a snap of a deck starts with its velocity.
+    let clearance = (0.3 * scale).max(config.mover.snap_distance + config.mover.skin);
+    let distance = 0.5 * config.mover.height + 2.0 * size + clearance + 2.0 * speed * dt;
     let start =
         middle + point(random, config.mover.radius) - way * (distance + config.mover.radius);
     let collider = ColliderBuilder::new(shape(random, kind, size))
