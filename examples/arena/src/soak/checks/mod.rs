@@ -254,7 +254,9 @@ impl<'a> Examiner<'a> {
             && deed
                 .request
                 .is_some_and(|request| (wide(request) - moved).norm() < sample.tolerance);
-        let gap = || self.site.survey.fixed.least_gap_along(end, -moved, 0.0);
+        // A push that takes over a part of the move comes first, and bends the way.
+        let given = deed.movement.as_ref().map_or(Vector::ZERO, |it| it.carried + it.pushed_out);
+        let gap = || self.site.survey.fixed.least_gap_along(end, wide(given) - moved, 0.0);
         let clear = !straight || moved.norm() < end.radius || gap() >= -sample.tolerance;
         require(clear, FaultKind::PassedThrough, || format!("the gap fell to {}", gap()))
     }
