@@ -22,6 +22,8 @@ pub struct Deed {
     pub config: MoverConfig,
     pub from: Vector,
     pub to: Vector,
+    /// The centre of its lower sphere before a turn of up, from where a `Character` starts.
+    pub pivot: Option<Vector>,
     /// The request, but for a `Character`, which makes its own.
     pub request: Option<Vector>,
     /// The furthest that it may go, seen from above: its walk, and then a slide down by its fall.
@@ -239,6 +241,8 @@ impl Subject {
         let kept =
             if hero.is_grounded() && hero.velocity() == Vector::ZERO { 0.0 } else { last_speed };
         *speed = rate.map_or(asked, |rate| kept.max(asked.min(kept + rate * cue.dt)));
+        let pivot = hero.feet() + hero.up() * config.mover.radius;
+        let pivot = cue.up.filter(|_| cue.teleport.is_none()).map(|_| pivot);
         let mut tell = || {
             cue.up.map(|up| hero.set_up(up)).transpose()?;
             cue.teleport.map(|feet| hero.teleport(world, feet)).transpose()?;
@@ -270,7 +274,7 @@ impl Subject {
             && world.bodies.len() == 1;
         let longest = if is_known { fastest * cue.dt } else { Real::INFINITY };
         let (from, was_grounded) = (hero.feet(), hero.is_grounded());
-        (hero, Outset { cue: *cue, intent, from, was_grounded, longest, pace, shown })
+        (hero, Outset { cue: *cue, intent, from, pivot, was_grounded, longest, pace, shown })
     }
 }
 
@@ -291,6 +295,7 @@ struct Outset {
     cue: Cue,
     intent: Intent,
     from: Vector,
+    pivot: Option<Vector>,
     was_grounded: bool,
     longest: Real,
     pace: Real,
@@ -299,7 +304,7 @@ struct Outset {
 
 impl Outset {
     fn deed(&self, hero: &Character, report: &Report) -> Deed {
-        let (Self { cue, from, was_grounded, longest, pace, shown, .. }, movement) =
+        let (Self { cue, from, pivot, was_grounded, longest, pace, shown, .. }, movement) =
             (*self, &report.movement);
         let speed = speed_in_world(hero);
         let (events, sensors) = (report.events().to_vec(), hero.sensors().to_vec());
@@ -308,6 +313,7 @@ impl Outset {
             config: hero.config().mover.with_height(hero.height()),
             from,
             to: hero.feet(),
+            pivot,
             request: None,
             longest,
             was_grounded,
@@ -381,6 +387,7 @@ impl Bodiless {
             config,
             from,
             to: from,
+            pivot: None,
             request: Some(request),
             longest: request.reject_from(config.up).length()
                 + request.project_onto(config.up).length(),

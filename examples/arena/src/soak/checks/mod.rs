@@ -234,6 +234,11 @@ impl<'a> Examiner<'a> {
         let end_gap = near.first().map_or(reach, |near| near.gap);
         self.last = Some((deed.to, config.height, end_gap));
         let start_gap = evidence.gap(Nature::Fixed, capsule(deed.from), start_gap);
+        // A turn of up can swing a capsule clear that was in the level. It began inside all the same.
+        let unturned = deed.pivot.map(wide).map(|it| Capsule { a: it, b: it, ..end });
+        let unturned =
+            unturned.map(|it| evidence.gap(Nature::Fixed, it, self.site.survey.fixed.gap(it, 0.0)));
+        let start_gap = unturned.filter(|gap| *gap < -tolerance).unwrap_or(start_gap);
         let end_gap = evidence.gap(Nature::Fixed, end, end_gap);
         let moved = wide(deed.to) - wide(deed.from);
         Sample { deed, up, end, moved, near, start_gap, end_gap, tolerance }

@@ -23,6 +23,7 @@ fn walk(from: Real, to: Real, asked: Real) -> Deed {
         grounded: true,
         blocked: false,
         movement: None,
+        pivot: None,
         differs: false,
         bodily: None,
     }
