@@ -61,7 +61,10 @@ impl Examiner<'_> {
             return Ok(());
         }
         let natures = [Nature::Machine, Nature::Loose];
-        let natures = &natures[..1 + usize::from(deed.bodily.is_some())];
+        // Out of a machine that was teleported onto it, it takes the nearest way, whatever lies about.
+        let is_ejected = f64::from(movement.pushed_out.length()) > 2.0 * end.radius
+            && evidence.gap(Nature::Machine, end.shifted(-moved), 0.0) < -0.5 * end.radius;
+        let natures = &natures[..1 + usize::from(deed.bodily.is_some() && !is_ejected)];
         let middle = (end.a + end.b) / 2.0;
         let core = Capsule { a: middle, b: middle, radius: 0.1 * end.radius };
         for it in evidence.witness.each(evidence.world, natures) {
@@ -89,10 +92,32 @@ impl Examiner<'_> {
             }
             let whole = Watched::local(&before, end.shifted(-moved));
             let crosses = it.geometry().least_gap_along(start, way, 0.0) < 0.0
-                && it.geometry().gap(whole, 0.0) >= 0.0;
+                && it.geometry().gap(whole, 0.0) >= 0.0
+                && !(it.nature == Nature::Loose && self.has_tunnelled(evidence, it, &before));
             require(!crosses, FaultKind::Crossed, || format!("{:?} {:?}", it.nature, it.collider))?;
         }
         Ok(())
+    }
+
+    /// Whether rapier took a loose body's origin through another solid in the last step, or out of one. No update can
+    /// tell that from a bounce off that solid.
+    fn has_tunnelled(&self, evidence: &Evidence<'_>, body: &Watched, before: &Pose) -> bool {
+        let pose = |it: &Watched| evidence.world.colliders[it.collider].position();
+        let [from, to] = [before, pose(body)].map(|it| wide(it.translation));
+        let [from, to] =
+            [from, to].map(|it| Capsule { a: it, b: it, radius: 1e-3 * (to - from).norm() });
+        let goes_through = |solid: &Geometry, [from, to]: [Capsule; 2]| {
+            solid.least_gap_along(from, to.a - from.a, 0.0) < 0.0 && solid.gap(to, 0.0) >= 0.0
+        };
+        let is_crossed = |it: &Watched| {
+            it.collider != body.collider
+                && goes_through(it.geometry(), [from, to].map(|end| Watched::local(pose(it), end)))
+        };
+        goes_through(&self.site.survey.fixed, [from, to])
+            || evidence
+                .witness
+                .each(evidence.world, &[Nature::Fixed, Nature::Machine, Nature::Loose])
+                .any(is_crossed)
     }
 }
 
