@@ -45,7 +45,9 @@ impl Play<'_> {
                 }
             }
             left -= 1;
-            if self.lost().any(|lost| lost) || deeds.iter().any(|deed| deed.is_in_trouble()) {
+            if self.lost().any(|lost| lost)
+                || deeds.iter().flat_map(|it| &it.movement).any(|it| it.crushed)
+            {
                 return Ok(false);
             }
             let stand = deeds.iter().all(|deed| deed.from.distance(deed.to) <= least);
