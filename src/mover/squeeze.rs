@@ -70,8 +70,12 @@ impl Motion<'_> {
             return None;
         }
         // A push that would take it further than it was asked to go is left to the next move.
-        let too_far = level(end.base - stride.from.base).length() > stride.wanted.length()
-            && (end.base - bare.stance.base).dot(stride.wanted) > 0.0;
+        let excess = level(end.base - stride.from.base).length() - stride.wanted.length();
+        let too_far = excess > 0.0 && (end.base - bare.stance.base).dot(stride.wanted) > 0.0;
+        // One to the side cannot be: that move would undo this one.
+        if !too_far && excess > stride.spare {
+            return None;
+        }
         let trial = Trial { climbed, ..if too_far { bare } else { bare.moved_to(end) } };
         Some(Slid { trial, rest: end })
     }

@@ -4,11 +4,13 @@
 //! something round can overshoot, and a walk can end where a fall sends it back. The capsule would go to and fro for
 //! ever. Whatever the cause, it shows in the next few moves. So those are made too, and if they come back, it stays.
 
+use super::motion::Motion;
 use super::report::Touches;
 use super::travel::{Request, travel_once};
+use super::trial::Trial;
 use super::{Movement, Rules, Support, Touch, TouchKind, touches};
-use crate::nearby::Scope;
-use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES};
+use crate::nearby::{Contact, Scope};
+use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST};
 use rapier3d::math::{Real, Vector};
 
 /// A move that may be the start of a swing.
@@ -25,6 +27,29 @@ pub(super) struct Swing<'a> {
 pub(super) enum Outset {
     Ground,
     Air,
+}
+
+impl Motion<'_> {
+    /// The start, in place of an `end` behind it, for a walk that a corner stops. Else the skin or the snap would
+    /// take back what a gentler push gained, and a character that speeds up anew after each stop would shake.
+    #[inline]
+    pub fn stays_in_corner(
+        &mut self,
+        end: &Trial,
+        pushed: Vector,
+        wanted: Vector,
+    ) -> Option<Trial> {
+        let (moved, skin) = (end.stance.base - self.capsule.base, self.rules.skin);
+        if moved.dot(wanted) >= 0.0 || end.ground.is_none() || end.stance.contacts.len() < 3 {
+            return None;
+        }
+        let walked = moved - self.nearby.frame.to_frame(pushed);
+        let start = self.stance(self.capsule.base);
+        let is_bearable = |it: &Contact| it.is_still() && it.gap >= SKIN_LOST * skin;
+        let stays = walked.dot(wanted) < BLOCKED * wanted.length_squared()
+            && self.touched(start).iter().all(is_bearable);
+        Some(Trial { ground: Some(stays.then(|| self.ground(start))??), ..Trial::at(start) })
+    }
 }
 
 impl Swing<'_> {
@@ -70,18 +95,23 @@ impl Swing<'_> {
         let Request { translation, sliding, .. } = *self.request;
         let (out, wanted) = (first.translation, self.wanted());
         let furthest = out.dot(wanted).max(0.0) + BLOCKED * wanted.length_squared();
+        let reach = self.rules.touch_reach(self.request.origin);
         let (mut gone, mut support, mut has_returned) = (out, first.support, false);
         for moves in 2..=LONGEST_SWING {
             // A fall gathers speed.
             let falls = self.outset == Outset::Ground && support.ground().is_none();
             let faster = if falls { self.fall() } else { Vector::ZERO };
             let slides = matches!(support, Support::Steep(_));
-            let then =
+            let mut then =
                 self.after(gone, translation + faster, if slides { sliding } else { Vector::ZERO });
+            let is_still = |it: &Movement| it.translation.length() <= reach;
+            // The push may hold it on a steep face, but not if its slide is made apart.
+            if falls && slides && is_still(&then) {
+                then = self.after(gone, translation + faster, self.fall() + faster);
+            }
             (gone, support) = (gone + then.translation, then.support);
-            let rests = then.translation.length() <= self.rules.touch_reach(self.request.origin);
             let goes_on = moves == 2 && then.translation.dot(out) >= 0.0;
-            if rests || goes_on || gone.dot(wanted) > furthest {
+            if is_still(&then) || goes_on || gone.dot(wanted) > furthest {
                 return false;
             } else if gone.length() < CLOSED_SWING * out.length() {
                 return true;

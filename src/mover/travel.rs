@@ -200,11 +200,18 @@ impl Motion<'_> {
             end = journey.go(end.stance, sliding);
         }
         let Journey { was_grounded, meets_new, .. } = journey;
+        let wanted = level(translation - sliding);
+        if was_grounded
+            && request.pivot.is_none()
+            && let Some(stay) = self.stays_in_corner(&end, movement.pushed_out, wanted)
+        {
+            (end, movement.pushed_out, movement.stepped) = (stay, Vector::ZERO, 0.0);
+        }
         movement.support = self.report_end(&mut movement.touches, &end, translation);
         movement.crushed = stuck || movement.folded || self.is_crushed(end.stance);
         movement.stuck = stuck || !movement.crushed && self.is_parting(end.stance);
 
-        let (moved, wanted) = (end.stance.base - self.capsule.base, level(translation - sliding));
+        let moved = end.stance.base - self.capsule.base;
         let is_blocked = moved.dot(wanted) < BLOCKED * wanted.length_squared();
         let is_suspect = match (was_grounded, movement.support) {
             (true, Support::Steep(_)) => true,
