@@ -8,13 +8,12 @@ use crate::contact::Capsule;
 use crate::error::{self, Error};
 use crate::mover::{self, Movement, Request, Rules, TouchKind, survey};
 use crate::nearby::{
-    Contact, Drift, Frame, Layer, Nearby, Own, Queries, Region, Scope, Snapshot, Sweep,
+    Contact, Drift, Frame, Hit, Layer, Nearby, Own, Queries, Region, Scope, Snapshot, Sweep,
 };
 use crate::response::{Hooks, Response};
 use crate::tolerances::{AXIS, FURTHEST_LOOK, SLENDEREST, UPRIGHT};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
-use rapier3d::parry::query::Ray;
 use rapier3d::parry::shape::SubShapeId;
 use rapier3d::pipeline::QueryPipeline;
 
@@ -249,20 +248,42 @@ impl<'a> Probe<'a> {
     /// How far the top of a sensor is above the feet, up to twice the height: the depth of water. It is
     /// none unless the lower half of the capsule's axis is in the sensor, which must be no hollow mesh.
     pub fn depth_in(&self, sensor: ColliderHandle) -> Option<Real> {
-        let (collider, Rules { up, height, .. }) =
-            (self.scope().queries.collider(sensor)?, self.rules);
-        let cast = |from: Vector, way: Vector, most: Real| {
-            collider.shape().cast_ray(collider.position(), &Ray::new(from, way), most, true)
-        };
-        // parry's cast at a round shape or a hull can miss if it starts inside, or if the shape is thin there.
-        let holds = |share: Real| {
-            collider.shape().contains_point(collider.position(), self.feet + up * (share * height))
-        };
-        let depth = 2.0 * height - cast(self.feet + up * (2.0 * height), -up, 2.0 * height)?;
-        let is_in = depth <= 0.5 * height
-            || [0.5, 0.25, 0.0].into_iter().any(holds)
-            || cast(self.feet, up, 0.5 * height).is_some();
-        is_in.then_some(depth)
+        // parry's rays err for small round shapes and for thin ones, since its tolerances do not scale.
+        let Rules { up, height, skin: radius, slop, .. } = self.rules;
+        let lower_half = Capsule { base: Vector::ZERO, length: 0.5 * height, radius };
+        let drop = Sweep::bare(
+            Capsule::ball(Vector::Y * (2.0 * height), radius),
+            Vector::Y * (-2.0 * height),
+            slop,
+        );
+        let (region, search) =
+            (Region::around(&drop.capsule, drop.delta, 0.0), self.rules.search(Layer::Sensor));
+        survey::look(
+            self.scope(),
+            search,
+            Frame::new(self.feet, up),
+            drop.capsule,
+            region,
+            |nearby| {
+                let mut is_in = |capsule: &Capsule| {
+                    let mut is_in = false;
+                    nearby.each_contact(capsule, 0.0, |it| is_in |= it.source.collider == sensor);
+                    is_in
+                };
+                if !is_in(&lower_half) {
+                    return None;
+                } else if is_in(&drop.capsule) {
+                    return Some(2.0 * height);
+                }
+                let mut depth: Real = 0.0;
+                nearby.each_hit(&drop, |Hit { contact, .. }| {
+                    if contact.source.collider == sensor {
+                        depth = depth.max(contact.point.y);
+                    }
+                });
+                Some(depth)
+            },
+        )
     }
 
     /// The same capsule, moved by a short way that is known to be sound.

@@ -429,3 +429,31 @@ fn it_floats_on_in_round_water_in_any_unit() {
         }
     }
 }
+
+#[test]
+fn the_depth_of_round_water_is_the_same_in_any_unit() {
+    let depths = |scale: Real| {
+        let pools = [
+            ColliderBuilder::cone(0.7 * scale, 1.2 * scale),
+            ColliderBuilder::round_cylinder(0.2 * scale, 1.0 * scale, 0.1 * scale),
+        ];
+        let depths = pools.into_iter().flat_map(move |pool| {
+            (0..60u8).map(move |i| {
+                let mut world = PhysicsWorld::new();
+                let pool = pool.clone().sensor(true).rotation(v(0.9, 0.0, 0.3));
+                let pool = world.insert_collider(pool, None);
+                let feet = (toward(37.0 * Real::from(i)) * 0.013 * Real::from(i)).with_y(-0.6);
+                let config = CharacterConfig::default().scaled(scale);
+                let hero = Character::spawn(&mut world, config, feet * scale).unwrap();
+                world.step();
+                hero.probe(&world).unwrap().depth_in(pool).map(|depth| depth / scale)
+            })
+        });
+        depths.collect::<Vec<_>>()
+    };
+    let (large, small) = (depths(1.0), depths(0.01));
+    assert!(large.iter().flatten().count() > 60);
+    for (large, small) in large.into_iter().zip(small) {
+        assert_near(small.unwrap_or(-1.0), large.unwrap_or(-1.0), 0.001);
+    }
+}
