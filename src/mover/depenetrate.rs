@@ -308,8 +308,9 @@ impl Motion<'_> {
         // One that is parting from a character makes its neighbours part too.
         let is_parting =
             |it: &Claim| it.contact.is_character() && it.contact.gap < -self.touch_reach;
+        let is_buried = claims.iter().any(|it| self.is_crushing(&it.contact));
         let ignores: fn(&Contact) -> bool = match claims.iter().any(is_parting) {
-            _ if push.length() > DEEP * self.rules.radius && lack(claims) > 0.0 => {
+            _ if push.length() > DEEP * self.rules.radius && (lack(claims) > 0.0 || is_buried) => {
                 |it| it.gap < 0.0 && it.source.mobility != Mobility::Dynamic
             }
             true => |it| it.gap < 0.0 || it.source.gives_way(),

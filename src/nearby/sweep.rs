@@ -122,7 +122,9 @@ impl Sweep<'_> {
         proximity: impl Fn(&Capsule) -> Proximity,
     ) -> Option<Hit> {
         let start = self.at(0.0, source, &proximity);
-        if (self.guard.ignores)(&start.contact) {
+        // An earlier sweep may have ended a trace inside, which is no overlap to go on through.
+        let near = Proximity { gap: start.contact.gap + RESTING * self.slop, ..start.contact.near };
+        if (self.guard.ignores)(&Contact { near, source }) {
             return None;
         }
         let mut stop = self.guard.gap.min(start.contact.gap);
