@@ -25,13 +25,13 @@ pub(in crate::character) struct Core {
     in_time: Real,
     /// It keeps one up to this far.
     pub(super) reach: Real,
-    /// The height above the feet from which the core is as wide as the capsule.
+    /// The height above the feet from which the core is as wide as the capsule. In a squat one it never is.
     pub(super) lowest: Real,
 }
 
 impl Core {
     pub fn new(world: &WorldRef<'_>, body: &Body, build: &Build) -> Self {
-        let prediction = world.parameters.prediction_distance();
+        let (prediction, core) = (world.parameters.prediction_distance(), build.core());
         let reach = (prediction + world.parameters.contact_recycle_distance()).min(build.height);
         Self {
             collider: body.core,
@@ -39,7 +39,11 @@ impl Core {
             skin: build.contact_skin() - build.inset(),
             in_time: 1.0 - 1.0 / world.parameters.num_solver_iterations.max(1) as Real,
             reach,
-            lowest: build.core().segment.a.y,
+            lowest: if core.radius < build.radius - build.inset() {
+                Real::MAX
+            } else {
+                core.segment.a.y
+            },
         }
     }
 

@@ -129,6 +129,19 @@ fn with_a_ball_on_the_shoulder_of_a_squat_capsule() {
     }
 }
 
+#[test]
+fn with_a_ball_on_the_side_of_a_squat_capsule() {
+    let mover = MoverConfig::default().with_radius(0.477).with_height(1.217).with_skin(0.016);
+    for phase in 0..100u8 {
+        let start = v(-1.3 - 0.002 * Real::from(phase), 0.768, 0.0);
+        let body = RigidBodyBuilder::dynamic().translation(start).linvel(Vector::X * 12.0);
+        let mut game =
+            afloat_as(mover, 60.0, body, ColliderBuilder::ball(0.34).mass(0.4), Vector::ZERO);
+        game.play(Intent::idle(), 15);
+        assert!(gained(&game, Vector::X * 12.0) < 0.02, "from {start}");
+    }
+}
+
 /// The point that touches is at rest, and the rest of the rim comes round.
 #[test]
 fn with_a_drum_that_spins_about_the_point_that_it_touches() {
