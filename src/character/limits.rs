@@ -47,9 +47,11 @@ pub const NOISE: Real = 0.05;
 pub const MISPLACED: Real = 0.25;
 /// Radii. The most for one that is only wedged, since a character with a thinner skin goes by its body.
 pub const WEDGED: Real = 0.002;
-/// Distance between unit quaternions, for any body and for an idle rider's. rapier's step rounds a
+/// Radii. A flat foot that stands on an edge is not raised or lowered by less.
+pub const LEVEL_NOISE: Real = 0.01;
+/// Distance between unit quaternions, for any body, an idle rider's and one that dozes. rapier's step rounds a
 /// rotation by less than the first.
-pub const MISTURNED: [Real; 2] = [1e-6, 1e-3];
+pub const MISTURNED: [Real; 3] = [1e-6, 1e-3, 5e-3];
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
 /// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.

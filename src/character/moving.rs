@@ -1,5 +1,6 @@
 //! Where the built-in moves meet a tick: what they are shown, and what is made of their answers.
 
+use super::limits::LEVEL_NOISE;
 use super::seam::Outset;
 use super::state::CharacterState;
 use super::{Character, Intent};
@@ -201,7 +202,12 @@ impl Character {
                 Footing { collider, subshape, point, normal, surface_normal: normal, velocity };
             movement.stand_on(footing, self.setup.rules.skin);
             // It stands still, but for the rounding of its way down and up again.
-            if movement.translation.length() <= self.setup.rules.same_move(request.origin)
+            // On a curved edge, the level that it finds depends on where it looks from, by more.
+            let (rules, blur) = (&self.setup.rules, LEVEL_NOISE * self.setup.rules.radius);
+            let rise = movement.translation.dot(up);
+            let noise =
+                if state.moves.perch.min(sink) > blur { rise.clamp(-blur, blur) } else { 0.0 };
+            if movement.translation.distance(up * noise) <= rules.same_move(request.origin)
                 && state.walk == Vector::ZERO
             {
                 movement.translation = Vector::ZERO;
