@@ -1,6 +1,6 @@
 //! What firm surfaces do to the frame of a character that is off the ground.
 
-use super::limits::{STRAINING, SUDDEN};
+use super::limits::{HELD, STRAINING, SUDDEN};
 use super::riding::platform;
 use super::state::CharacterState;
 use crate::mover::impacts::Passage;
@@ -65,6 +65,30 @@ impl CharacterState {
         } else if !self.is_grounded() {
             self.settle_frame(rules, scope, movement);
         }
+        self.give_up_frame(rules, scope, movement);
+    }
+
+    /// Where a wedge keeps it from going with its frame, that speed is its own from then on. So the wedge takes it,
+    /// whatever its sides are made of.
+    fn give_up_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
+        let mut walls = movement.touches().iter().filter(|it| it.blocked);
+        let velocity = rules.in_plane(match self.support {
+            _ if self.ride.velocity == Vector::ZERO => return,
+            Support::Steep(footing) => footing.velocity,
+            _ => match walls.next().zip(walls.next()) {
+                Some((wall, _)) => scope.velocity_at(wall.collider, wall.point),
+                None => return,
+            },
+        });
+        let lead = self.ride.velocity - velocity;
+        let made = movement.translation / scope.dt - velocity;
+        let is_slower = velocity.length_squared() < self.ride.velocity.length_squared();
+        let is_jammed = made.dot(lead) < HELD * lead.length_squared();
+        if is_slower && is_jammed && lead.length() > scope.drift.tolerance {
+            let rise = lead.dot(self.up);
+            (self.rise, self.slide) = (self.rise + rise, self.slide + lead - self.up * rise);
+            self.ride.velocity = velocity;
+        }
     }
 
     /// A fall that only keeps up with a slope, or that is jammed between walls, is the frame's too. Otherwise the body
@@ -93,6 +117,16 @@ impl CharacterState {
         } else if velocity == Vector::ZERO && self.ride.velocity.length() <= scope.drift.tolerance {
             // No wall stops so little, and in a wedge it would be a creep.
             self.ride.velocity = Vector::ZERO;
+        }
+    }
+
+    /// Takes a hard `blow` that it has had against its frame's velocity out of that. Else each tick would carry it far
+    /// into the body and move it back, and any error in that body's step could leave it on the wrong side.
+    pub(super) fn brake_frame(&mut self, rules: &Rules, blow: Vector, dt: Real) {
+        let (back, speed) = (-self.ride.velocity).normalize_and_length();
+        let lost = speed.min(blow.dot(back)).min(self.velocity_given().dot(back));
+        if lost * dt > SUDDEN * rules.radius {
+            self.speed_up_frame(back * lost);
         }
     }
 

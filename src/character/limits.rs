@@ -14,6 +14,8 @@ pub const SUDDEN: Real = 0.25;
 pub const FASTEST_BOARDING: Real = 4.0;
 /// Radii a second. A velocity that is read from poses may be off by this much, and no more.
 pub const BLURRED: Real = 0.25;
+/// Radii a second squared. A platform that shows no move in ticks too short to tell is taken to brake at this.
+pub const STOPPING: Real = 1.0;
 /// Gravities. A lift that drops away faster than this throws off a rider that has inertia.
 pub const THROW: Real = 1.5;
 /// Radii. After a turn of up that moved its lower sphere further, only that sphere is on a known side.

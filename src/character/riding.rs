@@ -1,6 +1,8 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
-use super::limits::{BLURRED, FASTEST_BOARDING, JOLT, OVER_DECK, SUDDEN, THROW, UNDER_DEBRIS};
+use super::limits::{
+    BLURRED, FASTEST_BOARDING, JOLT, OVER_DECK, STOPPING, SUDDEN, THROW, UNDER_DEBRIS,
+};
 use super::seam::Outset;
 use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
@@ -161,7 +163,14 @@ impl CharacterState {
         }
         // A very short tick tells nothing new of the velocity.
         let is_blurred = jolt <= rounding && rounding > BLURRED * rules.radius * dt;
-        let velocity = if is_blurred { before } else { carry / dt };
+        let velocity = match is_blurred {
+            // Many of them tell that it has stopped.
+            true if carry == Vector::ZERO && !rigid::is_under_way(body) => {
+                approach(before, carry, STOPPING * rules.radius * dt)
+            }
+            true => before,
+            false => carry / dt,
+        };
         self.ride.anchor = Some(anchor.with_rotation(pose.rotation));
         let should_move = rigid::step_displacement(body, self.feet, dt).length() > rounding;
         if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {

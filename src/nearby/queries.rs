@@ -4,8 +4,10 @@ use super::{Bounds, Region, Snapshot};
 use crate::badge;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::{Collider, ColliderHandle};
-use rapier3d::math::Real;
+use rapier3d::math::{Real, Vector};
+use rapier3d::parry::bounding_volume::BoundingVolume;
 use rapier3d::parry::query::Ray;
+use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
 use rapier3d::pipeline::{QueryFilter, QueryFilterFlags, QueryPipeline};
 
 #[derive(Clone, Copy)]
@@ -126,14 +128,40 @@ impl<'a> Queries<'a> {
         }
     }
 
-    /// The share of a ray that is clear of the colliders that `stops` picks, whatever the filter says.
+    /// The share of a ray that is clear of the colliders that `stops` picks, whatever the filter says. Those that
+    /// it starts in do not count.
     pub fn clear_share(self, ray: &Ray, stops: impl Fn(&Collider) -> bool) -> Real {
         let mut share = 1.0;
         self.each_leaf(&Region::along(ray), |leaf, _| {
             if let Some((collider, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
                 && let Some(hit) = collider.shape().cast_ray(collider.position(), ray, 1.0, true)
+                && hit > 0.0
             {
                 share = hit.min(share);
+            }
+        });
+        share
+    }
+
+    /// The same for the way of a whole collider, past those that it overlaps at the start.
+    #[cold]
+    pub fn clear_way(
+        self,
+        moving: &Collider,
+        way: Vector,
+        stops: impl Fn(&Collider) -> bool,
+    ) -> Real {
+        let (pose, shape, mut share) = (moving.position(), moving.shape(), 1.0);
+        let ends = [*pose, pose.append_translation(way)].map(|it| shape.compute_aabb(&it));
+        let region = Region { core: ends[0].merged(&ends[1]).into(), reach: 0.0 };
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        self.each_leaf(&region, |leaf, _| {
+            if let Some((it, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
+                && let Ok(Some(hit)) =
+                    cast_shapes(pose, way, shape, it.position(), Vector::ZERO, it.shape(), options)
+                && hit.time_of_impact > 0.0
+            {
+                share = hit.time_of_impact.min(share);
             }
         });
         share

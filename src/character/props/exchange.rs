@@ -4,10 +4,12 @@ use super::Props;
 use super::holding::leaner;
 use super::links::Link;
 use super::solver::Core;
-use crate::character::limits::{BLOW, EXCHANGES, NOISE, SETTLING_TIME, SIDE, STRAINING};
+use crate::character::limits::{BLOW, EXCHANGES, HEAVIEST, NOISE, SETTLING_TIME, SIDE, STRAINING};
 use crate::character::state::CharacterState;
+use crate::mover::Support;
 use crate::nearby::Scope;
 use crate::rigid::{inelastic_impulse, is_asleep};
+use crate::tolerances::BLOCKED;
 use rapier3d::math::{Real, Vector};
 
 impl Props<'_> {
@@ -21,6 +23,7 @@ impl Props<'_> {
         links: &mut [Link<'_>],
         walked: [Vector; 2],
     ) {
+        self.check_fall(state, links);
         let (frame, mass) = (state.ride.velocity, self.config.mass);
         let noise = NOISE * self.rules.radius;
         let driven =
@@ -119,6 +122,13 @@ impl Props<'_> {
         if change.is_finite() {
             state.add_velocity(self.rules.in_plane(change).clamp_length_max(2.0 * fastest));
         }
+        if !is_held && links.iter().filter(|link| link.meets).count() > 1 {
+            // Nor does a body that it is squeezed against.
+            let most = 2.0 * fastest + state.walk.length();
+            links
+                .iter_mut()
+                .for_each(|link| link.impulse = link.impulse.min(most / link.inverse_mass));
+        }
         core.leave_bounces(self, state, scope, links, is_held);
         state.leaning = state.leaning.filter(|_| is_held);
         self.note_leaning(state, links);
@@ -128,6 +138,25 @@ impl Props<'_> {
             self.give(link.handle, thrust, !is_held && !is_stopped);
             // What the body's joints bear is like a wall's push, which is not passed on to a ride either.
             self.given += thrust.impulse.reject_from_normalized(state.up);
+        }
+        if !state.is_held_up() {
+            state.brake_frame(self.rules, change, self.dt);
+        }
+    }
+
+    /// A light body that jams a slide takes little of its speed in a tick, and the rest would pile up.
+    fn check_fall(&self, state: &mut CharacterState, links: &[Link<'_>]) {
+        let (speed, most) =
+            (state.velocity_given().length(), HEAVIEST * self.config.gravity * self.dt);
+        let mut met = links.iter().filter(|it| it.meets).peekable();
+        let is_jammed = matches!(state.support, Support::Steep(_))
+            && state.made.length() < BLOCKED * speed
+            && met.peek().is_some()
+            && met.all(|it| !it.is_new);
+        if is_jammed && most > 0.0 && speed > most {
+            let share = most / speed;
+            (state.skid, state.slide, state.rise) =
+                (state.skid * share, state.slide * share, state.rise * share);
         }
     }
 

@@ -94,3 +94,12 @@ pub(super) fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
             || joints.multibody.rigid_body_link(body).is_some()
     })
 }
+
+/// Whether the game may be turning a body, by a torque or a motor.
+pub(super) fn is_motorised(scope: &Scope<'_>, body: RigidBodyHandle) -> bool {
+    scope.queries.known_body(body).user_torque() != Vector::ZERO
+        || scope.own.and_then(|own| own.joints).is_none_or(|joints| {
+            joints.impulse.attached_joints(body).any(|it| !it.3.data.motor_axes.is_empty())
+                || joints.multibody.rigid_body_link(body).is_some()
+        })
+}

@@ -137,7 +137,8 @@ impl Props<'_> {
         let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
         let underfoot = underfoot.filter(|(_, body)| !is_debris(body, self.config));
         let link = |meeting: Meeting| {
-            let mut link = self.link(state, &scope, passage, meeting, feet, ground.is_some())?;
+            let mut link =
+                self.link(state, &scope, passage, meeting, feet, ground.map(|it| it.collider))?;
             let on_axis = meeting.point + meeting.normal * (rules.radius + link.gap);
             let height = (on_axis - feet).dot(state.up);
             let centre = link.body.center_of_mass() + passage.offset_of(Some(link.handle));
@@ -161,20 +162,24 @@ impl Props<'_> {
         passage: &Passage,
         meeting: Meeting,
         feet: Vector,
-        stands: bool,
+        ground: Option<ColliderHandle>,
     ) -> Option<Link<'a>> {
         let (Meeting { collider, mut point, normal, .. }, rules, up) =
             (meeting, self.rules, state.up);
         let (handle, body) = loose_body(scope, collider)?;
-        // What it stands or lands on takes its weight instead.
-        if meeting.kind == TouchKind::Floor && !state.free && stands {
+        let braced = passage.impacts.iter().any(|it| it.source.collider == collider && it.braced);
+        // What it stands or lands on takes its weight instead. A floor that has struck it from below must be stopped.
+        let (stands, is_ground) = (ground.is_some(), ground == Some(collider));
+        let is_floor = meeting.kind == TouchKind::Floor && !state.free && stands;
+        let least = if is_ground { self.most_lean() } else { 0.0 };
+        if is_floor && passage.offset_of(Some(handle)).length() <= least {
             return None;
         }
         let (upward, centre) =
             (normal.dot(up), body.center_of_mass() + passage.offset_of(Some(handle)));
         let is_falling_on = self.config.gravity > 0.0 && state.touching.contains(&collider);
         // A level push neither drives a low body into the floor nor lifts the character.
-        let is_level = upward > SIDE && !state.free && (stands || is_falling_on);
+        let is_level = upward > SIDE && !state.free && !is_floor && (stands || is_falling_on);
         let inward =
             if is_level { -normal.reject_from_normalized(up).try_normalize()? } else { -normal };
         if upward.abs() < SIDE && (meeting.on_face || stands) {
@@ -198,8 +203,8 @@ impl Props<'_> {
             is_ball: scope.queries.known_collider(collider).shape().as_ball().is_some(),
             meets: false,
             is_new: !state.touching.contains(&collider),
-            on_core: !is_level && meeting.gap.is_some(),
-            braced: passage.impacts.iter().any(|it| it.source.collider == collider && it.braced),
+            on_core: !is_level && !is_floor && meeting.gap.is_some(),
+            braced,
             holds_up: is_level && !stands,
             borne: Thrust::NONE,
             inverse_mass: inverse_mass_at(body, body.center_of_mass() + arm, inward),

@@ -3,8 +3,9 @@
 //! The capsule gives way by the body's share of their mass. The body is put back along its way by the
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
-use super::Props;
-use super::joints::is_jointed;
+use super::joints::{is_jointed, is_motorised};
+use super::{Props, is_light};
+use crate::badge::Badge;
 use crate::character::company::Neighbour;
 use crate::character::limits::NOISE;
 use crate::character::state::{CharacterState, Striker};
@@ -15,7 +16,7 @@ use crate::nearby::Scope;
 use crate::rigid::inverse_mass_at;
 use crate::tolerances::DEEP;
 use rapier3d::dynamics::RigidBodyHandle;
-use rapier3d::geometry::{Collider, Ray};
+use rapier3d::geometry::{Collider, ColliderHandle, Ray};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -28,7 +29,8 @@ impl Props<'_> {
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
         passer.start *= self.free_share(state, &scope, neighbour, passer.start);
-        let inverse = scope.queries.known_body(neighbour.body).mass_properties().effective_inv_mass;
+        let body = scope.queries.known_body(neighbour.body);
+        let inverse = body.mass_properties().effective_inv_mass;
         let inverse_mass = match passer.start.try_normalize() {
             Some(way) => way.dot(inverse * way),
             None => inverse.min_element(),
@@ -37,8 +39,7 @@ impl Props<'_> {
         let striker =
             state.struck_by.filter(|it| scope.body_of(it.collider) == Some(neighbour.body));
         let regained = striker.map_or(0.0, |striker| {
-            let (body, (way, travel)) =
-                (scope.queries.known_body(neighbour.body), passer.start.normalize_and_length());
+            let (way, travel) = passer.start.normalize_and_length();
             let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
             // To be stopped on its way off, as by a wall, is no gain.
             let left = striker.velocity.dot(way).max(scope.drift.velocity.dot(way));
@@ -75,6 +76,13 @@ impl Props<'_> {
         if way.length() <= self.rules.skin || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
+        // So may a light one that it has just sent off, by the speed that a joint leaves to it.
+        let is_flung = state.touching.contains(&neighbour.collider)
+            && is_light(body, self.config)
+            && is_jointed(scope, scope.queries.known_collider(neighbour.collider));
+        if is_flung && !is_motorised(scope, neighbour.body) {
+            return (DEEP * self.rules.radius / way.length()).min(1.0);
+        }
         let meets_core = !state.presence.yields
             && (body.is_ccd_enabled() || state.touching.contains(&neighbour.collider));
         let is_in_way = |other: &Collider| {
@@ -94,6 +102,30 @@ impl Props<'_> {
                 && other.parent() != Some(neighbour.body)
         };
         scope.queries.clear_share(&Ray::new(centre, -way), |it| meets(it) && is_in_way(it))
+    }
+
+    /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,
+    /// back along its way is not where it has been.
+    fn short_of_others(
+        &self,
+        scope: &Scope<'_>,
+        collider: ColliderHandle,
+        shift: Vector,
+    ) -> Vector {
+        let (length, deep) = (shift.length(), DEEP * self.rules.radius);
+        if length <= deep {
+            return shift;
+        }
+        let is_other =
+            |it: &Collider| Badge::of(it).is_some() && it.parent() != scope.own.map(|own| own.body);
+        let share =
+            scope.queries.clear_way(scope.queries.known_collider(collider), shift, is_other);
+        shift.clamp_length_max(share * length + 0.5 * deep)
+    }
+
+    /// How far a body that only leans on the capsule can come into it in a step.
+    pub(super) fn most_lean(&self) -> Real {
+        self.rules.skin + 2.0 * self.gravity.length() * self.dt * self.dt
     }
 
     /// How far each body is put back.
@@ -153,8 +185,7 @@ impl Props<'_> {
             let is_held = is_jointed(scope, scope.queries.known_collider(impact.source.collider));
             let ahead = ahead.min(if is_held { overlap } else { overlap.max(-impact.gap) } - along);
             // One that leans on the capsule keeps the way that it has slid along it.
-            let fall = 2.0 * self.gravity.length() * self.dt * self.dt;
-            let leans = is_old && along <= rules.skin + fall;
+            let leans = is_old && along <= self.most_lean();
             let back = match along > 0.0 && !leans {
                 true => impact.start * (along / approach),
                 false => out * along,
@@ -166,6 +197,7 @@ impl Props<'_> {
                 && shift.length() < NOISE * rules.radius * self.dt
                 && impact.gap > -0.5 * rules.touch_reach(impact.point);
             let shift = if creeps { Vector::ZERO } else { shift };
+            let shift = self.short_of_others(scope, impact.source.collider, shift);
             let left = (overlap + shift.dot(out)).max(0.0);
             self.nudge(*handle).shift += shift;
             *offset = shift - out * left;

@@ -154,7 +154,12 @@ impl Props<'_> {
                 if is_asleep(body) || !speed.is_finite() { Vector::ZERO } else { owed };
             return;
         }
-        let point = state.support.ground().map_or(state.feet, |ground| ground.point);
+        // Near a hinge, the place where its velocity is read can go faster than its foothold, or the other way. An
+        // impulse at the foothold would then add energy.
+        let is_hinged =
+            ridden.is_some_and(|it| is_jointed(scope, scope.queries.known_collider(it.collider)));
+        let foothold = state.support.ground().filter(|_| !is_hinged).map(|ground| ground.point);
+        let point = foothold.unwrap_or(state.centre(self.rules));
         let impulse = speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way));
         // A light body takes little in a tick. If it does not go, what holds it takes the rest.
         let is_held = state.ride.burden == Burden::Borne && drift < HELD * speed;

@@ -197,7 +197,7 @@ fn flung_off_a_train_it_does_not_pass_through_a_crate_before_a_wall() {
         .into_iter()
         .flat_map(|hz| (0..12u8).map(move |i| (hz, 6.0 + 0.11 * Real::from(i))))
     {
-        let deck = Block::new([0.0, -0.1, 0.0], [2.0, 0.2, 2.0]).cuboid();
+        let deck = Block::new([0.0, -0.1, 0.0], [8.0, 0.2, 4.0]).cuboid();
         // It stops dead, and the rider jumps off first.
         let path = move |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
         let board = RigidBodyBuilder::dynamic().translation(v(distance, 1.5, 0.0));
@@ -219,6 +219,7 @@ fn flung_off_a_train_it_does_not_pass_through_a_crate_before_a_wall() {
                 "{hz} Hz, {distance}: {local}"
             );
         }
+        assert!(game.hero.feet().x > 5.0, "{hz} Hz: it never got there");
     }
 }
 
@@ -284,5 +285,72 @@ fn a_squeeze_that_only_takes_skin_does_not_push_it_through_a_board() {
         let queries = stage.world.query_pipeline();
         let made = mover.move_by(&queries, Vector::Y * skin, Vector::ZERO).unwrap();
         assert!(made.translation.x < 0.5 * radius, "at {degrees}°: {made:?}");
+    }
+}
+
+#[test]
+fn a_ball_that_comes_up_under_its_foot_is_stopped() {
+    let pillar = ColliderBuilder::cuboid(0.02, 0.5, 0.02).translation(Vector::NEG_Y * 0.5);
+    for (hz, way) in sweep() {
+        let start = way * 0.2 - Vector::Y * 2.0;
+        let ball = RigidBodyBuilder::dynamic().translation(start).linvel(Vector::Y * 20.0);
+        let level = Level::default().with_body(ball, ColliderBuilder::ball(0.1).mass(0.05));
+        let mut game = idle_in(hz, &level.with(pillar.clone()));
+        let is_met = (0..hz as usize).any(|_| {
+            game.tick(Intent::idle())
+                .movement
+                .touches()
+                .iter()
+                .any(|it| it.collider == game.stage.colliders[0])
+        });
+        // It may only just have arrived.
+        game.tick(Intent::idle());
+        let (ball, centre) = (game.stage.body(0), game.hero.feet() + Vector::Y * 0.35);
+        let closing = ball.linvel().dot((centre - ball.translation()).normalize());
+        assert!(is_met && closing < 0.5, "{hz} Hz, {way}: {closing} m/s");
+    }
+}
+
+/// rapier lets a fast body with no CCD end a step inside a wall.
+#[test]
+fn a_box_that_goes_on_into_a_wall_has_not_gone_through_it() {
+    for way in [0.0, 90.0, 217.0].map(toward) {
+        let wall = ColliderBuilder::cuboid(1.0, 2.0, 2.0).position(facing(way, way * 1.4));
+        let mut game = idle_in(30.0, &Level::floor().with(wall));
+        let pose = facing(way, way * 0.7 + Vector::Y);
+        // As such a step leaves it.
+        let body = RigidBodyBuilder::dynamic().pose(pose).linvel(way * 45.0);
+        let (body, _) = game.stage.world.insert(body, ColliderBuilder::cuboid(0.1, 0.1, 0.1));
+        game.stage.step();
+        let collider = game.stage.world.bodies[body].colliders()[0];
+        let world = &mut game.stage.world;
+        world.bodies[body].set_position(pose, true);
+        world.bodies[body].set_linvel(way * 45.0, true);
+        world.detect_collisions(&(), &());
+        let report = game.hero.update(world, Intent::idle()).unwrap();
+        assert!(report.movement.touches().iter().any(|it| it.collider == collider), "{way}");
+        assert!(world.bodies[body].translation().dot(way) < 0.0, "{way}");
+    }
+}
+
+#[test]
+fn flung_off_a_train_it_shoves_no_plank_through_a_bystander() {
+    for distance in (0..12u8).map(|i| 6.0 + 0.11 * Real::from(i)) {
+        let deck = Block::new([0.0, -0.1, 0.0], [8.0, 0.2, 4.0]).cuboid();
+        let path = move |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
+        let plank =
+            RigidBodyBuilder::dynamic().translation(v(distance, 1.5, 0.0)).gravity_scale(0.0);
+        let level = Level::default()
+            .with_machine(deck, path)
+            .with_body(plank, ColliderBuilder::cuboid(0.02, 2.0, 2.0).mass(0.5));
+        let mut game = Game::at_rate(30.0, &level, CharacterConfig::default(), v(-40.0, 0.01, 1.0));
+        let (config, place) = (CharacterConfig::default(), v(distance + 0.4, 0.5, -1.0));
+        Character::spawn(&mut game.stage.world, config, place).unwrap();
+        let is_met = (0..45).any(|tick| {
+            let report = game.tick(Intent::idle().jump(tick > 24));
+            report.movement.touches().iter().any(|it| it.collider == game.stage.colliders[1])
+        });
+        let shoved = game.stage.body(1).translation().x;
+        assert!(is_met && shoved < place.x - 0.5 * config.mover.radius, "{distance}: to {shoved}");
     }
 }
