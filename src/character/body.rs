@@ -10,7 +10,7 @@
 
 use super::WorldView;
 use super::limits::{MISPLACED, MISTURNED, NOISE, WEDGED};
-use super::state::{Burden, CharacterState, Presence};
+use super::state::{Burden, CharacterState, Lull, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
 use crate::mover::Support;
@@ -237,17 +237,22 @@ impl Body {
             Support::Air => state.free && !state.touching.is_empty(),
             Support::Ground(_) => false,
         };
-        let is_wedged = is_held && state.velocity().length() <= NOISE * build.radius;
+        let is_wedged =
+            is_held && state.velocity().length().min(state.made.length()) <= NOISE * build.radius;
         let is_idle =
             is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
-        let leeway = match (is_idle, is_among_bodies) {
-            (false, _) => 0.0,
-            (true, true) => MISPLACED * build.skin,
-            (true, false) => (MISPLACED * build.skin).min(WEDGED * build.radius),
+        let doze = state.lull.filter(Lull::dozes);
+        let leeway = MISPLACED * build.skin;
+        let (leeway, misturned) = match is_idle {
+            _ if doze.is_some() => (leeway, MISTURNED[2]),
+            true if is_among_bodies => (leeway, MISTURNED[1]),
+            true => (leeway.min(WEDGED * build.radius), MISTURNED[1]),
+            false => (0.0, MISTURNED[0]),
         };
         let is_placed = |now: &Pose| {
-            now.translation.distance_squared(pose.translation) <= leeway * leeway
-                && now.rotation.abs_diff_eq(pose.rotation, MISTURNED[usize::from(is_idle)])
+            let is_at = |place: Vector| now.translation.distance_squared(place) <= leeway * leeway;
+            (is_at(pose.translation) || doze.is_some_and(|it| is_at(it.mark)))
+                && now.rotation.abs_diff_eq(pose.rotation, misturned)
         };
         let shows = whole.solver_groups() == presence.badge.solver_groups()
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)

@@ -69,6 +69,16 @@ pub const SQUASH: Real = 0.08;
 pub const SLEEPY_SPIN: Real = 1.4;
 /// Seconds. Bodies that go nowhere around an idle character for this long are put to sleep: four times what rapier waits.
 pub const LULL: Real = 2.0;
+/// Seconds. It then waits this long for a tick in which no body has to be put back.
+pub const COAXING: Real = 0.5;
+/// Times the speed at which a body came in. By the end of that wait it is sent off at this, since a joint takes a part.
+pub const STRONGEST_COAX: Real = 5.0;
+/// Radii. If no such tick comes, a body may sleep this far inside the capsule. It is half of what would be a crush.
+pub const SUNKEN: Real = 0.25;
+/// Seconds. After a lull this long it dozes if the bodies fall asleep anyway: less than rapier waits.
+pub const DROWSY: Real = 0.3;
+/// Radii. While it dozes with no character near, its body is left alone until it is this far off.
+pub const DOZING: Real = 0.05;
 /// Radii. What keeps this near to its mean place of the last [`LULL`] goes nowhere: it is slower than [`NOISE`].
 pub const NOWHERE: Real = 0.1;
 /// Radii. What keeps this near only sways, and is slower than [`STRAINING`]. Its lull takes as many times longer.

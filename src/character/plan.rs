@@ -250,7 +250,11 @@ impl Character {
         props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
         props.share_momentum(state, &scope, coasting);
         let is_idle = given.is_idle() && !outset.jumped;
-        props.lull(state, &scope, &company, is_idle, &self.state);
+        props.lull(state, &scope, (&company, others, &links), is_idle, &self.state);
+        if !passage.held_back.is_empty() && state.lull.is_some_and(|it| it.dozes()) {
+            // No body is put back after all.
+            survey::own_up(movement, rules, Scope { held_back: &[], ..scope }, state.feet);
+        }
         props.see_striker_off(state, &scope);
         if given.is_idle() && nudges.is_empty() {
             *rest = self.rest_after(

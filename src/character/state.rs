@@ -121,7 +121,7 @@ pub(super) struct Striker {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Lull {
     pub time: Real,
-    /// The sum of its place and of their poses, as a running mean.
+    /// The sum of its place and theirs, as a running mean. Once it dozes, where it left its body.
     pub mark: Vector,
 }
 

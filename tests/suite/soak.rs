@@ -1,6 +1,6 @@
 //! A short run of the `soak` example's trials, and the scenes that it has found faults in.
 
-use arena::soak::{Coverage, Scene, Site};
+use arena::soak::{Coverage, Focus, Scene, Site};
 use std::path::Path;
 
 fn run(site: &Site, seed: u64) -> Coverage {
@@ -16,6 +16,29 @@ fn random_worlds() {
     assert!(overlapped.min(crushed).min(carried).min(dead_ends) > 200, "{all:?}");
     assert!(10 * all.among_others > ticks && all.sensed > 50 && all.rests > 360, "{all:?}");
     assert!(all.moves > 500, "{all:?}");
+}
+
+/// Faults among bodies shrink to no scene. These seeds showed some, and do so only while the generator stays as it is.
+#[test]
+fn kept_seeds() {
+    let rests = [436, 2240, 10551, 15860, 21214, 24718, 24757, 26690, 29247, 53255];
+    let bodies = [4907, 9336, 10770, 31414, 36238, 37360, 100379, 106330, 114954];
+    let rests = rests.map(|seed| (Focus::Rest, seed)).into_iter();
+    for (focus, seed) in rests.chain(bodies.map(|seed| (Focus::Bodies, seed))) {
+        run(&Site::random(seed, Some(focus)), seed);
+    }
+}
+
+#[test]
+fn a_focus_has_more_of_its_kind() {
+    let [none, walking, bodies, rest] =
+        [None, Some(Focus::Walking), Some(Focus::Bodies), Some(Focus::Rest)].map(|focus| {
+            let mut all = Coverage::default();
+            (0..20).for_each(|seed| all += run(&Site::random(seed, focus), seed));
+            [all.at_wall, all.carried, all.rests].map(|count| count as f64 / all.ticks as f64)
+        });
+    assert!(walking[0] > 1.3 * none[0], "{walking:?} {none:?}");
+    assert!(bodies[1] > 3.0 * none[1] && rest[2] > 10.0 * none[2], "{bodies:?} {rest:?} {none:?}");
 }
 
 /// Each file's name says what once went wrong in it.

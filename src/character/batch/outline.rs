@@ -57,6 +57,8 @@ impl Outline {
         let seen = world.bodies.get(character.body()).map(|body| body.translation());
         let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
         let crowded = others.colliders.len() == others.colliders.inline_size();
+        // It must see the marks that others make in this tick.
+        let may_join = state.lull.is_some_and(|it| it.is_drowsy() && !it.dozes());
         Self {
             collider: Some(character.collider().into_raw_parts().0 as usize),
             axis: [rules.radius, rules.height - rules.radius]
@@ -68,7 +70,10 @@ impl Outline {
             neighbours: OtherColliders::from_slice(&others.colliders),
             closing: others.closing.unwrap_or(Real::MIN),
             // It may have gone further than the others looked.
-            solitary: crowded || !nudges.is_empty() || moved.length() > 0.5 * lookout(&rules),
+            solitary: crowded
+                || !nudges.is_empty()
+                || may_join
+                || moved.length() > 0.5 * lookout(&rules),
             placing: None,
         }
     }

@@ -5,14 +5,21 @@
 //!
 //! It can only mark them as asleep, and an island sleeps whole or not at all. rapier goes on moving a marked body of
 //! an island that is awake, and takes it for immovable. So marks last for one step.
+//!
+//! To place its own body would wake them too. So while they sleep it *dozes*: it settles, and its body stays behind.
 
+use super::joints::is_motorised;
+use super::links::Link;
 use super::{Props, Wakefulness, loose_body};
-use crate::character::company::{Company, Neighbour};
-use crate::character::limits::{LULL, MISPLACED, NOWHERE, SWAYING};
+use crate::character::company::{Company, Neighbour, Others};
+use crate::character::limits::{
+    COAXING, DOZING, DROWSY, LULL, MISPLACED, NOWHERE, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
+};
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::error;
 use crate::math::decay;
+use crate::mover::{Rules, Support};
 use crate::nearby::{Layer, Scope};
 use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -30,9 +37,19 @@ struct Loose<'a> {
 }
 
 impl Loose<'_> {
-    /// Changes by about as far as any point of it goes.
-    fn place(&self) -> Vector {
-        self.body.center_of_mass() + self.body.rotation().xyz() * (2.0 * self.size)
+    /// Whether it turns in a way that the character does not cause. What it touches can roll on the spot for ever.
+    fn spins_by_itself(&self, state: &CharacterState, scope: &Scope<'_>, least: Real) -> bool {
+        let is_its = |it: &ColliderHandle| scope.body_of(*it) == Some(self.handle);
+        let (spin, is_ridden) =
+            (self.body.angvel(), state.ride.anchor.is_some_and(|it| is_its(&it.collider)));
+        let is_free =
+            !(is_ridden || state.touching.iter().any(is_its)) || is_motorised(scope, self.handle);
+        let spin = match is_free {
+            true => spin.length(),
+            // A turntable.
+            false => Real::from(is_ridden) * spin.dot(state.up).abs(),
+        };
+        spin * self.size > least
     }
 
     fn stirs(&self) -> bool {
@@ -46,9 +63,16 @@ impl Loose<'_> {
 }
 
 impl Lull {
-    /// Whether its tick ends with the bodies marked as asleep.
-    fn is_due(&self) -> bool {
-        self.time >= LULL
+    const DOZE: Real = LULL + COAXING;
+
+    /// Whether the bodies around it sleep or are marked, and it leaves them and its own body alone.
+    pub(in crate::character) fn dozes(&self) -> bool {
+        self.time >= Self::DOZE
+    }
+
+    /// Whether it would doze if the bodies slept.
+    pub(in crate::character) fn is_drowsy(&self) -> bool {
+        self.time >= DROWSY
     }
 }
 
@@ -57,7 +81,7 @@ impl Character {
     pub(in crate::character) fn marks(&self) -> Marks {
         let rules = &self.setup.rules;
         let around = |_| rules.region([self.state.feet; 2], rules.height).bounds().aabb();
-        Marks(self.state.lull.filter(Lull::is_due).map(around))
+        Marks(self.state.lull.filter(Lull::dozes).map(around))
     }
 }
 
@@ -84,7 +108,7 @@ impl Props<'_> {
         &mut self,
         state: &mut CharacterState,
         scope: &Scope<'_>,
-        company: &Company,
+        (company, others, links): (&Company, &Others, &[Link<'_>]),
         is_idle: bool,
         before: &CharacterState,
     ) {
@@ -94,15 +118,21 @@ impl Props<'_> {
         // To take its core out wakes all that is near.
         let stirs_them = || state.presence.yields || state.touching.iter().any(is_awake);
         if state.lull.is_some() || is_idle && may_touch && stirs_them() {
-            let around = around(state, scope, company);
-            if let Some(last) = state.lull.as_mut().filter(|it| it.is_due()) {
-                // The marks jolt the island, and other characters in it need time to be still again.
-                last.time = 0.0;
+            let (around, last) = (around(state, scope, company), state.lull.take());
+            if last.is_some_and(|it| it.dozes()) {
                 self.unmark(scope, &around);
             }
-            state.lull = self.go_on(state.lull, state.feet, &around).filter(|_| is_idle);
-            if state.lull.as_ref().is_some_and(Lull::is_due) {
-                self.put_to_sleep(state, scope, &around, before);
+            if !is_idle || around.is_empty() {
+                return;
+            }
+            let body = self.body_to_leave(state, scope, others, last, before);
+            let dozes = match around.iter().any(Loose::stirs) {
+                true => self.wait(state, scope, (&around, links), last, body.is_some()),
+                false => self.sleeps_on(state, last, before),
+            };
+            if let Some(body) = body.filter(|_| dozes) {
+                self.mark(scope, &around);
+                doze(state, body, before);
             }
         }
     }
@@ -117,52 +147,132 @@ impl Props<'_> {
         }
     }
 
-    /// None if there is nothing to put to sleep, or something that must stay awake.
-    fn go_on(&self, last: Option<Lull>, feet: Vector, around: &[Loose<'_>]) -> Option<Lull> {
-        let mut stirring = around.iter().filter(|it| it.stirs()).peekable();
-        stirring.peek()?;
-        let place = feet + around.iter().map(Loose::place).sum::<Vector>();
-        let Lull { time, mark } = last.unwrap_or(Lull { time: -self.dt, mark: place });
-        let (off, radius) = (place - mark, self.rules.radius);
-        let time = match off.length() / radius {
-            ..=NOWHERE => time + self.dt,
-            ..=SWAYING => time + self.dt * (NOWHERE / SWAYING),
-            _ => 0.0,
-        };
-        let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
-        let lull = Lull { time, mark: error::finite(place - lag, "").ok()? };
-        stirring.all(Loose::can_sleep).then_some(lull)
+    /// Where its body is, if that is near enough to be left there.
+    fn body_to_leave(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        others: &Others,
+        last: Option<Lull>,
+        before: &CharacterState,
+    ) -> Option<Vector> {
+        let left = last.filter(Lull::dozes).map(|it| it.mark);
+        // Another character goes by its body. One that it does not touch is given a tick to doze off too.
+        let is_watched =
+            others.colliders.iter().filter_map(|it| scope.source(*it)).any(|(source, it)| {
+                state.touching.contains(&source.collider)
+                    || left.is_some()
+                        && scope.queries.parent(it).is_some_and(|it| !it.1.is_sleeping())
+            });
+        let Rules { radius, skin, .. } = *self.rules;
+        let leeway = if is_watched { MISPLACED * skin } else { DOZING * radius };
+        let body = left.unwrap_or(before.feet + before.body_velocity(radius) * self.dt);
+        (state.feet.distance(body) <= leeway).then_some(body)
     }
 
-    /// Any other change to these bodies or to its own would wake them again, so it waits for a tick that needs none.
-    fn put_to_sleep(
+    fn longest_shift(&self) -> Real {
+        self.nudges.iter().map(|it| it.shift.length()).fold(0.0, Real::max)
+    }
+
+    /// Whether the bodies are outside the capsule without being put back.
+    fn is_clear(&self, state: &CharacterState) -> bool {
+        self.longest_shift() <= 0.5 * self.rules.touch_reach(state.feet)
+    }
+
+    /// Whether it dozes among bodies that sleep, by its marks or by themselves. A knock must reach them.
+    fn sleeps_on(
+        &self,
+        state: &CharacterState,
+        last: Option<Lull>,
+        before: &CharacterState,
+    ) -> bool {
+        let is_knocked = |it: Lull| it.dozes() && before.velocity_given() != Vector::ZERO;
+        last.is_some_and(|it| it.is_drowsy() && !is_knocked(it)) && self.is_clear(state)
+    }
+
+    /// Goes on with the `last` lull among bodies that stir. Returns whether they are to be marked now.
+    fn wait(
         &mut self,
         state: &mut CharacterState,
         scope: &Scope<'_>,
+        (around, links): (&[Loose<'_>], &[Link<'_>]),
+        last: Option<Lull>,
+        can_doze: bool,
+    ) -> bool {
+        let radius = self.rules.radius;
+        let spins = around.iter().any(|it| it.spins_by_itself(state, scope, STRAINING * radius));
+        let dt = if spins { 0.0 } else { self.dt };
+        state.lull = self.go_on(last.filter(|it| !it.dozes()), state.feet, around, dt);
+        let Some(lull) = state.lull else { return false };
+        // Another character has marked them in this tick, and an island sleeps only whole.
+        let joins = lull.is_drowsy() && around.iter().any(|it| rigid::is_only_marked(it.body));
+        // A body that is jammed against it has no place outside, and sleeps a little way in.
+        let gives_up = lull.time + 2.0 * dt >= Lull::DOZE && self.longest_shift() < SUNKEN * radius;
+        let marks = can_doze && (gives_up || (lull.time >= LULL || joins) && self.is_clear(state));
+        if !marks && lull.time >= LULL {
+            self.coax(scope, links, (lull.time - LULL) / COAXING);
+        }
+        marks
+    }
+
+    /// None if something must stay awake. `dt` is as much of the tick as may count.
+    fn go_on(
+        &self,
+        last: Option<Lull>,
+        feet: Vector,
         around: &[Loose<'_>],
-        before: &CharacterState,
-    ) {
-        let (trace, skin) = (0.5 * self.rules.touch_reach(state.feet), self.rules.skin);
-        let shift = self.nudges.iter().map(|it| it.shift.length()).fold(0.0, Real::max);
-        let is_still = state.feet.distance(before.feet) <= MISPLACED * skin && shift <= skin;
-        if is_still {
-            [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
-            // A body that creeps in would sleep inside the capsule. From twice as far back, it comes just up to it.
-            self.nudges.iter_mut().for_each(|it| it.shift *= 2.0);
+        dt: Real,
+    ) -> Option<Lull> {
+        let place = feet + around.iter().map(|it| it.body.center_of_mass()).sum::<Vector>();
+        let Lull { time, mark } = last.unwrap_or(Lull { time: -dt, mark: place });
+        let (off, radius) = (place - mark, self.rules.radius);
+        let time = match off.length() / radius {
+            ..=NOWHERE => time + dt,
+            ..=SWAYING => time + dt * (NOWHERE / SWAYING),
+            _ => 0.0,
+        };
+        let time = if time < Lull::DOZE { time } else { 0.0 };
+        let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
+        let lull = Lull { time, mark: error::finite(place - lag, "").ok()? };
+        around.iter().filter(|it| it.stirs()).all(Loose::can_sleep).then_some(lull)
+    }
+
+    /// To put a body back wakes it, and one that is left would sleep inside the capsule. So it is sent off, faster
+    /// with the `progress` of the wait, until a step leaves it outside.
+    fn coax(&mut self, scope: &Scope<'_>, links: &[Link<'_>], progress: Real) {
+        let rate = (1.0 + (STRONGEST_COAX - 1.0) * progress) / self.dt;
+        let most = STRONGEST_COAX * self.gravity.length().max(self.config.gravity) * self.dt;
+        for mut link in links.iter().copied().filter(|it| it.meets) {
+            let Some(nudge) = self.nudges.iter().find(|it| it.body == link.handle) else {
+                continue;
+            };
+            link.heed_joints(scope);
+            link.impulse = nudge.shift.length() * rate / link.inverse_mass;
+            let [velocity, _] = link.thrust().effect(link.body);
+            self.give(link.handle, link.thrust().times((most / velocity.length()).min(1.0)), false);
         }
-        // Its own body has to be put back too, from where its velocity took it.
-        if !is_still || shift > trace || before.body_velocity(self.rules.radius) != Vector::ZERO {
-            state.lull = state.lull.map(|it| Lull { time: LULL.next_down(), ..it });
-            return;
-        }
-        state.presence.yields = before.presence.yields;
-        for nudge in self.nudges.iter_mut() {
-            (nudge.shift, nudge.leaves) = (Vector::ZERO, Wakefulness::AsItWas);
-        }
-        let stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle);
-        for body in stirring.chain(scope.own.map(|own| own.body)) {
+    }
+
+    /// Marks what stirs as asleep, and changes nothing else that would wake a body.
+    fn mark(&mut self, scope: &Scope<'_>, around: &[Loose<'_>]) {
+        let mut stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle).peekable();
+        let own = stirring.peek().and(scope.own).map(|own| own.body);
+        // What it gives to a body that stays awake must not be missed.
+        self.nudges.retain(|it| around.iter().any(|body| body.handle == it.body && body.stirs()));
+        self.nudges.iter_mut().for_each(|it| it.shift = Vector::ZERO);
+        for body in stirring.chain(own) {
             self.nudge(body).leaves = Wakefulness::Asleep;
         }
+    }
+}
+
+/// Leaves its `body` where and as it is.
+fn doze(state: &mut CharacterState, body: Vector, before: &CharacterState) {
+    state.lull = Some(Lull { time: Lull::DOZE, mark: body });
+    state.presence = before.presence;
+    [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
+    if matches!(state.support, Support::Steep(_)) {
+        state.set_velocity_given(Vector::ZERO);
     }
 }
 

@@ -6,6 +6,7 @@
 mod conservation;
 mod joints;
 mod locality;
+mod lull;
 mod play;
 mod prediction;
 mod relativity;

@@ -82,102 +82,6 @@ fn a_plank_that_trembles_nearby_does_not_keep_it_awake() {
     assert!(world.bodies[hero.body()].is_sleeping());
 }
 
-/// A door whose hinge leans by 40° falls against a character.
-fn under_a_door(hz: Real, mass: Real) -> (PhysicsWorld, Character, RigidBodyHandle) {
-    let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
-    let pose = Pose::from_parts(Vector::Y * 1.2, Rotation::from_rotation_x(Real::to_radians(40.0)));
-    let post = world.insert_body(RigidBodyBuilder::fixed().pose(pose));
-    let door = RigidBodyBuilder::dynamic().pose(pose * Pose::translation(0.5, 0.0, 0.0));
-    let door = world.insert(door, ColliderBuilder::cuboid(0.5, 0.3, 0.02).mass(mass)).0;
-    let hinge = RevoluteJointBuilder::new(Vector::Y).local_anchor2(Vector::NEG_X * 0.5);
-    world.insert_impulse_joint(post, door, hinge);
-    let hero = Character::spawn(&mut world, CharacterConfig::default(), v(0.2, 0.01, 0.6));
-    (world, hero.unwrap(), door)
-}
-
-fn play(world: &mut PhysicsWorld, hero: &mut Character, intent: Intent, seconds: Real) {
-    for _ in 0..(seconds / world.integration_parameters.dt).round() as usize {
-        world.step();
-        assert!(!hero.update(world, intent).unwrap().movement.crushed);
-    }
-}
-
-#[test]
-fn a_door_that_trembles_on_it_falls_asleep_and_swings_on_when_it_leaves() {
-    for (hz, mass) in [30.0, 60.0].into_iter().flat_map(|hz| [0.2, 2.0, 20.0].map(|it| (hz, it))) {
-        let (mut world, mut hero, door) = under_a_door(hz, mass);
-        play(&mut world, &mut hero, Intent::idle(), 5.0);
-        let (leant, case) = (world.bodies[door].translation(), format!("{hz} Hz, {mass} kg"));
-        assert!([door, hero.body()].iter().all(|it| world.bodies[*it].is_sleeping()), "{case}");
-        play(&mut world, &mut hero, Intent::idle(), 1.0);
-        assert_eq!(world.bodies[door].translation(), leant, "{case}");
-        assert!(!hero.update(&mut world, Intent::idle()).unwrap().movement.stuck, "{case}");
-
-        play(&mut world, &mut hero, Intent::velocity(Vector::Z * 4.0), 0.5);
-        assert!(world.bodies[door].translation().distance(leant) > 0.1, "{case}");
-    }
-}
-
-#[test]
-fn it_puts_nothing_to_sleep_that_may_not_or_that_goes_somewhere() {
-    let (mut world, mut hero, door) = under_a_door(60.0, 2.0);
-    *world.bodies[door].activation_mut() = RigidBodyActivation::cannot_sleep();
-    for _ in 0..300 {
-        play(&mut world, &mut hero, Intent::idle(), DT);
-        assert!(!world.bodies[door].is_sleeping());
-    }
-
-    // It stands at the very middle of a turntable, so neither changes its place.
-    let mut world = PhysicsWorld::new();
-    let post = world.insert_body(RigidBodyBuilder::fixed());
-    let table = world
-        .insert(RigidBodyBuilder::dynamic(), ColliderBuilder::cylinder(0.1, 2.0).mass(500.0))
-        .0;
-    world.insert_impulse_joint(
-        post,
-        table,
-        RevoluteJointBuilder::new(Vector::Y).motor_velocity(0.2, 100.0),
-    );
-    let mut hero =
-        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
-    for _ in 0..40 {
-        play(&mut world, &mut hero, Intent::idle(), 1.0);
-        assert_near(world.bodies[table].angvel().y, 0.2, 0.01);
-    }
-}
-
-/// The door has just been marked as asleep. It is tied to what stays awake, and an island sleeps whole or not at all.
-fn under_a_marked_door() -> (PhysicsWorld, Character, RigidBodyHandle) {
-    let (mut world, mut hero, door) = under_a_door(60.0, 2.0);
-    let far = RigidBodyBuilder::dynamic()
-        .translation(v(9.0, 1.0, 0.0))
-        .gravity_scale(0.0)
-        .can_sleep(false);
-    let far = world.insert(far, ColliderBuilder::ball(0.1)).0;
-    world.insert_impulse_joint(door, far, RopeJointBuilder::new(20.0));
-    let is_marked = (0..600).any(|_| {
-        play(&mut world, &mut hero, Intent::idle(), DT);
-        world.bodies[door].is_sleeping()
-    });
-    assert!(is_marked);
-    (world, hero, door)
-}
-
-#[test]
-fn a_mark_that_puts_nothing_to_sleep_comes_off_however_it_goes_on() {
-    let (mut world, mut hero, door) = under_a_marked_door();
-    play(&mut world, &mut hero, Intent::idle(), DT);
-    assert!(!world.bodies[door].is_sleeping() && !world.bodies[hero.body()].is_sleeping());
-
-    let (mut world, mut hero, door) = under_a_marked_door();
-    hero.teleport(&mut world, v(-9.0, 0.01, 0.0)).unwrap();
-    assert!(!world.bodies[door].is_sleeping());
-
-    let (mut world, hero, door) = under_a_marked_door();
-    hero.despawn(&mut world).unwrap();
-    assert!(!world.bodies[door].is_sleeping());
-}
-
 /// The gap to it is rounded at the scale of its corners.
 #[test]
 fn it_stands_still_on_a_vast_slope_with_any_up() {
@@ -213,42 +117,47 @@ fn jammed_in_a_crevice_it_keeps_no_speed_from_the_lift_that_threw_it() {
     }
 }
 
-/// The solver leaves a velocity to a body that is jammed between its joint and the level. It goes nowhere.
 #[test]
-fn it_falls_asleep_on_a_body_that_only_seems_to_move() {
-    let mut world = PhysicsWorld::new();
-    let post = world.insert_body(RigidBodyBuilder::fixed());
-    let shape = ColliderBuilder::cuboid(1.0, 0.5, 1.0).mass(5000.0);
-    let block = world.insert(RigidBodyBuilder::dynamic(), shape).0;
-    world.insert_impulse_joint(post, block, FixedJointBuilder::new());
-    let mut hero =
-        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.51).unwrap();
-    for _ in 0..200 {
-        world.step();
-        if !world.bodies[block].is_sleeping() {
-            world.bodies[block].set_linvel(Vector::X, false);
+fn jammed_on_a_head_in_a_corner_it_keeps_no_speed_from_its_last_ride() {
+    for velocity in [v(0.0, -0.3, 0.0), v(0.4, 0.1, -0.2), v(0.1, -0.1, 0.3)] {
+        let walls = [[0.5, 2.0, 0.0], [0.0, 2.0, 0.5]].map(Vector::from);
+        let wall = |at: Vector| Block::new(at * v(1.72, 1.0, 1.72), 9.0 - 16.0 * at.with_y(0.0));
+        let tray = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * 2.0);
+        let level = Level::default()
+            .with_body(tray.linvel(velocity), ColliderBuilder::cuboid(0.2, 0.01, 0.2))
+            .with_blocks(Build::Cuboids, walls.map(wall).into_iter().chain([Block::floor()]));
+        let mut game = Game::new(&level, CharacterConfig::default(), v(-0.05, 2.02, -0.05));
+        let mut under =
+            Character::spawn(&mut game.stage.world, Default::default(), v(-0.2, 0.01, -0.15))
+                .unwrap();
+        for tick in 0..300 {
+            if tick == 4 {
+                assert_at(game.hero.ride_velocity(), velocity, 0.01);
+                let tray = game.stage.body_handle(0);
+                game.stage.world.bodies[tray].set_enabled(false);
+            }
+            game.tick(Intent::idle());
+            under.update(&mut game.stage.world, Intent::idle()).unwrap();
         }
-        hero.update(&mut world, Intent::idle()).unwrap();
+        assert!(game.hero.feet().y > 1.5, "it slipped off, after {velocity}");
+        assert!(game.stage.world.bodies[game.hero.body()].is_sleeping(), "after {velocity}");
     }
-    assert!(!world.bodies[block].is_moving() && world.bodies[hero.body()].is_sleeping());
 }
 
+/// So far out, one tick's move of the platform is lost in rounding.
 #[test]
-fn a_raft_that_the_game_keeps_awake_bobs_on_with_no_jolt() {
-    let mut world = PhysicsWorld::new();
-    let raft = RigidBodyBuilder::dynamic().gravity_scale(0.0).lock_rotations();
-    let raft = world.insert(raft, ColliderBuilder::cuboid(2.0, 0.1, 2.0).mass(300.0)).0;
-    let mut hero =
-        Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
-    let mut speeds = Vec::new();
-    for tick in 0..1800u16 {
-        let (body, wave) = (&mut world.bodies[raft], 0.03 * (2.0 * DT * Real::from(tick)).sin());
-        let lift = 8000.0 * (wave - body.translation().y) - 2000.0 * body.linvel().y;
-        body.apply_impulse(Vector::Y * lift * DT, true);
-        world.step();
-        speeds.push(world.bodies[raft].linvel().y);
-        hero.update(&mut world, Intent::idle()).unwrap();
-    }
-    let jolt = speeds[300..].windows(2).map(|it| (it[1] - it[0]).abs()).fold(0.0, Real::max);
-    assert!(jolt < 0.01, "{jolt} m/s");
+fn far_from_the_origin_it_learns_that_a_slow_platform_has_stopped() {
+    let place = Vector::X * 4000.0;
+    let deck = RigidBodyBuilder::kinematic_velocity_based().translation(place - Vector::Y * 0.1);
+    let deck = deck.linvel(Vector::Z * 0.1);
+    let level = Level::default().with_body(deck, ColliderBuilder::cuboid(2.0, 0.1, 2.0));
+    let mut game =
+        Game::at_rate(240.0, &level, CharacterConfig::default(), place + Vector::Y * 0.01);
+    game.play(Intent::idle(), 20);
+    assert_near(game.hero.ride_velocity().z, 0.1, 0.01);
+    let deck = game.stage.body_handle(0);
+    game.stage.world.bodies[deck].set_linvel(Vector::ZERO, true);
+    game.play(Intent::idle(), 400);
+    assert_eq!(game.hero.ride_velocity(), Vector::ZERO);
+    assert!(game.stage.world.bodies[game.hero.body()].is_sleeping());
 }
