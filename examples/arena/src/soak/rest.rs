@@ -7,6 +7,7 @@ use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
 use rapier3d::prelude::*;
 use std::collections::HashMap;
+use surefoot::Movement;
 use surefoot::moves::Move;
 
 /// Seconds since a character, or what one touches, last came down by [`DESCENT`] metres.
@@ -46,7 +47,7 @@ impl Play<'_> {
             }
             left -= 1;
             if self.lost().any(|lost| lost)
-                || deeds.iter().flat_map(|it| &it.movement).any(|it| it.crushed)
+                || deeds.iter().flat_map(|it| &it.movement).any(|it| self.is_jammed(it))
             {
                 return Ok(false);
             }
@@ -86,6 +87,16 @@ impl Play<'_> {
         } else {
             Ok(false)
         }
+    }
+
+    /// Whether it is crushed, or inside another character, which it never stops trying to leave.
+    fn is_jammed(&self, movement: &Movement) -> bool {
+        let is_member = |collider| {
+            self.cast.iter().filter_map(Subject::character).any(|it| it.collider() == collider)
+        };
+        movement.crushed
+            || movement.stuck
+                && movement.touches().iter().any(|it| it.gap < 0.0 && is_member(it.collider))
     }
 
     /// How high each character is by its own up, and what each touches by the world's.
