@@ -8,7 +8,7 @@ use super::motion::Motion;
 use super::survey::look;
 use super::trial::Stance;
 use crate::contact::Capsule;
-use crate::nearby::{Contact, Layer, Mobility, Nearby, Region, Search, Sweep};
+use crate::nearby::{Among, Contact, Layer, Mobility, Nearby, Region, Search, Sweep};
 use crate::store::List;
 use crate::tolerances::{
     AXIS, CROWDED, DEPENETRATION_BUDGET, DETOUR, GLANCE, LONGEST_MOVE, SEARCH_GROWTH,
@@ -21,6 +21,8 @@ const DIRECTIONS: [[i8; 3]; 14] = [
     [0, 1, 0], [1, 0, 0], [-1, 0, 0], [0, 0, 1], [0, 0, -1], [1, 0, 1], [-1, 0, 1], [1, 0, -1],
     [-1, 0, -1], [1, 1, 0], [-1, 1, 0], [0, 1, 1], [0, 1, -1], [0, -1, 0],
 ];
+
+const LEVEL: Among = Among::Those(Mobility::Fixed);
 
 /// How a search for room ends.
 enum Found {
@@ -74,6 +76,13 @@ impl Motion<'_> {
         }
     }
 
+    /// Whether it is fixed, and not only a machine that stands still.
+    fn is_of_level(&self, contact: &Contact) -> bool {
+        let queries = self.nearby.scope.queries;
+        let parent = || queries.parent(queries.known_collider(contact.source.collider));
+        contact.source.mobility == Mobility::Fixed && parent().is_none_or(|it| !it.1.is_kinematic())
+    }
+
     /// Goes from `start` to the nearest room found. With none, it stays where it was `pushed` to.
     /// Also returns whether it is stuck.
     #[cold]
@@ -94,22 +103,19 @@ impl Motion<'_> {
             return (pushed, self.nearby.partial);
         }
         // A machine that stands still does not crush it, but must not put it through anything else.
-        let queries = self.nearby.scope.queries;
-        let is_machine = |it: &&Contact| {
-            body(it).and_then(|it| queries.body(it)).is_some_and(|it| it.is_kinematic())
-        };
-        let machine = touched().filter(|it| self.is_crushing(it)).find(is_machine);
+        let machine = touched().find(|it| self.is_crushing(it) && !self.is_of_level(it));
         let is_cornered = machine.is_some_and(|machine| {
             touched().any(|it| body(it) != body(machine) && !self.is_crushing(it))
         });
-        let is_in_level = is_by_fixed || self.nearby.partial;
+        let mut searcher = Searcher::new(self, self.capsule.at(start.base));
+        let is_in_level = touched().any(|it| self.is_of_level(it))
+            || self.nearby.partial && searcher.meets_level();
         let crosses = match buried && press.is_none() {
             true if is_cornered => Crosses::Nothing,
             true if is_in_level => Crosses::AsLastResort,
             true => Crosses::AllButTheLevel,
             false => Crosses::WhatMoves,
         };
-        let mut searcher = Searcher::new(self, self.capsule.at(start.base));
         let range = if buried { LONGEST_MOVE * self.rules.radius } else { self.rules.height };
         match searcher.search(range, crosses) {
             Found::Room(direction, between) => {
@@ -167,7 +173,14 @@ impl<'a, 'b> Searcher<'a, 'b> {
             Crosses::Nothing | Crosses::WhatMoves => false,
             Crosses::AsLastResort => true,
             Crosses::AllButTheLevel => {
-                self.axis_is_free(delta, |it| it.source.mobility != Mobility::Fixed)
+                let (motion, sweep) = (self.motion, self.axis_sweep(delta));
+                self.ask(Region::around(&sweep.capsule, delta, 0.0), (LEVEL, CROWDED), |nearby| {
+                    let mut is_free = !nearby.partial;
+                    if is_free {
+                        nearby.each_hit(&sweep, |hit| is_free &= !motion.is_of_level(&hit.contact));
+                    }
+                    is_free
+                })
             }
         }
     }
@@ -194,7 +207,15 @@ impl<'a, 'b> Searcher<'a, 'b> {
             (is_blocked || !nearby.partial).then_some(is_blocked)
         };
         let limits = [GLANCE, CROWDED, usize::MAX];
-        limits.into_iter().find_map(|limit| self.ask(region, limit, answer)) == Some(true)
+        limits.into_iter().find_map(|limit| self.ask(region, (Among::All, limit), answer))
+            == Some(true)
+    }
+
+    /// Whether the capsule touches the fixed world, or has too much of it around to tell.
+    fn meets_level(&mut self) -> bool {
+        let (capsule, skin) = (self.from, self.motion.rules.skin);
+        let answer = |nearby: &mut Nearby<'_>| nearby.partial || nearby.any_within(&capsule, skin);
+        self.ask(Region::at(&capsule, skin), (LEVEL, CROWDED), answer)
     }
 
     /// False among too many parts to tell. The axis may always leave what it is buried in.
@@ -205,16 +226,27 @@ impl<'a, 'b> Searcher<'a, 'b> {
         }
     }
 
-    fn axis_is_free(&mut self, delta: Vector, ignores: fn(&Contact) -> bool) -> bool {
+    fn axis_sweep(&self, delta: Vector) -> Sweep<'static> {
         let axis = Capsule { radius: AXIS * self.from.radius, ..self.from };
-        let mut sweep = Sweep::bare(axis, delta, self.motion.rules.slop);
-        sweep.guard.ignores = ignores;
-        let region = Region::around(&axis, delta, 0.0);
-        self.ask(region, CROWDED, |nearby| !nearby.partial && nearby.sweep(&sweep).is_none())
+        Sweep::bare(axis, delta, self.motion.rules.slop)
     }
 
-    fn ask<T>(&mut self, region: Region, limit: usize, ask: impl Fn(&mut Nearby<'_>) -> T) -> T {
-        let search = Search { limit, ..self.motion.rules.search(Layer::Solid) };
+    fn axis_is_free(&mut self, delta: Vector, ignores: fn(&Contact) -> bool) -> bool {
+        let mut sweep = self.axis_sweep(delta);
+        sweep.guard.ignores = ignores;
+        let region = Region::around(&sweep.capsule, delta, 0.0);
+        self.ask(region, (Among::All, CROWDED), |nearby| {
+            !nearby.partial && nearby.sweep(&sweep).is_none()
+        })
+    }
+
+    fn ask<T>(
+        &mut self,
+        region: Region,
+        (among, limit): (Among, usize),
+        ask: impl Fn(&mut Nearby<'_>) -> T,
+    ) -> T {
+        let search = Search { among, limit, ..self.motion.rules.search(Layer::Solid) };
         let Nearby { scope, frame, .. } = self.motion.nearby;
         look(*scope, search, frame, self.from, region, |nearby| {
             self.spent += nearby.cost();
