@@ -176,7 +176,11 @@ impl CharacterState {
         if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {
             return Carriage { is_fresh: true, ..coasting };
         }
-        let coasting = Carriage { platform: Some((handle, velocity)), ..coasting };
+        // One that goes far across a locked plane is not at rest in the frame, and may come against the capsule.
+        let slip =
+            Some(whole - rules.in_plane(whole)).filter(|it| it.length() > SUDDEN * rules.radius);
+        let platform = Some((handle, slip.map_or(velocity, |slip| velocity + slip / dt)));
+        let coasting = Carriage { platform, ..coasting };
         if !is_aboard {
             // A platform that goes on steadily still carries it, so that rounding does not add up.
             let carry = if jolt <= rounding { carry } else { coasting.carry };

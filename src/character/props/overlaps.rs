@@ -13,8 +13,8 @@ use crate::error;
 use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
 use crate::nearby::Scope;
-use crate::rigid::inverse_mass_at;
-use crate::tolerances::DEEP;
+use crate::rigid::{inverse_mass_at, step_shift};
+use crate::tolerances::{BLOCKED, DEEP};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle, Ray};
 use rapier3d::math::{Real, Vector};
@@ -73,7 +73,9 @@ impl Props<'_> {
         let (centre, own) = (body.center_of_mass(), scope.own.map(|own| own.body));
         let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
         let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
-        if way.length() <= self.rules.skin || (beside.dot(way) <= 0.0 && !is_above) {
+        // One that has hardly moved in the world was passed by the frame, and has bounced off nothing.
+        let is_passed = step_shift(body, self.dt).length() < BLOCKED * way.length();
+        if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
         // So may a light one that it has just sent off, by the speed that a joint leaves to it.
@@ -95,9 +97,10 @@ impl Props<'_> {
                 _ => 2.0 * velocity.dot(way) * self.dt < way.length_squared(),
             }
         };
-        let groups = scope.queries.known_collider(neighbour.collider).collision_groups();
+        let collider = scope.queries.known_collider(neighbour.collider);
         let meets = |other: &Collider| {
-            other.collision_groups().test(groups)
+            other.collision_groups().test(collider.collision_groups())
+                && other.solver_groups().test(collider.solver_groups())
                 && !other.is_sensor()
                 && other.parent() != Some(neighbour.body)
         };
