@@ -233,9 +233,10 @@ impl Body {
             || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
         // Wedged on something steep, or afloat under a roof, it has no ground that would hold it quite still.
         let is_held = match state.support {
-            Support::Steep(_) => state.walk == Vector::ZERO,
+            Support::Steep(_) => state.free || state.walk == Vector::ZERO,
             Support::Air => state.free && !state.touching.is_empty(),
-            Support::Ground(_) => false,
+            // On the ground, a squeeze can make it creep.
+            Support::Ground(_) => state.touching.len() > 2 && state.velocity() == Vector::ZERO,
         };
         let is_wedged =
             is_held && state.velocity().length().min(state.made.length()) <= NOISE * build.radius;

@@ -155,18 +155,31 @@ impl Motion<'_> {
 
         let moved = end - self.capsule.base;
         // A position rounds along each axis apart, so one that stands would creep or tremble by what is left.
-        let stands =
-            movement.is_grounded() && level(translation).length() <= -TRACE * translation.y;
-        let still = match movement.touches.iter().all(|it| it.gap >= 0.0) {
-            true => (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin),
-            false => self.rules.slop,
-        };
-        if stands && moved.length() <= self.rounding.max(still) {
+        let falls = level(translation).length() <= -TRACE * translation.y;
+        if falls && self.stands_still(movement, moved) {
             movement.pushed_out = Vector::ZERO;
         } else {
             movement.translation = self.nearby.frame.to_world(moved);
         }
         swing
+    }
+
+    /// Whether a fall has `moved` it by only a trace, on the ground or in a wedge.
+    #[inline]
+    fn stands_still(&mut self, movement: &Movement, moved: Vector) -> bool {
+        let still = match movement.touches.iter().all(|it| it.gap >= 0.0) {
+            true => (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin),
+            false => self.rules.slop,
+        };
+        moved.length() <= self.rounding.max(still)
+            && match movement.support {
+                Support::Ground(_) => true,
+                Support::Steep(_) => {
+                    let start = self.stance(self.capsule.base);
+                    self.planes(start).clip(Vector::NEG_Y).length() <= TRACE
+                }
+                Support::Air => false,
+            }
     }
 
     /// Returns where the move ends, and fills in all that happened on the way.

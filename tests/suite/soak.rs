@@ -21,8 +21,11 @@ fn random_worlds() {
 /// Faults among bodies shrink to no scene. These seeds showed some, and do so only while the generator stays as it is.
 #[test]
 fn kept_seeds() {
-    let rests = [436, 2240, 10551, 15860, 21214, 24718, 24757, 26690, 29247, 53255];
-    let bodies = [4907, 9336, 10770, 31414, 36238, 37360, 100379, 106330, 114954];
+    let rests = [436, 2240, 5581, 10551, 15860, 21214, 24718, 24757, 26690, 29247, 53255];
+    let bodies = [
+        4907, 9336, 10770, 31414, 36238, 37360, 100379, 209278, 230471, 106330, 114954, 305165,
+        308393, 310775, 314342, 317627, 328107, 330619, 333082, 337590,
+    ];
     let rests = rests.map(|seed| (Focus::Rest, seed)).into_iter();
     for (focus, seed) in rests.chain(bodies.map(|seed| (Focus::Bodies, seed))) {
         run(&Site::random(seed, Some(focus)), seed);

@@ -49,7 +49,8 @@ impl Loose<'_> {
             // A turntable.
             false => Real::from(is_ridden) * spin.dot(state.up).abs(),
         };
-        spin * self.size > least
+        // A jammed one can have a spin and not turn, which rapier sees through.
+        spin * self.size > least && self.body.activation().time_since_can_sleep == 0.0
     }
 
     fn stirs(&self) -> bool {
