@@ -143,7 +143,7 @@ pub fn check_pairs(deeds: &[Deed], gaps: &mut Vec<f64>, scale: Real) -> Verdict 
                 shown + it.movement.as_ref().map_or(0.0, given)
             };
             let least = match was.filter(|_| !is_moved(a) && !is_moved(b)) {
-                _ if !a.is_in_trouble() && !b.is_in_trouble() => 0.0,
+                _ if !a.is_in_trouble() && !b.is_in_trouble() => -f64::from(a.rounding()),
                 Some(was) if was >= 0.0 && !is_crushed(a) && !is_crushed(b) => {
                     -f64::from(given(a) + given(b))
                 }
