@@ -33,8 +33,18 @@ impl Motion<'_> {
                     remaining.y = remaining.y.max(plane.lift(remaining).y.min(0.0));
                 }
             }
-            let aim = fences.clip(remaining);
+            let mut aim = fences.clip(remaining);
             let mut allowed = planes.clip(aim);
+            // What has no fence can turn a push that a fence has turned further, until it goes backward.
+            let push = level(remaining);
+            if aim != remaining
+                && allowed.dot(push) < 0.0
+                && planes.clip(level(aim)).dot(push) < 0.0
+            {
+                let both: Planes = planes.iter().chain(fences.iter()).copied().collect();
+                aim = level(both.clip(push)).with_y(aim.y);
+                allowed = planes.clip(aim);
+            }
             // An overhang has no fence, and can turn a push up the face under it.
             if wanted.y <= 0.0
                 && allowed.y > TRACE * allowed.length()
