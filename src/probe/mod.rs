@@ -246,7 +246,8 @@ impl<'a> Probe<'a> {
     }
 
     /// How far the top of a sensor is above the feet, up to twice the height: the depth of water. It is
-    /// none unless the lower half of the capsule's axis is in the sensor, which must be no hollow mesh.
+    /// none unless the lower half of the capsule's axis is in the sensor, which must be no hollow mesh, and must pass
+    /// the probe's filter.
     pub fn depth_in(&self, sensor: ColliderHandle) -> Option<Real> {
         // parry's rays err for small round shapes and for thin ones, since its tolerances do not scale.
         let Rules { up, height, skin: radius, slop, .. } = self.rules;

@@ -270,7 +270,10 @@ impl Props<'_> {
 /// Leaves its `body` where and as it is.
 fn doze(state: &mut CharacterState, body: Vector, before: &CharacterState) {
     state.lull = Some(Lull { time: Lull::DOZE, mark: body });
+    let shoves = state.presence.badge.shoves;
     state.presence = before.presence;
+    // That is the game's choice, which others must see.
+    state.presence.badge.shoves = shoves;
     [state.ride.velocity, state.ride.owed, state.presence.velocity] = [Vector::ZERO; 3];
     if matches!(state.support, Support::Steep(_)) {
         state.set_velocity_given(Vector::ZERO);
