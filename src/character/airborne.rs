@@ -81,9 +81,10 @@ impl CharacterState {
             },
         });
         let lead = self.ride.velocity - velocity;
-        let made = movement.translation / scope.dt - velocity;
+        let made = movement.translation - velocity * scope.dt;
         let is_slower = velocity.length_squared() < self.ride.velocity.length_squared();
-        let is_jammed = made.dot(lead) < HELD * lead.length_squared();
+        let is_jammed = made.length() <= rules.touch_reach(self.feet)
+            && made.dot(lead) < HELD * lead.length_squared() * scope.dt;
         if is_slower && is_jammed && lead.length() > scope.drift.tolerance {
             let rise = lead.dot(self.up);
             (self.rise, self.slide) = (self.rise + rise, self.slide + lead - self.up * rise);
@@ -122,10 +123,12 @@ impl CharacterState {
 
     /// Takes a hard `blow` that it has had against its frame's velocity out of that. Else each tick would carry it far
     /// into the body and move it back, and any error in that body's step could leave it on the wrong side.
-    pub(super) fn brake_frame(&mut self, rules: &Rules, blow: Vector, dt: Real) {
+    pub(super) fn brake_frame(&mut self, rules: &Rules, scope: &Scope<'_>, blow: Vector) {
         let (back, speed) = (-self.ride.velocity).normalize_and_length();
         let lost = speed.min(blow.dot(back)).min(self.velocity_given().dot(back));
-        if lost * dt > SUDDEN * rules.radius {
+        // Over a ship that goes on with it, a blow is what it would be on a ship at rest.
+        let is_steady = scope.drift.platform.is_some_and(|(_, it)| scope.drift.matches(it));
+        if lost * scope.dt > SUDDEN * rules.radius && !is_steady {
             self.speed_up_frame(back * lost);
         }
     }

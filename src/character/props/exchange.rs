@@ -140,7 +140,7 @@ impl Props<'_> {
             self.given += thrust.impulse.reject_from_normalized(state.up);
         }
         if !state.is_held_up() {
-            state.brake_frame(self.rules, change, self.dt);
+            state.brake_frame(self.rules, scope, change);
         }
     }
 
