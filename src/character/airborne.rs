@@ -127,8 +127,7 @@ impl CharacterState {
         let (back, speed) = (-self.ride.velocity).normalize_and_length();
         let lost = speed.min(blow.dot(back)).min(self.velocity_given().dot(back));
         // Over a ship that goes on with it, a blow is what it would be on a ship at rest.
-        let is_steady = scope.drift.platform.is_some_and(|(_, it)| scope.drift.matches(it));
-        if lost * scope.dt > SUDDEN * rules.radius && !is_steady {
+        if lost * scope.dt > SUDDEN * rules.radius && !scope.drift.is_steady() {
             self.speed_up_frame(back * lost);
         }
     }

@@ -227,9 +227,8 @@ impl CharacterState {
                 let keeps = config.riding.keep_velocity;
                 self.ride.velocity = if keeps { carriage.parting_velocity } else { Vector::ZERO };
             }
-            let is_steady = carriage.platform.is_some_and(|(_, it)| scope.drift.matches(it));
             return match old.filter(|_| !self.free) {
-                Some(_) if is_steady => self.shift_anchor(shift),
+                Some(_) if scope.drift.is_steady() => self.shift_anchor(shift),
                 last => self.anchor_to(last, scope, centre),
             };
         };

@@ -21,10 +21,15 @@ pub(super) struct Stride {
     pub is_foreseen: bool,
 }
 
+/// Whether a move makes enough of what was `wanted` not to count as blocked.
+#[inline]
+pub(super) fn advances(moved: Vector, wanted: Vector) -> bool {
+    moved.dot(wanted) > BLOCKED * wanted.length_squared()
+}
+
 impl Stride {
-    /// Whether a move makes enough of it not to count as blocked.
     pub fn is_advanced_by(&self, moved: Vector) -> bool {
-        moved.dot(self.wanted) > BLOCKED * self.wanted.length_squared()
+        advances(moved, self.wanted)
     }
 
     fn goes_on(&self, trial: &Trial) -> bool {

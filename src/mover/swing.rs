@@ -4,6 +4,7 @@
 //! something round can overshoot, and a walk can end where a fall sends it back. The capsule would go to and fro for
 //! ever. Whatever the cause, it shows in the next few moves. So those are made too, and if they come back, it stays.
 
+use super::choose::advances;
 use super::motion::Motion;
 use super::report::Touches;
 use super::travel::{Request, travel_once};
@@ -46,9 +47,10 @@ impl Motion<'_> {
         let walked = moved - self.nearby.frame.to_frame(pushed);
         let start = self.stance(self.capsule.base);
         let is_bearable = |it: &Contact| it.is_still() && it.gap >= SKIN_LOST * skin;
-        let stays = walked.dot(wanted) < BLOCKED * wanted.length_squared()
-            && self.touched(start).iter().all(is_bearable);
-        Some(Trial { ground: Some(stays.then(|| self.ground(start))??), ..Trial::at(start) })
+        if advances(walked, wanted) || !self.touched(start).iter().all(is_bearable) {
+            return None;
+        }
+        self.ground(start).map(|ground| Trial { ground: Some(ground), ..Trial::at(start) })
     }
 }
 
@@ -61,14 +63,11 @@ impl Swing<'_> {
         }
         let (wanted, stands) = (self.wanted(), self.outset == Outset::Ground);
         let fall = if stands { self.fall() } else { Vector::ZERO };
-        let gains = |made: &Movement, share: Real| {
-            made.translation.dot(wanted) > BLOCKED * share * wanted.length_squared()
-        };
         let shorter = |share: &Real| {
             let made = self.after(Vector::ZERO, wanted * *share + fall, Vector::ZERO);
-            (made.is_grounded() && gains(&made, *share)).then_some(made)
+            (made.is_grounded() && advances(made.translation, wanted * *share)).then_some(made)
         };
-        let may_shorten = stands && gains(movement, 1.0);
+        let may_shorten = stands && advances(movement.translation, wanted);
         let kept = SHORTER_STRIDES.iter().filter(|_| may_shorten).find_map(shorter);
         let kept = kept.unwrap_or_else(|| self.after(Vector::ZERO, fall, Vector::ZERO));
 

@@ -25,6 +25,12 @@ impl Drift {
         velocity.distance_squared(self.velocity) <= self.tolerance * self.tolerance
     }
 
+    /// Whether the body that it rides or last rode still goes with the frame.
+    #[inline]
+    pub fn is_steady(&self) -> bool {
+        self.platform.is_some_and(|(_, velocity)| self.matches(velocity))
+    }
+
     #[inline]
     pub fn velocity_of(&self, body: RigidBodyHandle) -> Option<Vector> {
         self.platform.filter(|(platform, _)| *platform == body).map(|(_, velocity)| velocity)

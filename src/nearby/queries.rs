@@ -131,16 +131,8 @@ impl<'a> Queries<'a> {
     /// The share of a ray that is clear of the colliders that `stops` picks, whatever the filter says. Those that
     /// it starts in do not count.
     pub fn clear_share(self, ray: &Ray, stops: impl Fn(&Collider) -> bool) -> Real {
-        let mut share = 1.0;
-        self.each_leaf(&Region::along(ray), |leaf, _| {
-            if let Some((collider, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
-                && let Some(hit) = collider.shape().cast_ray(collider.position(), ray, 1.0, true)
-                && hit > 0.0
-            {
-                share = hit.min(share);
-            }
-        });
-        share
+        let cast = |it: &Collider| it.shape().cast_ray(it.position(), ray, 1.0, true);
+        self.earliest(&Region::along(ray), stops, cast)
     }
 
     /// The same for the way of a whole collider, past those that it overlaps at the start.
@@ -151,18 +143,28 @@ impl<'a> Queries<'a> {
         way: Vector,
         stops: impl Fn(&Collider) -> bool,
     ) -> Real {
-        let (pose, shape, mut share) = (moving.position(), moving.shape(), 1.0);
+        let (pose, shape) = (moving.position(), moving.shape());
         let ends = [*pose, pose.append_translation(way)].map(|it| shape.compute_aabb(&it));
         let region = Region { core: ends[0].merged(&ends[1]).into(), reach: 0.0 };
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        self.each_leaf(&region, |leaf, _| {
-            if let Some((it, _)) = self.at_leaf(leaf).filter(|(it, _)| stops(it))
-                && let Ok(Some(hit)) =
-                    cast_shapes(pose, way, shape, it.position(), Vector::ZERO, it.shape(), options)
-                && hit.time_of_impact > 0.0
-            {
-                share = hit.time_of_impact.min(share);
-            }
+        self.earliest(&region, stops, |it| {
+            let hit =
+                cast_shapes(pose, way, shape, it.position(), Vector::ZERO, it.shape(), options);
+            hit.ok().flatten().map(|hit| hit.time_of_impact)
+        })
+    }
+
+    /// The least share of a way, above zero, at which a `cast` hits a collider that `stops` it. It is 1 if none does.
+    fn earliest(
+        self,
+        region: &Region,
+        stops: impl Fn(&Collider) -> bool,
+        cast: impl Fn(&Collider) -> Option<Real>,
+    ) -> Real {
+        let mut share = 1.0;
+        self.each_leaf(region, |leaf, _| {
+            let hit = self.at_leaf(leaf).filter(|(it, _)| stops(it)).and_then(|(it, _)| cast(it));
+            share = hit.filter(|hit| *hit > 0.0).map_or(share, |hit| hit.min(share));
         });
         share
     }

@@ -78,7 +78,7 @@ impl Props<'_> {
         if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
-        // So may a light one that it has just sent off, by the speed that a joint leaves to it.
+        // A light one that it has just sent off may seem to have come through it, by the speed that a joint leaves to it.
         let is_flung = state.touching.contains(&neighbour.collider)
             && is_light(body, self.config)
             && is_jointed(scope, scope.queries.known_collider(neighbour.collider));

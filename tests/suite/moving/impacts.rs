@@ -191,18 +191,21 @@ fn two_pedestrians() {
     }
 }
 
+/// It starts at −40 along X, and stops dead just before a second is over.
+fn braking_train() -> Level {
+    let deck = Block::new([0.0, -0.1, 0.0], [8.0, 0.2, 4.0]).cuboid();
+    let path = |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
+    Level::default().with_machine(deck, path)
+}
+
 #[test]
 fn flung_off_a_train_it_does_not_pass_through_a_crate_before_a_wall() {
     for (hz, distance) in [30.0, 60.0]
         .into_iter()
         .flat_map(|hz| (0..12u8).map(move |i| (hz, 6.0 + 0.11 * Real::from(i))))
     {
-        let deck = Block::new([0.0, -0.1, 0.0], [8.0, 0.2, 4.0]).cuboid();
-        // It stops dead, and the rider jumps off first.
-        let path = move |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
         let board = RigidBodyBuilder::dynamic().translation(v(distance, 1.5, 0.0));
-        let level = Level::default()
-            .with_machine(deck, path)
+        let level = braking_train()
             .with_body(
                 board.gravity_scale(0.0),
                 ColliderBuilder::cuboid(0.02, 2.0, 2.0).mass(500.0),
@@ -336,13 +339,10 @@ fn a_box_that_goes_on_into_a_wall_has_not_gone_through_it() {
 #[test]
 fn flung_off_a_train_it_shoves_no_plank_through_a_bystander() {
     for distance in (0..12u8).map(|i| 6.0 + 0.11 * Real::from(i)) {
-        let deck = Block::new([0.0, -0.1, 0.0], [8.0, 0.2, 4.0]).cuboid();
-        let path = move |time: Real| Pose::translation(40.0 * (time.min(0.95) - 1.0), 0.0, 0.0);
         let plank =
             RigidBodyBuilder::dynamic().translation(v(distance, 1.5, 0.0)).gravity_scale(0.0);
-        let level = Level::default()
-            .with_machine(deck, path)
-            .with_body(plank, ColliderBuilder::cuboid(0.02, 2.0, 2.0).mass(0.5));
+        let level =
+            braking_train().with_body(plank, ColliderBuilder::cuboid(0.02, 2.0, 2.0).mass(0.5));
         let mut game = Game::at_rate(30.0, &level, CharacterConfig::default(), v(-40.0, 0.01, 1.0));
         let (config, place) = (CharacterConfig::default(), v(distance + 0.4, 0.5, -1.0));
         Character::spawn(&mut game.stage.world, config, place).unwrap();
