@@ -9,8 +9,8 @@
 //! bounce off and rest on. The core leaves the solver while it would stop what can move the character.
 
 use super::WorldView;
-use super::limits::{MISPLACED, MISTURNED, NOISE, WEDGED};
-use super::state::{Burden, CharacterState, Lull, Presence};
+use super::limits::{MISPLACED, MISTURNED, MISTURNED_DOZING, MISTURNED_IDLE, NOISE, WEDGED};
+use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
 use crate::mover::Support;
@@ -242,17 +242,17 @@ impl Body {
             is_held && state.velocity().length().min(state.made.length()) <= NOISE * build.radius;
         let is_idle =
             is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
-        let doze = state.lull.filter(Lull::dozes);
+        let left = state.body_left();
         let leeway = MISPLACED * build.skin;
         let (leeway, misturned) = match is_idle {
-            _ if doze.is_some() => (leeway, MISTURNED[2]),
-            true if is_among_bodies => (leeway, MISTURNED[1]),
-            true => (leeway.min(WEDGED * build.radius), MISTURNED[1]),
-            false => (0.0, MISTURNED[0]),
+            _ if left.is_some() => (leeway, MISTURNED_DOZING),
+            true if is_among_bodies => (leeway, MISTURNED_IDLE),
+            true => (leeway.min(WEDGED * build.radius), MISTURNED_IDLE),
+            false => (0.0, MISTURNED),
         };
         let is_placed = |now: &Pose| {
             let is_at = |place: Vector| now.translation.distance_squared(place) <= leeway * leeway;
-            (is_at(pose.translation) || doze.is_some_and(|it| is_at(it.mark)))
+            (is_at(pose.translation) || left.is_some_and(is_at))
                 && now.rotation.abs_diff_eq(pose.rotation, misturned)
         };
         let shows = whole.solver_groups() == presence.badge.solver_groups()

@@ -51,9 +51,12 @@ pub const MISPLACED: Real = 0.25;
 pub const WEDGED: Real = 0.002;
 /// Radii. A flat foot that stands on an edge is not raised or lowered by less.
 pub const LEVEL_NOISE: Real = 0.01;
-/// Distance between unit quaternions, for any body, an idle rider's and one that dozes. rapier's step rounds a
-/// rotation by less than the first.
-pub const MISTURNED: [Real; 3] = [1e-6, 1e-3, 5e-3];
+/// Distance between unit quaternions. rapier's step rounds a body's rotation by less.
+pub const MISTURNED: Real = 1e-6;
+/// The same unit. An idle rider's body is left alone until it is turned this far off.
+pub const MISTURNED_IDLE: Real = 1e-3;
+/// The same for one that dozes.
+pub const MISTURNED_DOZING: Real = 5e-3;
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
 /// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.

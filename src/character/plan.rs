@@ -251,7 +251,7 @@ impl Character {
         props.share_momentum(state, &scope, coasting);
         let is_idle = given.is_idle() && !outset.jumped;
         props.lull(state, &scope, (&company, others, &links), is_idle, &self.state);
-        if !passage.held_back.is_empty() && state.lull.is_some_and(|it| it.dozes()) {
+        if !passage.held_back.is_empty() && state.body_left().is_some() {
             // No body is put back after all.
             survey::own_up(movement, rules, Scope { held_back: &[], ..scope }, state.feet);
         }

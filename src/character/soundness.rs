@@ -57,7 +57,7 @@ impl CharacterState {
             (self.struck_by.map(|it| it.velocity), "struck_by"),
             (self.presses[0].map(|it| it.outside), "presses"),
             (self.presses[1].map(|it| it.outside), "presses"),
-            (self.lull.map(|it| it.mark), "lull"),
+            (self.lull.map(|it| it.parts().1), "lull"),
             (Some(presence.velocity), "body_velocity"),
             (Some(Vector::new(x, 0.0, z)), "drive"),
         ];
@@ -73,7 +73,7 @@ impl CharacterState {
             (jump.since_ground.unwrap_or(0.0), "since_ground"),
             (settling, "settling"),
             (self.strain, "strain"),
-            (self.lull.map_or(0.0, |it| it.time), "lull"),
+            (self.lull.map_or(0.0, |it| it.parts().0), "lull"),
             (self.drop_left, "drop_left"),
             (presence.drive.heft, "drive"),
             (self.leaning.unwrap_or(0.0).abs(), "leaning"),

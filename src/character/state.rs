@@ -1,5 +1,6 @@
 //! All that a character carries from one tick to the next.
 
+use super::limits::{COAXING, DROWSY, LULL};
 use crate::badge::{Badge, Drive};
 use crate::error::{self, Error};
 use crate::math::arc;
@@ -117,12 +118,38 @@ pub(super) struct Striker {
     pub velocity: Vector,
 }
 
-/// A time for which it has been idle among bodies that are awake, and neither has gone anywhere.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Lull {
-    pub time: Real,
-    /// The sum of its place and theirs, as a running mean. Once it dozes, where it left its body.
-    pub mark: Vector,
+/// It is idle among bodies, and neither has gone anywhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Lull {
+    /// They have been awake for this `time`. `mean` is the sum of its place and theirs, as a running mean.
+    Waiting { time: Real, mean: Vector },
+    /// They sleep or are marked, and it leaves them alone, and its own `body` where that is.
+    Dozing { body: Vector },
+}
+
+impl Lull {
+    /// Seconds. No wait is as long, so this is the time that a doze is stored with.
+    pub const LONGEST: Real = LULL + COAXING;
+
+    /// As it is stored.
+    pub fn parts(self) -> (Real, Vector) {
+        match self {
+            Self::Waiting { time, mean } => (time, mean),
+            Self::Dozing { body } => (Self::LONGEST, body),
+        }
+    }
+
+    pub fn from_parts(time: Real, place: Vector) -> Self {
+        match time == Self::LONGEST {
+            true => Self::Dozing { body: place },
+            false => Self::Waiting { time, mean: place },
+        }
+    }
+
+    /// Whether it waits, and would doze if the bodies slept.
+    pub fn is_drowsy(self) -> bool {
+        matches!(self, Self::Waiting { time, .. } if time >= DROWSY)
+    }
 }
 
 /// A collider that has come into the capsule, which had no room to give way.
@@ -403,6 +430,12 @@ impl CharacterState {
 
     pub(super) fn is_grounded(&self) -> bool {
         self.support.ground().is_some()
+    }
+
+    /// Where it has left its body, if it dozes.
+    #[inline]
+    pub(super) fn body_left(&self) -> Option<Vector> {
+        if let Some(Lull::Dozing { body }) = self.lull { Some(body) } else { None }
     }
 
     /// It does not fall, and so goes with its ride.

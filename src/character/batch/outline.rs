@@ -58,7 +58,7 @@ impl Outline {
         let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
         let crowded = others.colliders.len() == others.colliders.inline_size();
         // It must see the marks that others make in this tick.
-        let may_join = state.lull.is_some_and(|it| it.is_drowsy() && !it.dozes());
+        let may_join = state.lull.is_some_and(|it| it.is_drowsy());
         Self {
             collider: Some(character.collider().into_raw_parts().0 as usize),
             axis: [rules.radius, rules.height - rules.radius]

@@ -159,7 +159,7 @@ impl Serialize for CharacterState {
             drive: badge.shoves.then_some((drive.velocity, drive.heft, badge.gives_way)),
             subshape: footing.map_or(0, |it| it.subshape),
             ascent: self.ascent,
-            lull: self.lull.map(|it| (it.time, it.mark.into())),
+            lull: self.lull.map(Lull::parts).map(|(time, place)| (time, place.into())),
             moves: (self.moves != Memory::default()).then(|| StoredMoves::of(&self.moves)),
         };
         match more == Additions::default() {
@@ -271,7 +271,7 @@ impl FormatTwo {
             wedged: more.wedged,
             drop_left: state.drop_left,
             ascent: more.ascent,
-            lull: more.lull.map(|(time, mark)| Lull { time, mark: mark.into() }),
+            lull: more.lull.map(|(time, place)| Lull::from_parts(time, place.into())),
             moves: more.moves.map(StoredMoves::open).unwrap_or_default(),
             touching: state.touching.into_iter().map(handle).collect(),
             sensors: state.sensors.into_iter().map(handle).collect(),

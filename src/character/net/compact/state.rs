@@ -100,7 +100,7 @@ impl Wire<'_> {
             strain: self.mostly_zero(it.strain)?,
             load: self.mostly_zero(it.load)?,
             leaning: self.optional(it.leaning, 0.0, Self::real)?,
-            lull: self.optional(it.lull, Lull::default(), Self::lull)?,
+            lull: self.optional(it.lull, Lull::Dozing { body: Vector::ZERO }, Self::lull)?,
             struck_by: self.striker(it.struck_by)?,
             presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
             free: self.flag(it.free)?,
@@ -180,7 +180,8 @@ impl Wire<'_> {
     }
 
     fn lull(&mut self, it: Lull) -> Coded<Lull> {
-        Ok(Lull { time: self.real(it.time)?, mark: self.vector(it.mark)? })
+        let (time, place) = it.parts();
+        Ok(Lull::from_parts(self.real(time)?, self.vector(place)?))
     }
 
     fn striker(&mut self, striker: Option<Striker>) -> Coded<Option<Striker>> {

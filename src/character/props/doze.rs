@@ -1,0 +1,114 @@
+//! Puts the bodies around the character to sleep, and keeps from waking them.
+//!
+//! It can only mark them as asleep, and an island sleeps whole or not at all. rapier goes on moving a marked body of
+//! an island that is awake, and takes it for immovable. So marks last for one step.
+//!
+//! To place its own body would wake them too. So while they sleep it *dozes*: it settles, and its body stays behind.
+
+use super::lull::Loose;
+use super::{Props, Wakefulness};
+use crate::character::company::Others;
+use crate::character::limits::{DOZING, MISPLACED};
+use crate::character::state::{CharacterState, Lull};
+use crate::character::{Character, WorldView};
+use crate::mover::{Rules, Support};
+use crate::nearby::Scope;
+use crate::rigid;
+use rapier3d::geometry::Aabb;
+use rapier3d::math::Vector;
+use rapier3d::pipeline::QueryFilter;
+
+impl Character {
+    /// The marks that its next update would take off, if it stayed.
+    pub(in crate::character) fn marks(&self) -> Marks {
+        let rules = &self.setup.rules;
+        let around = |_| rules.region([self.state.feet; 2], rules.height).bounds().aabb();
+        Marks(self.state.body_left().map(around))
+    }
+}
+
+/// Where a character has just marked bodies as asleep, if it has.
+pub(in crate::character) struct Marks(Option<Aabb>);
+
+impl Marks {
+    pub fn take_off(self, world: &mut WorldView<'_>) {
+        let Some(around) = self.0 else { return };
+        let queries = world.queries(QueryFilter::only_dynamic());
+        let near = queries.intersect_aabb_conservative(around).filter_map(|it| it.1.parent());
+        for body in near.collect::<Vec<_>>() {
+            if rigid::is_only_marked(&world.bodies[body]) {
+                world.bodies[body].wake_up(false);
+            }
+        }
+    }
+}
+
+impl Props<'_> {
+    /// Takes off the marks of the last tick, if they put nothing to sleep.
+    pub(super) fn unmark(&mut self, scope: &Scope<'_>, around: &[Loose<'_>]) {
+        let mut marked = around.iter().filter(|it| rigid::is_only_marked(it.body)).peekable();
+        let own = marked.peek().and(scope.own).map(|own| own.body);
+        for body in marked.map(|it| it.handle).chain(own) {
+            let leaves = &mut self.nudge(body).leaves;
+            *leaves = (*leaves).max(Wakefulness::Unmarked);
+        }
+    }
+
+    /// Where its body is, if that is near enough to be left there.
+    pub(super) fn body_to_leave(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        others: &Others,
+        before: &CharacterState,
+    ) -> Option<Vector> {
+        let left = before.body_left();
+        // Another character goes by its body. One that it does not touch is given a tick to doze off too.
+        let is_watched =
+            others.colliders.iter().filter_map(|it| scope.source(*it)).any(|(source, it)| {
+                state.touching.contains(&source.collider)
+                    || left.is_some()
+                        && scope.queries.parent(it).is_some_and(|it| !it.1.is_sleeping())
+            });
+        let Rules { radius, skin, .. } = *self.rules;
+        let leeway = if is_watched { MISPLACED * skin } else { DOZING * radius };
+        let body = left.unwrap_or(before.feet + before.body_velocity(radius) * self.dt);
+        (state.feet.distance(body) <= leeway).then_some(body)
+    }
+
+    /// Whether it dozes among bodies that sleep, by its marks or by themselves. A knock must reach them.
+    pub(super) fn sleeps_on(&self, state: &CharacterState, before: &CharacterState) -> bool {
+        let is_calm = |lull: Lull| match lull {
+            Lull::Waiting { .. } => lull.is_drowsy(),
+            Lull::Dozing { .. } => before.velocity_given() == Vector::ZERO,
+        };
+        before.lull.is_some_and(is_calm) && self.is_clear(state)
+    }
+
+    /// Marks what stirs as asleep, and changes nothing else that would wake a body.
+    pub(super) fn mark(&mut self, scope: &Scope<'_>, around: &[Loose<'_>]) {
+        let mut stirring = around.iter().filter(|it| it.stirs()).map(|it| it.handle).peekable();
+        let own = stirring.peek().and(scope.own).map(|own| own.body);
+        // What it gives to a body that stays awake must not be missed.
+        self.nudges.retain(|it| around.iter().any(|body| body.handle == it.body && body.stirs()));
+        self.nudges.iter_mut().for_each(|it| it.shift = Vector::ZERO);
+        for body in stirring.chain(own) {
+            self.nudge(body).leaves = Wakefulness::Asleep;
+        }
+    }
+}
+
+impl CharacterState {
+    /// Leaves its `body` where and as it is.
+    pub(super) fn doze(&mut self, body: Vector, before: &Self) {
+        self.lull = Some(Lull::Dozing { body });
+        let shoves = self.presence.badge.shoves;
+        self.presence = before.presence;
+        // That is the game's choice, which others must see.
+        self.presence.badge.shoves = shoves;
+        [self.ride.velocity, self.ride.owed, self.presence.velocity] = [Vector::ZERO; 3];
+        if matches!(self.support, Support::Steep(_)) {
+            self.set_velocity_given(Vector::ZERO);
+        }
+    }
+}
