@@ -10,7 +10,7 @@
 //! 6. Report what the capsule ends on.
 //! 7. If the same push would take it back from there, stay at the start.
 
-use super::choose::Stride;
+use super::choose::{Stride, advances};
 use super::ground::Ground;
 use super::motion::Motion;
 use super::swing::{Outset, Swing};
@@ -20,7 +20,7 @@ use crate::math::level;
 use crate::nearby::{Contact, Region, Scope};
 use crate::shortcuts::Shortcut;
 use crate::store::List;
-use crate::tolerances::{BLOCKED, SKIN_LOST, STILL, TRACE};
+use crate::tolerances::{SKIN_LOST, STILL, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// A move whose values have been checked.
@@ -154,9 +154,12 @@ impl Motion<'_> {
         };
 
         let moved = end - self.capsule.base;
-        // A position rounds along each axis apart, so one that stands would creep or tremble by what is left.
+        // A position rounds along each axis apart, so one that stands, or floats under a roof, would creep or tremble by what is left.
         let falls = level(translation).length() <= -TRACE * translation.y;
-        if falls && self.stands_still(movement, moved) {
+        let floats = self.free && level(translation).length() < TRACE * translation.y;
+        if falls && self.stands_still(movement, moved)
+            || floats && !advances(moved, translation) && self.is_trace(movement, moved)
+        {
             movement.pushed_out = Vector::ZERO;
         } else {
             movement.translation = self.nearby.frame.to_world(moved);
@@ -164,14 +167,19 @@ impl Motion<'_> {
         swing
     }
 
-    /// Whether a fall has `moved` it by only a trace, on the ground or in a wedge.
     #[inline]
-    fn stands_still(&mut self, movement: &Movement, moved: Vector) -> bool {
+    fn is_trace(&self, movement: &Movement, moved: Vector) -> bool {
         let still = match movement.touches.iter().all(|it| it.gap >= 0.0) {
             true => (STILL * self.rules.slop).min(SKIN_LOST * self.rules.skin),
             false => self.rules.slop,
         };
         moved.length() <= self.rounding.max(still)
+    }
+
+    /// Whether a fall has `moved` it by only a trace, on the ground or in a wedge.
+    #[inline]
+    fn stands_still(&mut self, movement: &Movement, moved: Vector) -> bool {
+        self.is_trace(movement, moved)
             && match movement.support {
                 Support::Ground(_) => true,
                 Support::Steep(_) => {
@@ -225,7 +233,7 @@ impl Motion<'_> {
         movement.stuck = stuck || !movement.crushed && self.is_parting(end.stance);
 
         let moved = end.stance.base - self.capsule.base;
-        let is_blocked = moved.dot(wanted) < BLOCKED * wanted.length_squared();
+        let is_blocked = !advances(moved, wanted);
         let is_suspect = match (was_grounded, movement.support) {
             (true, Support::Steep(_)) => true,
             (true, Support::Air) => is_blocked,

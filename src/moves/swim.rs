@@ -14,6 +14,8 @@ const CALMING: Real = 4.0;
 const WET: Real = 0.25;
 /// Radii. A swimmer this near to floating can reach a bank, and a bank this near is within reach.
 const NEAR: Real = 0.5;
+/// Sine, of 6°. Under a roof that slopes less, a swimmer that floats up stays where it is.
+const GRIP: Real = 0.1;
 
 /// It swims in a sensor that the hooks call [water](crate::Response::WATER), where that is too deep to stand
 /// in. Drag brings it to the speed that it asks for, and it floats up to a calm surface. It goes with the water's
@@ -110,9 +112,12 @@ impl Swim {
             let lag = now.unless_rounding((before - goal) / CALMING) * CALMING;
             [decay, mean_decay].map(|share| goal + lag * share(self.drag, now.dt))
         };
-        let level = dragged(now.level(now.velocity), now.wish(self.speed) + now.level(current));
-        let upwelling = current.dot(now.up);
-        let mut rise = dragged(now.up * now.rise(), now.up * (self.rise(now, under) + upwelling));
+        let (upwelling, course) = (current.dot(now.up), now.wish(self.speed) + now.level(current));
+        let (lift, speed) = (self.rise(now, under) + upwelling, now.velocity.length());
+        // It would drift for ever along a roof that is all but level.
+        let is_held = course == Vector::ZERO && speed < GRIP * lift && now.rise() < GRIP * speed;
+        let level = dragged(if is_held { course } else { now.level(now.velocity) }, course);
+        let mut rise = dragged(now.up * now.rise(), now.up * lift);
         // Only what is thrown faster than it swims breaks the surface.
         let fastest = self.speed.max(self.buoyancy) + upwelling.max(0.0);
         let calm = under.max(0.0) * CALMING * mean_decay(CALMING, now.dt);

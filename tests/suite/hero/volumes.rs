@@ -457,3 +457,17 @@ fn the_depth_of_round_water_is_the_same_in_any_unit() {
         assert_near(small.unwrap_or(-1.0), large.unwrap_or(-1.0), 0.001);
     }
 }
+
+#[test]
+fn under_a_roof_that_is_all_but_level_a_swimmer_stays_where_it_floated_up() {
+    for (hz, degrees) in [30.0, 60.0, 240.0].into_iter().flat_map(|hz| [(hz, 0.3), (hz, 1.0)]) {
+        let roof = Block::new([0.0, 3.5, 0.0], [30.0, 1.0, 9.0]).turned(Vector::Z, degrees);
+        let level = Level::floor().with(roof.cuboid()).with(water(0.0, 9.0));
+        let game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y);
+        let mut game = with_tags(game.with_moves(Moves::default().with_swim(Swim::default())));
+        let afloat = *game.play(Intent::idle(), 3 * hz as usize).last().unwrap();
+        assert!(game.tick(Intent::idle()).movement.touched(TouchKind::Ceiling));
+        game.play(Intent::idle(), 3 * hz as usize);
+        assert_eq!(game.hero.feet(), afloat, "{hz} Hz, {degrees}°");
+    }
+}
