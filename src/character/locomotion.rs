@@ -178,7 +178,10 @@ impl CharacterState {
         self.walk = match (mode, self.free) {
             (VelocityMode::Clipped, true) => obstacles.clip(self.walk),
             (VelocityMode::Clipped, false) => obstacles.clip_level(self.walk),
-            (VelocityMode::FromMove, true) => self.made - given,
+            // A slope can turn a shove or a soft push aside, which then seems its own doing.
+            (VelocityMode::FromMove, true) => {
+                (self.made - given).clamp_length_max(self.walk.length())
+            }
             (VelocityMode::FromMove, false) => {
                 own.reject_from_normalized(self.up).clamp_length_max(self.walk.length())
             }

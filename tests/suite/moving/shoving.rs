@@ -149,3 +149,20 @@ fn a_shove_pins_no_one_into_a_wall_and_all_sleep_after_it() {
         assert!(crowd.stage.world.bodies.iter().all(|(_, body)| body.is_sleeping()));
     }
 }
+
+/// A ramp turns a part of the shove aside, and that part is no move of its own either.
+#[test]
+fn one_that_flies_keeps_no_speed_from_a_shove_up_a_ramp() {
+    let mode = surefoot::VelocityMode::FromMove;
+    let flyer = person().with_velocity_mode(mode).with_air_acceleration(Some(1.0));
+    let level = Level::floor().with(Block::slope(30.0, 30.0).moved([2.5, 0.0, 0.0]).cuboid());
+    for (hz, order) in sweep() {
+        let members = [(ogre(), v(0.0, 0.01, 0.0)), (flyer, v(2.0, 0.3, 0.0))];
+        let mut crowd = Crowd::at_rate(hz, order, &level, members);
+        for _ in 0..hz as usize {
+            crowd.tick(|i, _| [east(5.0), Intent::idle().free(0.0)][i]);
+            assert_at(crowd.members[1].relative_velocity(), Vector::ZERO, 1e-3);
+        }
+        assert!(crowd.members[1].feet().y > 0.5, "{hz} Hz, {order:?}: {:?}", crowd.feet());
+    }
+}
