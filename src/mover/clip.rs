@@ -24,10 +24,14 @@ impl Movement {
             Some(lock) => Plane::scaled(touch.normal.reject_from_normalized(lock), touch.speed),
             None => Some(Plane { normal: touch.normal, offset: touch.speed }),
         };
-        let planes = self.touches.iter().filter(counts).filter_map(plane).collect();
+        let mut planes: Planes = self.touches.iter().filter(counts).filter_map(plane).collect();
         let is_firm = |touch: &Touch| touch.speed == 0.0 && !spared(touch.collider);
         let shut = self.dead_end.filter(|_| self.touches.iter().filter(blocks).all(is_firm));
-        let dead_end = shut.map(|way| Plane::facing(-way));
+        let mut dead_end = shut.map(|way| Plane::facing(-way));
+        // In free movement it has any direction, as the other planes do.
+        if let Some(plane) = dead_end.take_if(|_| self.free) {
+            planes.add(plane);
+        }
         Obstacles { movement: self, planes, dead_end }
     }
 }

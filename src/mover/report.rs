@@ -38,7 +38,7 @@ pub struct Movement {
     pub(crate) up: Vector,
     /// The normal of the floor on which walls turned the move.
     pub(crate) floor: Vector,
-    /// The level direction in which walls stopped it dead at the end of a walk.
+    /// The direction in which it was stopped dead at the end. It is level, but in free movement.
     pub(crate) dead_end: Option<Vector>,
 }
 

@@ -19,6 +19,7 @@ impl Motion<'_> {
                 trial = self.collide(trial, &planes, [remaining, allowed], remaining);
             }
             if self.is_negligible(allowed, wanted) {
+                trial.dead_end = (remaining - allowed).try_normalize().filter(|_| self.free);
                 break;
             }
             let (next, hit) = self.advance(trial.stance, allowed, guard);

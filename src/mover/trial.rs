@@ -26,7 +26,7 @@ pub(super) struct Trial {
     pub collisions: List<Touch>,
     /// The normal of the floor that it went along when a wall last turned it.
     pub floor: Vector,
-    /// The level direction in which walls stopped it dead.
+    /// The direction in which it was stopped dead. It is level, but in free movement.
     pub dead_end: Option<Vector>,
     /// It rose by other means than a floor, so it counts only if it ends on the ground.
     pub climbed: bool,
