@@ -5,7 +5,7 @@ use super::seam::Outset;
 use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
-use crate::mover::{Movement, Support};
+use crate::mover::{Movement, Obstacles, Support};
 use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
@@ -150,6 +150,19 @@ impl CharacterState {
         }
     }
 
+    /// What is left of the velocity that it was given, which is `clipped` unless it slides between two faces. A walk
+    /// along one of those leads out of their crease. If the slide lost all that it had toward the crease, it would let
+    /// the capsule go and bring it back, over and over.
+    #[inline]
+    fn slide_in_gully(&self, obstacles: &Obstacles<'_>, clipped: Vector) -> Vector {
+        let falls = |velocity: &Vector| velocity.dot(self.up) < 0.0;
+        let is_in_gully = !self.is_grounded()
+            && falls(&clipped)
+            && obstacles.walls().filter(|(_, upward)| *upward > TRACE).count() > 1;
+        let whole = is_in_gully.then(|| obstacles.clip(self.velocity_given() + self.walk));
+        whole.filter(falls).map_or(clipped, |whole| whole - self.walk)
+    }
+
     /// Takes on the outcome of a move. Colliders that have `yielded` take no velocity.
     pub(super) fn follow(
         &mut self,
@@ -189,6 +202,7 @@ impl CharacterState {
         if self.free {
             return self.set_velocity_given(given);
         }
+        let given = self.slide_in_gully(&obstacles, given);
         self.skid = obstacles.clip_level(self.skid);
         // A floor that rises faster than the character has caught up with it.
         let floor_rise = self.support.ground().map_or(0.0, |ground| {

@@ -32,6 +32,7 @@ mod trial;
 mod turn;
 mod walk;
 
+pub(crate) use clip::Obstacles;
 pub use config::MoverConfig;
 pub use options::MoveOptions;
 pub use report::{Footing, Movement, Support, Touch, TouchKind};

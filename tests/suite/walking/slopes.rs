@@ -165,3 +165,25 @@ fn with_no_snap_a_run_downhill_lands_after_each_hop() {
         assert!(speeds.len() >= 6 && speeds.iter().all(|it| *it < 6.5), "{hz} Hz: {speeds:?}");
     }
 }
+
+#[test]
+fn pushing_at_one_side_of_a_steep_gully_it_slides_down_the_crease() {
+    // A harder push would steer it up a gentle side.
+    let gullies = [(74.0, 26.0, 4.0), (50.0, 45.0, 4.0), (35.0, 47.0, 1.0)];
+    for ((side, pitch, speed), (hz, build)) in gullies
+        .into_iter()
+        .flat_map(|it| [30.0, 60.0, 144.0].into_iter().zip(Build::ALL).map(move |way| (it, way)))
+    {
+        let slab = Block::new([0.0, -0.5, 0.0], [200.0, 1.0, 20.0]);
+        let sides = [side, -side].map(|it| slab.turned(Vector::X, it).turned(Vector::Z, pitch));
+        let level = Level::of(build, sides);
+        for wish in [60.0, 120.0].map(|degrees| toward(degrees) * speed) {
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 3.0);
+            game.play(Intent::velocity(wish), (2.0 * hz) as usize);
+            let path = game.play(Intent::velocity(wish), (0.5 * hz) as usize);
+            let sway = path.iter().map(|feet| feet.z.abs()).fold(0.0, Real::max);
+            assert!(sway < 0.002, "{side}°, {pitch}°, {hz} Hz, {wish}: {sway}");
+            assert!(game.hero.velocity().y < -3.0);
+        }
+    }
+}
