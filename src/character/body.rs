@@ -24,6 +24,9 @@ use rapier3d::math::{Pose, Real, Vector};
 use std::cell::RefCell;
 use std::hint::black_box;
 
+/// The whole capsule and the core, which come first on its body.
+const OWN_COLLIDERS: usize = 2;
+
 /// What the body's colliders are made from.
 #[derive(Clone, Copy)]
 pub(super) struct Build {
@@ -331,6 +334,9 @@ impl Placing {
         let body = &mut world.bodies[self.body.handle];
         body.set_position(self.pose, true);
         body.set_linvel(self.presence.velocity, true);
+        if body.colliders().len() > OWN_COLLIDERS && body.is_enabled() {
+            self.bring_along(world);
+        }
         let core = &mut world.colliders[self.body.core];
         core.set_position(self.pose * core.position_wrt_parent().copied().unwrap_or_default());
         if (core.solver_groups() == InteractionGroups::none()) != self.presence.yields {
@@ -345,6 +351,16 @@ impl Placing {
         }
         if let Some(bounds) = self.bounds {
             world.broad_phase.set_aabb(world.parameters, self.body.collider, bounds);
+        }
+    }
+
+    /// Places the colliders that the game has put on the body. rapier would do so a tick late for a ray at a hitbox.
+    #[inline(never)]
+    fn bring_along(&self, world: &mut WorldView<'_>) {
+        for i in OWN_COLLIDERS..world.bodies[self.body.handle].colliders().len() {
+            let handle = world.bodies[self.body.handle].colliders()[i];
+            let place = world.colliders[handle].position_wrt_parent().copied().unwrap_or_default();
+            world.move_collider(handle, self.pose * place);
         }
     }
 }

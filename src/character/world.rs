@@ -4,8 +4,8 @@ use super::net::Moment;
 use crate::error::{self, Error};
 use crate::nearby::{Joints, Queries, Scope};
 use rapier3d::dynamics::{ImpulseJointSet, IntegrationParameters, MultibodyJointSet, RigidBodySet};
-use rapier3d::geometry::{BroadPhaseBvh, ColliderSet};
-use rapier3d::math::{Real, Vector};
+use rapier3d::geometry::{BroadPhaseBvh, ColliderHandle, ColliderSet};
+use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::query::DefaultQueryDispatcher;
 use rapier3d::pipeline::{PhysicsWorld, QueryFilter, QueryPipeline};
 
@@ -66,6 +66,18 @@ impl<'a> WorldView<'a> {
 
     pub(super) fn queries<'b>(&'b self, filter: QueryFilter<'b>) -> QueryPipeline<'b> {
         WorldRef::from(self).queries(filter)
+    }
+
+    /// Moves a collider of an enabled body and its broad-phase entry, so that queries see it before the next step.
+    pub(super) fn move_collider(&mut self, handle: ColliderHandle, pose: Pose) {
+        let collider = &mut self.colliders[handle];
+        collider.set_position(pose);
+        // An entry would bring a disabled collider back into rapier's queries.
+        if collider.is_enabled() {
+            let margin = 0.5 * self.parameters.prediction_distance();
+            let bounds = collider.compute_collision_aabb(margin);
+            self.broad_phase.set_aabb(self.parameters, handle, bounds);
+        }
     }
 }
 

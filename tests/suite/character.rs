@@ -277,3 +277,24 @@ fn the_long_form_takes_a_dt_and_a_filter() {
     hero.update_with(&mut stage.world, Intent::velocity([6.0, 0.0, 0.0]), options).unwrap();
     assert_near(hero.feet().x, 3.64, 1e-4);
 }
+
+#[test]
+fn a_ray_finds_a_hitbox_on_its_body_where_the_update_has_put_it() {
+    let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let head = ColliderBuilder::ball(0.1).translation(Vector::Y * 2.5).sensor(true);
+    let head = game.stage.world.insert_collider(head, Some(game.hero.body()));
+    let over_it = |game: &Game| {
+        let ray = Ray::new(game.hero.feet() + Vector::Y * 4.0, Vector::NEG_Y);
+        game.stage.world.query_pipeline().cast_ray(&ray, 2.0, true).map(|(it, _)| it)
+    };
+    for _ in 0..10 {
+        game.tick(east(30.0));
+        assert_eq!(over_it(&game), Some(head));
+    }
+    game.hero.teleport(&mut game.stage.world, v(-9.0, 0.01, 4.0)).unwrap();
+    assert_eq!(over_it(&game), Some(head));
+
+    game.stage.world.colliders[head].set_enabled(false);
+    game.tick(east(30.0));
+    assert_eq!(over_it(&game), None);
+}

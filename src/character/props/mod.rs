@@ -87,14 +87,10 @@ impl Nudge {
         if self.shift != Vector::ZERO {
             body.set_translation(body.translation() + self.shift, true);
             // Other characters must see it there before the next step.
-            for handle in body.colliders() {
-                let collider = &mut world.colliders[*handle];
-                collider.set_translation(collider.translation() + self.shift);
-                if collider.is_enabled() {
-                    let bounds = collider
-                        .compute_collision_aabb(0.5 * world.parameters.prediction_distance());
-                    world.broad_phase.set_aabb(world.parameters, *handle, bounds);
-                }
+            for i in 0..body.colliders().len() {
+                let handle = world.bodies[self.body].colliders()[i];
+                let pose = world.colliders[handle].position().append_translation(self.shift);
+                world.move_collider(handle, pose);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use super::events::Met;
 use super::solver::Decoy;
-use super::{CharacterStatus, attached, lifecycle};
+use super::{CharacterStatus, lifecycle};
 use crate::context::ContextItem;
 use bevy::prelude::*;
 use std::ops::Deref;
@@ -114,7 +114,6 @@ impl CharacterBody {
             .ok_or(Error::MissingBody)?;
         let outcome = call(&mut self.character, context);
         self.hide_solver_collider(context);
-        attached::bring_along(&self.character, context);
         outcome
     }
 }

@@ -1,7 +1,7 @@
 //! Updates all the characters of each context in one batch, by the time that it has just stepped.
 
 use super::intent::Presses;
-use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, adoption, attached};
+use super::{CharacterBody, CharacterEvent, CharacterIntent, CharacterStatus, adoption};
 use crate::clock::Clocks;
 use crate::context::{Context, ContextItem};
 use crate::drawing::Drawn;
@@ -27,7 +27,6 @@ pub(crate) struct Member {
     intent: Option<&'static mut CharacterIntent>,
     status: Option<&'static mut CharacterStatus>,
     collider: Option<&'static mut Collider>,
-    has_children: Has<Children>,
 }
 
 impl Borrow<Character> for MemberItem<'_, '_> {
@@ -90,9 +89,6 @@ pub(crate) fn run(
                 Err(error) => member.take_refusal(error, &mut output),
             }
             member.body.bypass_change_detection().hide_solver_collider(&mut context);
-            if member.has_children {
-                attached::bring_along(&member.body, &mut context);
-            }
         }
     }
 }
