@@ -354,3 +354,27 @@ fn flung_off_a_train_it_shoves_no_plank_through_a_bystander() {
         assert!(is_met && shoved < place.x - 0.5 * config.mover.radius, "{distance}: to {shoved}");
     }
 }
+
+#[test]
+fn a_gate_that_swings_shut_on_a_crowd_and_opens_again_leaves_no_one_behind_it() {
+    for (hz, order) in RATES.into_iter().flat_map(|hz| ORDERS.map(|order| (hz, order))) {
+        let turn = |time: Real| Rotation::from_rotation_y(-0.7 - 0.65 * (2.0 * time).cos());
+        let path = move |time: Real| Pose::from_parts(v(0.0, 1.0, 0.05), turn(time));
+        let gate = ColliderBuilder::cuboid(1.5, 1.0, 0.02).translation(Vector::X * 1.5);
+        let walls = [
+            Block::between([-5.0, 0.0, -1.0], [9.0, 3.0, 0.0]),
+            Block::between([3.05, 0.0, 0.0], [4.0, 3.0, 5.0]),
+        ];
+        let level = Level::floor().with_machine(gate, path).with_blocks(Build::Cuboids, walls);
+        let places = [v(1.0, 0.01, 0.5), v(1.8, 0.01, 1.0), v(2.5, 0.01, 0.4)];
+        let members = places.map(|feet| (CharacterConfig::default(), feet));
+        let (mut crowd, mut crushed) = (Crowd::at_rate(hz, order, &level, members), [false; 3]);
+        for _ in 0..(3.1 * hz) as usize {
+            let reports = crowd.tick(|_, _| Intent::idle());
+            crushed.iter_mut().zip(reports).for_each(|(it, now)| *it |= now.movement.crushed);
+        }
+        let gate = path(crowd.stage.time());
+        let is_inside = |feet: &Vector| gate.inverse_transform_point(*feet).z < 0.0 && feet.z > 0.0;
+        assert!(crushed == [true; 3] && crowd.feet().iter().all(is_inside), "{hz} Hz, {order:?}");
+    }
+}
