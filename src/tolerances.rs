@@ -84,6 +84,8 @@ pub const BLOCKED: Real = 0.1;
 pub const SHORTER_STRIDES: [Real; 3] = [0.5, 0.25, 0.125];
 /// Radii. The longest stride through a gap that takes some of the skin, and that by which it must be passed back.
 pub const SQUEEZE: Real = 0.4;
+/// Strides. The way back through such a gap is refused unless it has a way back too, so both are looked for.
+pub const FORESIGHT: u8 = 2;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
 /// Share of a move. Later ones that end this near its start have taken it back.

@@ -17,8 +17,8 @@ pub(super) struct Stride {
     pub fall: Real,
     /// How much further a way round may take it. The strides of one move share a skin.
     pub spare: Real,
-    /// It is made only to judge the way back from another, and so looks no further itself.
-    pub is_foreseen: bool,
+    /// It is made only to judge the way back from another, this many strides deep. It is 0 for a real one.
+    pub foreseen: u8,
 }
 
 /// Whether a move makes enough of what was `wanted` not to count as blocked.
@@ -76,7 +76,7 @@ impl Motion<'_> {
         // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
         let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
             && !stride.goes_on(&chosen);
-        if is_held_up && !stride.is_foreseen {
+        if is_held_up && stride.foreseen == 0 {
             self.heading = Vector::ZERO;
             return Trial { ground: self.ground(chosen.stance), ..chosen };
         }

@@ -6,7 +6,7 @@ use super::trial::{Stance, Trial};
 use crate::math::level;
 use crate::nearby::{Contact, Guard, Mobility};
 use crate::planes::{Plane, Planes};
-use crate::tolerances::{KEPT, RETURN, ROUNDS, SQUEEZE, TRACE};
+use crate::tolerances::{FORESIGHT, KEPT, RETURN, ROUNDS, SQUEEZE, TRACE};
 use rapier3d::math::{Real, Vector};
 
 #[derive(Clone, Copy)]
@@ -38,7 +38,7 @@ impl Motion<'_> {
         let is_short = stride.wanted.length() <= most;
         let stride = &Stride { wanted: stride.wanted.clamp_length_max(most), ..*stride };
         let Slid { trial, rest } = if is_short { whole } else { self.slide_bare(stride, false)? };
-        (stride.is_foreseen || self.can_go_back(rest, stride)).then_some(trial)
+        (stride.foreseen == FORESIGHT || self.can_go_back(rest, stride)).then_some(trial)
     }
 
     fn can_go_back(&mut self, from: Stance, stride: &Stride) -> bool {
@@ -48,8 +48,13 @@ impl Motion<'_> {
         // The first stride may only get to the gap.
         (0..2).any(|_| {
             let Some(ground) = now.ground else { return true };
-            let back_out =
-                Stride { from: now.stance, ground, wanted, is_foreseen: true, ..*stride };
+            let back_out = Stride {
+                from: now.stance,
+                ground,
+                wanted,
+                foreseen: stride.foreseen + 1,
+                ..*stride
+            };
             now = self.choose(&back_out, None);
             (now.stance.base - end).dot(back) > RETURN * back.length_squared()
         })

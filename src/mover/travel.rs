@@ -311,7 +311,7 @@ impl Journey<'_, '_> {
             self.movement.slid = true;
         }
         let spare = motion.rules.skin * self.share;
-        let stride = Stride { from, ground, wanted, fall: -piece.y, spare, is_foreseen: false };
+        let stride = Stride { from, ground, wanted, fall: -piece.y, spare, foreseen: 0 };
         let mut trial = match motion.cross_face(&stride) {
             Some(trial) if trial.ground.is_some() => return trial,
             walked => motion.choose(&stride, walked),
