@@ -33,6 +33,8 @@ pub const BUMP: Real = 0.5;
 pub const LEAST_HOP: Real = 0.14;
 /// Halvings of a tick, which find when a lip is passed. The height of the flight is then off by under 1%.
 pub const LIP_HALVINGS: usize = 6;
+/// Share of a slide down a gully. It turns toward the crease by no more, so a slide that has stopped undoes no walk.
+pub const INWARD: Real = 0.5;
 
 // Looking out.
 

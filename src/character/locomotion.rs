@@ -1,6 +1,7 @@
 //! Running, turning, jumping and falling: from an intent to a move, and from its outcome to the
 //! next tick's velocity.
 
+use super::limits::INWARD;
 use super::seam::Outset;
 use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
@@ -156,11 +157,16 @@ impl CharacterState {
     #[inline]
     fn slide_in_gully(&self, obstacles: &Obstacles<'_>, clipped: Vector) -> Vector {
         let falls = |velocity: &Vector| velocity.dot(self.up) < 0.0;
-        let is_in_gully = !self.is_grounded()
+        let is_in_gully = !(self.is_grounded() || self.free)
             && falls(&clipped)
             && obstacles.walls().filter(|(_, upward)| *upward > TRACE).count() > 1;
-        let whole = is_in_gully.then(|| obstacles.clip(self.velocity_given() + self.walk));
-        whole.filter(falls).map_or(clipped, |whole| whole - self.walk)
+        if !is_in_gully {
+            return clipped;
+        }
+        let walk = obstacles.clip_level(self.walk);
+        let whole = Some(obstacles.clip(self.velocity_given() + walk)).filter(falls);
+        let inward = whole.map_or(Vector::ZERO, |whole| whole - walk - clipped);
+        clipped + inward.clamp_length_max(INWARD * clipped.length())
     }
 
     /// Takes on the outcome of a move. Colliders that have `yielded` take no velocity.
@@ -185,6 +191,7 @@ impl CharacterState {
         }
         self.cancel_at_walls(obstacles.walls());
         let given = obstacles.clip(self.velocity_given());
+        let given = self.slide_in_gully(&obstacles, given);
         let own = self.made - self.skid - self.slide;
         // What it made of root motion, or along a slope, says nothing of its velocity.
         let mode = if outset.is_plain { config.velocity_mode } else { VelocityMode::Clipped };
@@ -202,7 +209,6 @@ impl CharacterState {
         if self.free {
             return self.set_velocity_given(given);
         }
-        let given = self.slide_in_gully(&obstacles, given);
         self.skid = obstacles.clip_level(self.skid);
         // A floor that rises faster than the character has caught up with it.
         let floor_rise = self.support.ground().map_or(0.0, |ground| {
