@@ -81,7 +81,11 @@ impl Motion<'_> {
         if !too_far && excess > stride.spare {
             return None;
         }
-        let trial = Trial { climbed, ..if too_far { bare } else { bare.moved_to(end) } };
+        let trial = Trial {
+            climbed,
+            owes_skin: too_far,
+            ..if too_far { bare } else { bare.moved_to(end) }
+        };
         Some(Slid { trial, rest: end })
     }
 

@@ -69,7 +69,12 @@ impl Swing<'_> {
         };
         let may_shorten = stands && advances(movement.translation, wanted);
         let kept = SHORTER_STRIDES.iter().filter(|_| may_shorten).find_map(shorter);
-        let kept = kept.unwrap_or_else(|| self.after(Vector::ZERO, fall, Vector::ZERO));
+        // Where only the push holds it up, the fall alone would start the same swing.
+        let out = movement.translation;
+        let is_other = |it: &Movement| it.translation.distance(out) > CLOSED_SWING * out.length();
+        let fallen = || Some(self.after(Vector::ZERO, fall, Vector::ZERO)).filter(is_other);
+        let stay = || self.after(Vector::ZERO, Vector::ZERO, Vector::ZERO);
+        let kept = kept.or_else(fallen).unwrap_or_else(stay);
 
         // What turned the move back was still in its way.
         let walls =

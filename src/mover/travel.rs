@@ -148,8 +148,8 @@ impl Motion<'_> {
         let is_usual = !(stuck || movement.folded || self.is_thronged());
         let plain = (is_usual && request.sliding == Vector::ZERO)
             .then(|| self.go_plainly(movement, &stance, translation));
-        let (end, swing) = match plain.flatten() {
-            Some(end) => (end, None),
+        let Arrival { end, was_grounded, may_swing } = match plain.flatten() {
+            Some(end) => Arrival { end, was_grounded: movement.is_grounded(), may_swing: false },
             None => self.journey(movement, request, (stance, stuck), translation),
         };
 
@@ -157,14 +157,14 @@ impl Motion<'_> {
         // A position rounds along each axis apart, so one that stands, or floats under a roof, would creep or tremble by what is left.
         let falls = level(translation).length() <= -TRACE * translation.y;
         let floats = self.free && level(translation).length() < TRACE * translation.y;
-        if falls && self.stands_still(movement, moved)
+        if falls && self.stands_still(movement, moved, was_grounded)
             || floats && !advances(moved, translation) && self.is_trace(movement, moved)
         {
             movement.pushed_out = Vector::ZERO;
         } else {
             movement.translation = self.nearby.frame.to_world(moved);
         }
-        swing
+        may_swing.then_some(if was_grounded { Outset::Ground } else { Outset::Air })
     }
 
     #[inline]
@@ -178,11 +178,11 @@ impl Motion<'_> {
 
     /// Whether a fall has `moved` it by only a trace, on the ground or in a wedge.
     #[inline]
-    fn stands_still(&mut self, movement: &Movement, moved: Vector) -> bool {
+    fn stands_still(&mut self, movement: &Movement, moved: Vector, was_grounded: bool) -> bool {
         self.is_trace(movement, moved)
             && match movement.support {
-                Support::Ground(_) => true,
-                Support::Steep(_) => {
+                Support::Ground(_) if was_grounded || self.free => true,
+                Support::Ground(_) | Support::Steep(_) => {
                     let start = self.stance(self.capsule.base);
                     self.planes(start).clip(Vector::NEG_Y).length() <= TRACE
                 }
@@ -190,7 +190,7 @@ impl Motion<'_> {
             }
     }
 
-    /// Returns where the move ends, and fills in all that happened on the way.
+    /// Fills in all that happened on the way.
     #[inline(never)]
     fn journey(
         &mut self,
@@ -198,7 +198,7 @@ impl Motion<'_> {
         request: &Request,
         (start, stuck): (Stance, bool),
         translation: Vector,
-    ) -> (Vector, Option<Outset>) {
+    ) -> Arrival {
         let sliding = self.in_plane(self.nearby.frame.to_frame(request.sliding));
         // A level move picks up a trace of rise when up is not along an axis.
         let rising = translation.y > TRACE * level(translation).length();
@@ -245,11 +245,16 @@ impl Motion<'_> {
         let is_usual =
             !(self.free || movement.crushed || movement.stuck || request.pivot.is_some());
         let may_swing = is_suspect && is_pushed && is_usual && moved.length() > self.touch_reach;
-        (
-            end.stance.base,
-            may_swing.then_some(if was_grounded { Outset::Ground } else { Outset::Air }),
-        )
+        Arrival { end: end.stance.base, was_grounded, may_swing }
     }
+}
+
+/// Where a move ends.
+struct Arrival {
+    end: Vector,
+    /// It set out on foot.
+    was_grounded: bool,
+    may_swing: bool,
 }
 
 /// The pieces of a move, one after another. This is the one place where trials take effect.
@@ -288,8 +293,8 @@ impl Journey<'_, '_> {
                 _ => self.in_the_air(from, piece),
             };
             self.meets_new = self.meets_new || self.motion.meets_new(from, now.stance);
-            // Every later piece would be stopped in the same way.
-            if left == 0 || now.stance.base == from.base {
+            // Every later piece would be stopped in the same way, or would take the skin that is left for all it needs.
+            if left == 0 || now.stance.base == from.base || now.owes_skin {
                 break;
             }
             now.stance.contacts = self.motion.contacts.clear_but(now.stance.contacts);

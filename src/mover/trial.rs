@@ -34,6 +34,8 @@ pub(super) struct Trial {
     pub landed: Option<Real>,
     /// A downward move was turned into a slide along a slope.
     pub slid: bool,
+    /// It has left to the next move the push that gives it its skin back.
+    pub owes_skin: bool,
 }
 
 impl Trial {
@@ -47,6 +49,7 @@ impl Trial {
             climbed: false,
             landed: None,
             slid: false,
+            owes_skin: false,
         }
     }
 
