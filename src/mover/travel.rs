@@ -222,7 +222,8 @@ impl Motion<'_> {
         }
         let Journey { was_grounded, meets_new, .. } = journey;
         let wanted = level(translation - sliding);
-        if was_grounded
+        // The push-out may have lifted it off its ground.
+        if (was_grounded || movement.pushed_out != Vector::ZERO && !(rising || self.free))
             && request.pivot.is_none()
             && let Some(stay) = self.stays_in_corner(&end, movement.pushed_out, wanted)
         {
