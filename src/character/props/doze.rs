@@ -12,8 +12,9 @@ use crate::character::limits::{DOZING, MISPLACED};
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::mover::{Rules, Support};
-use crate::nearby::Scope;
+use crate::nearby::{Region, Scope};
 use crate::rigid;
+use rapier3d::dynamics::RigidBody;
 use rapier3d::geometry::Aabb;
 use rapier3d::math::Vector;
 use rapier3d::pipeline::QueryFilter;
@@ -94,6 +95,25 @@ impl Props<'_> {
         self.nudges.iter_mut().for_each(|it| it.shift = Vector::ZERO);
         for body in stirring.chain(own) {
             self.nudge(body).leaves = Wakefulness::Asleep;
+        }
+        around.iter().filter(|it| it.stirs()).for_each(|it| self.ready_machines(scope, it.body));
+    }
+
+    /// A parked machine that a body lies against is of its island, and has been woken each time that it was put back.
+    fn ready_machines(&mut self, scope: &Scope<'_>, body: &RigidBody) {
+        let queries = scope.queries;
+        for collider in body.colliders().iter().filter_map(|it| queries.collider(*it)) {
+            let near = Region { core: collider.compute_aabb().into(), reach: self.rules.skin };
+            queries.each_leaf(&near, |leaf, _| {
+                if let Some((handle, it)) =
+                    queries.at_leaf(leaf).and_then(|it| queries.parent(it.0))
+                    && it.is_kinematic()
+                    && !(it.is_moving() || it.activation().is_eligible_for_sleep())
+                    && queries.character_colliders(it).is_none()
+                {
+                    self.nudge(handle).leaves = Wakefulness::Ready;
+                }
+            });
         }
     }
 }

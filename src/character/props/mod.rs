@@ -57,6 +57,8 @@ enum Wakefulness {
     /// Awake, but as near to sleep as it was.
     Unmarked,
     Awake,
+    /// Awake, and sure to fall asleep with its island.
+    Ready,
     Asleep,
 }
 
@@ -74,6 +76,10 @@ impl Nudge {
             Wakefulness::AsItWas => {}
             Wakefulness::Unmarked => body.wake_up(false),
             Wakefulness::Awake => body.wake_up(true),
+            Wakefulness::Ready => {
+                let activation = body.activation_mut();
+                activation.time_since_can_sleep = activation.time_until_sleep;
+            }
             Wakefulness::Asleep if body.is_kinematic() => body.sleep(),
             // It keeps its velocity, in case the game or the rest of its island keeps it going. One with none gets
             // a trace, by which a mark is told from a sleep.
