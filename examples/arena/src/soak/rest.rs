@@ -26,6 +26,10 @@ enum Thing {
     Touched(ColliderHandle),
 }
 
+fn stirs(body: &RigidBody) -> bool {
+    body.is_dynamic() && !body.is_sleeping()
+}
+
 impl Play<'_> {
     /// Returns whether the rest could be judged.
     pub fn come_to_rest(&mut self, dt: Real) -> Result<bool, Fault> {
@@ -66,7 +70,7 @@ impl Play<'_> {
         let awake = self.awake();
         let is_restless = |(it, deed): &(&Subject, Deed)| {
             let touches = deed.movement.as_ref().map_or(&[][..], |it| it.touches());
-            let touched =
+            let mut touched =
                 touches.iter().filter_map(|it| self.stage.world.colliders[it.collider].parent());
             // Far out, the last move to its place of rest can be too short for a position to hold.
             let rounding = deed.rounding();
@@ -74,9 +78,11 @@ impl Play<'_> {
             let is_lost =
                 rounding > least && deed.from.distance(deed.to).max(speed * dt) < rounding;
             !is_lost
-                && it
-                    .character()
-                    .is_none_or(|it| touched.chain([it.body()]).any(|it| awake.contains(&it)))
+                && match it.character() {
+                    Some(it) => touched.chain([it.body()]).any(|it| awake.contains(&it)),
+                    // A `Mover` must go with a body that trembles, and cannot be the cause.
+                    None => !touched.any(|it| stirs(&self.stage.world.bodies[it])),
+                }
         };
         let restless = self.cast.iter().zip(deeds).filter(is_restless);
         let restless: String = restless.map(|(_, deed)| format!("\n{deed:?}")).collect();
