@@ -9,7 +9,7 @@
 //! bounce off and rest on. The core leaves the solver while it would stop what can move the character.
 
 use super::WorldView;
-use super::limits::{MISPLACED, MISTURNED, MISTURNED_DOZING, MISTURNED_IDLE, NOISE, WEDGED};
+use super::limits::{DOZING, MISPLACED, MISTURNED, MISTURNED_IDLE, NOISE, WEDGED};
 use super::state::{Burden, CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
@@ -248,15 +248,20 @@ impl Body {
         let left = state.body_left();
         let leeway = MISPLACED * build.skin;
         let (leeway, misturned) = match is_idle {
-            _ if left.is_some() => (leeway, MISTURNED_DOZING),
+            // A quaternion changes by half of the angle.
+            _ if left.is_some() => (leeway, 0.5 * DOZING),
             true if is_among_bodies => (leeway, MISTURNED_IDLE),
             true => (leeway.min(WEDGED * build.radius), MISTURNED_IDLE),
             false => (0.0, MISTURNED),
+        };
+        let is_upright = |now: &Pose| {
+            (now.rotation * Vector::Y).distance(state.up) * build.height <= DOZING * build.radius
         };
         let is_placed = |now: &Pose| {
             let is_at = |place: Vector| now.translation.distance_squared(place) <= leeway * leeway;
             (is_at(pose.translation) || left.is_some_and(is_at))
                 && now.rotation.abs_diff_eq(pose.rotation, misturned)
+                && (left.is_none() || is_upright(now))
         };
         let shows = whole.solver_groups() == presence.badge.solver_groups()
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)

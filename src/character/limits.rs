@@ -57,8 +57,6 @@ pub const LEVEL_NOISE: Real = 0.01;
 pub const MISTURNED: Real = 1e-6;
 /// The same unit. An idle rider's body is left alone until it is turned this far off.
 pub const MISTURNED_IDLE: Real = 1e-3;
-/// The same for one that dozes.
-pub const MISTURNED_DOZING: Real = 5e-3;
 /// Seconds. A body that bears a weight or a push for this long without moving is held by something.
 pub const SETTLING_TIME: Real = 0.15;
 /// Seconds. Its weight then fades over this long: less than rapier takes to let a body sleep.
@@ -82,7 +80,7 @@ pub const STRONGEST_COAX: Real = 5.0;
 pub const SUNKEN: Real = 0.25;
 /// Seconds. After a lull this long it dozes if the bodies fall asleep anyway: less than rapier waits.
 pub const DROWSY: Real = 0.3;
-/// Radii. While it dozes with no character near, its body is left alone until it is this far off.
+/// Radii. While it dozes with no character near, its body is left alone until it is this far off, or turned by as much.
 pub const DOZING: Real = 0.05;
 /// Radii. What keeps this near to its mean place of the last [`LULL`] goes nowhere: it is slower than [`NOISE`].
 pub const NOWHERE: Real = 0.1;

@@ -124,24 +124,28 @@ pub(super) enum Lull {
     /// They have been awake for this `time`. `mean` is the sum of its place and theirs, as a running mean.
     Waiting { time: Real, mean: Vector },
     /// They sleep or are marked, and it leaves them alone, and its own `body` where that is.
-    Dozing { body: Vector },
+    Dozing { body: Vector, is_last_try: bool },
 }
 
 impl Lull {
-    /// Seconds. No wait is as long, so this is the time that a doze is stored with.
+    /// Seconds. No wait is as long, so a doze is stored with this time, or with twice this after its last try.
     pub const LONGEST: Real = LULL + COAXING;
+    /// Seconds. Marks that are made sooner, and fail, are made again from here.
+    pub const LAST_TRY: Real = LULL + 0.5 * COAXING;
 
     /// As it is stored.
     pub fn parts(self) -> (Real, Vector) {
         match self {
             Self::Waiting { time, mean } => (time, mean),
-            Self::Dozing { body } => (Self::LONGEST, body),
+            Self::Dozing { body, is_last_try: false } => (Self::LONGEST, body),
+            Self::Dozing { body, is_last_try: true } => (2.0 * Self::LONGEST, body),
         }
     }
 
     pub fn from_parts(time: Real, place: Vector) -> Self {
-        match time == Self::LONGEST {
-            true => Self::Dozing { body: place },
+        let is_last_try = time == 2.0 * Self::LONGEST;
+        match time == Self::LONGEST || is_last_try {
+            true => Self::Dozing { body: place, is_last_try },
             false => Self::Waiting { time, mean: place },
         }
     }
@@ -435,7 +439,7 @@ impl CharacterState {
     /// Where it has left its body, if it dozes.
     #[inline]
     pub(super) fn body_left(&self) -> Option<Vector> {
-        if let Some(Lull::Dozing { body }) = self.lull { Some(body) } else { None }
+        if let Some(Lull::Dozing { body, .. }) = self.lull { Some(body) } else { None }
     }
 
     /// It does not fall, and so goes with its ride.

@@ -1,7 +1,8 @@
 //! Puts the bodies around the character to sleep, and keeps from waking them.
 //!
 //! It can only mark them as asleep, and an island sleeps whole or not at all. rapier goes on moving a marked body of
-//! an island that is awake, and takes it for immovable. So marks last for one step.
+//! an island that is awake, and takes it for immovable. So marks last for one step. An island that has lost a part
+//! uses that step to find out what is left of it, so marks that fail are soon tried once more.
 //!
 //! To place its own body would wake them too. So while they sleep it *dozes*: it settles, and its body stays behind.
 
@@ -121,13 +122,19 @@ impl Props<'_> {
 impl CharacterState {
     /// Leaves its `body` where and as it is.
     pub(super) fn doze(&mut self, body: Vector, before: &Self) {
-        self.lull = Some(Lull::Dozing { body });
+        let is_last_try = match self.lull {
+            Some(Lull::Waiting { time, .. }) => time >= Lull::LAST_TRY,
+            // They sleep.
+            Some(Lull::Dozing { .. }) | None => true,
+        };
+        self.lull = Some(Lull::Dozing { body, is_last_try });
         let shoves = self.presence.badge.shoves;
         self.presence = before.presence;
         // That is the game's choice, which others must see.
         self.presence.badge.shoves = shoves;
         [self.ride.velocity, self.ride.owed, self.presence.velocity] = [Vector::ZERO; 3];
-        if matches!(self.support, Support::Steep(_)) {
+        // What it was given by them, or by a fall that they stop, would seem a knock.
+        if self.free || matches!(self.support, Support::Steep(_)) {
             self.set_velocity_given(Vector::ZERO);
         }
     }

@@ -114,6 +114,10 @@ impl Props<'_> {
         let dt = if spins { 0.0 } else { self.dt };
         state.lull = self.go_on(last, state.feet, around, dt);
         let Some(lull @ Lull::Waiting { time, .. }) = state.lull else { return false };
+        if matches!(last, Some(Lull::Dozing { .. })) {
+            // They need a step in the solver first.
+            return false;
+        }
         // Another character has marked them in this tick, and an island sleeps only whole.
         let joins = lull.is_drowsy() && around.iter().any(|it| rigid::is_only_marked(it.body));
         // A body that is jammed against it has no place outside, and sleeps a little way in.
@@ -136,6 +140,7 @@ impl Props<'_> {
         let place = feet + around.iter().map(|it| it.body.center_of_mass()).sum::<Vector>();
         let (time, mean) = match last {
             Some(Lull::Waiting { time, mean }) => (time, mean),
+            Some(Lull::Dozing { is_last_try: false, .. }) => (Lull::LAST_TRY, place),
             Some(Lull::Dozing { .. }) | None => (-dt, place),
         };
         let (off, radius) = (place - mean, self.rules.radius);

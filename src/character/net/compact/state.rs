@@ -100,7 +100,7 @@ impl Wire<'_> {
             strain: self.mostly_zero(it.strain)?,
             load: self.mostly_zero(it.load)?,
             leaning: self.optional(it.leaning, 0.0, Self::real)?,
-            lull: self.optional(it.lull, Lull::Dozing { body: Vector::ZERO }, Self::lull)?,
+            lull: self.optional(it.lull, Lull::from_parts(0.0, Vector::ZERO), Self::lull)?,
             struck_by: self.striker(it.struck_by)?,
             presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
             free: self.flag(it.free)?,
