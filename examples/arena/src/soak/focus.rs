@@ -3,7 +3,7 @@
 /// The length of a trial that has no focus.
 pub const TICKS: u32 = 2000;
 
-/// Trials with a focus are short and cramped, and meet its kind of fault many times sooner.
+/// Trials with a focus are short and cramped, and meet its kind of fault in fewer ticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Focus {
     /// Walking among clutter, where nothing moves
