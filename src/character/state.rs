@@ -128,23 +128,27 @@ pub(super) enum Lull {
 }
 
 impl Lull {
-    /// Seconds. No wait is as long, so a doze is stored with this time, or with twice this after its last try.
+    /// Seconds. No wait is as long.
     pub const LONGEST: Real = LULL + COAXING;
     /// Seconds. Marks that are made sooner, and fail, are made again from here.
     pub const LAST_TRY: Real = LULL + 0.5 * COAXING;
+    /// The times that stand for a doze and for its last try, where it is stored. They belong to format 2.
+    const STORED_DOZE: Real = 2.5;
+    const STORED_LAST_DOZE: Real = 5.0;
 
     /// As it is stored.
     pub fn parts(self) -> (Real, Vector) {
+        const { assert!(Self::LONGEST <= Self::STORED_DOZE, "a wait would open as a doze") };
         match self {
             Self::Waiting { time, mean } => (time, mean),
-            Self::Dozing { body, is_last_try: false } => (Self::LONGEST, body),
-            Self::Dozing { body, is_last_try: true } => (2.0 * Self::LONGEST, body),
+            Self::Dozing { body, is_last_try: false } => (Self::STORED_DOZE, body),
+            Self::Dozing { body, is_last_try: true } => (Self::STORED_LAST_DOZE, body),
         }
     }
 
     pub fn from_parts(time: Real, place: Vector) -> Self {
-        let is_last_try = time == 2.0 * Self::LONGEST;
-        match time == Self::LONGEST || is_last_try {
+        let is_last_try = time == Self::STORED_LAST_DOZE;
+        match time == Self::STORED_DOZE || is_last_try {
             true => Self::Dozing { body: place, is_last_try },
             false => Self::Waiting { time, mean: place },
         }
