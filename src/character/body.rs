@@ -9,11 +9,11 @@
 //! bounce off and rest on. The core leaves the solver while it would stop what can move the character.
 
 use super::WorldView;
-use super::limits::{DOZING, MISPLACED, MISTURNED, MISTURNED_IDLE, NOISE, WEDGED};
-use super::state::{Burden, CharacterState, Presence};
+use super::leeway::Leeway;
+use super::limits::NOISE;
+use super::state::{CharacterState, Presence};
 use crate::badge::{self, Badge, Drive};
 use crate::error::Error;
-use crate::mover::Support;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
 use rapier3d::geometry::{
@@ -230,39 +230,8 @@ impl Body {
             && is_shaped(whole.shape(), &wanted);
 
         let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
-        let is_noise = presence.velocity == Vector::ZERO;
-        let is_among_bodies = state.ride.anchor.is_some()
-            || state.leaning.is_some()
-            || matches!(state.ride.burden, Burden::Borne | Burden::Needed);
-        // Wedged on something steep, or afloat under a roof, it has no ground that would hold it quite still.
-        let is_held = match state.support {
-            Support::Steep(_) => state.free || state.walk == Vector::ZERO,
-            Support::Air => state.free && !state.touching.is_empty(),
-            // On the ground, a squeeze can make it creep.
-            Support::Ground(_) => state.touching.len() > 2 && state.velocity() == Vector::ZERO,
-        };
-        let is_wedged =
-            is_held && state.velocity().length().min(state.made.length()) <= NOISE * build.radius;
-        let is_idle =
-            is_noise && (is_wedged || is_among_bodies && state.velocity() == Vector::ZERO);
-        let left = state.body_left();
-        let leeway = MISPLACED * build.skin;
-        let (leeway, misturned) = match is_idle {
-            // A quaternion changes by half of the angle.
-            _ if left.is_some() => (leeway, 0.5 * DOZING),
-            true if is_among_bodies => (leeway, MISTURNED_IDLE),
-            true => (leeway.min(WEDGED * build.radius), MISTURNED_IDLE),
-            false => (0.0, MISTURNED),
-        };
-        let is_upright = |now: &Pose| {
-            (now.rotation * Vector::Y).distance(state.up) * build.height <= DOZING * build.radius
-        };
-        let is_placed = |now: &Pose| {
-            let is_at = |place: Vector| now.translation.distance_squared(place) <= leeway * leeway;
-            (is_at(pose.translation) || left.is_some_and(is_at))
-                && now.rotation.abs_diff_eq(pose.rotation, misturned)
-                && (left.is_none() || is_upright(now))
-        };
+        let leeway = Leeway::new(state, &build, presence.velocity);
+        let is_placed = |now: &Pose| leeway.allows(now, &pose);
         let shows = whole.solver_groups() == presence.badge.solver_groups()
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)
             && (core.solver_groups() == InteractionGroups::none()) == presence.yields;

@@ -149,6 +149,11 @@ impl Company {
     pub fn in_layer(&self, layer: Layer) -> impl Iterator<Item = &Neighbour> {
         self.neighbours.iter().filter(move |neighbour| neighbour.layer == layer)
     }
+
+    /// The loose bodies within the lookout. Those further off are neighbours only while they move.
+    pub fn loose_in_sight(&self) -> impl Iterator<Item = &Neighbour> {
+        self.in_layer(Layer::Loose).filter(|it| self.scouted.region().meets(&it.bounds))
+    }
 }
 
 fn add(

@@ -9,6 +9,7 @@ mod crowd;
 mod events;
 mod heads;
 mod intent;
+mod leeway;
 mod limits;
 mod locomotion;
 mod momentum;

@@ -13,7 +13,7 @@ use crate::character::limits::{
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
 use crate::math::decay;
-use crate::nearby::{Layer, Scope};
+use crate::nearby::Scope;
 use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::ColliderHandle;
@@ -185,10 +185,7 @@ fn around<'a>(
         Some(Loose { handle, body, size })
     };
     let ridden = state.ride.anchor.filter(|_| state.is_held_up()).and_then(|it| loose(it.collider));
-    let is_near = |it: &&Neighbour| {
-        company.scouted.region().meets(&it.bounds)
-            && ridden.is_none_or(|ridden| ridden.handle != it.body)
-    };
-    let near = company.in_layer(Layer::Loose).filter(is_near).filter_map(|it| loose(it.collider));
+    let is_other = |it: &&Neighbour| ridden.is_none_or(|ridden| ridden.handle != it.body);
+    let near = company.loose_in_sight().filter(is_other).filter_map(|it| loose(it.collider));
     ridden.into_iter().chain(near).collect()
 }

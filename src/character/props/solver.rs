@@ -10,7 +10,7 @@ use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
 use crate::rigid::is_asleep;
-use rapier3d::dynamics::CoefficientCombineRule;
+use rapier3d::dynamics::{CoefficientCombineRule, RigidBody};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::Real;
 
@@ -159,24 +159,26 @@ impl Props<'_> {
             |it: &Neighbour| scope.queries.known_collider(it.collider).shape().as_ball().is_some();
         let is_linked = |it: &Neighbour| links.iter().any(|link| link.handle == it.body);
         let body = |it: &Neighbour| scope.queries.known_body(it.body);
-        let speed = |it: &Neighbour| body(it).linvel().distance(state.ride.velocity);
-        let comes_near = |it: &Neighbour| {
-            self.rules.region([state.feet; 2], core.reach + speed(it) * self.dt).meets(&it.bounds)
+        let speed = |body: &RigidBody| body.linvel().distance(state.ride.velocity);
+        let comes_near = |it: &Neighbour, speed: Real| {
+            self.rules.region([state.feet; 2], core.reach + speed * self.dt).meets(&it.bounds)
         };
         // The solver can meet a body well before it arrives: with soft CCD, or by a corner.
         let is_met_early = company.in_layer(Layer::Loose).any(|it| {
-            let has_corner = || !is_ball(it) && comes_near(it) && !is_linked(it);
-            body(it).soft_ccd_prediction() > 0.0 && speed(it) > NOISE * self.rules.radius
-                || speed(it) > STRAINING * self.rules.radius && has_corner()
+            let body = body(it);
+            let speed = speed(body);
+            let has_corner = || !is_ball(it) && comes_near(it, speed) && !is_linked(it);
+            body.soft_ccd_prediction() > 0.0 && speed > NOISE * self.rules.radius
+                || speed > STRAINING * self.rules.radius && has_corner()
         });
         // To put the core back wakes all that is near, so that waits for a body that needs it.
         let needs_core = |it: &Neighbour| {
-            !is_asleep(body(it)) && (is_ball(it) && comes_near(it) || is_linked(it))
+            let body = body(it);
+            !is_asleep(body) && (is_ball(it) && comes_near(it, speed(body)) || is_linked(it))
         };
         // One that is further off would be lost from sight as it fell asleep, and the core's return would wake the character.
-        let is_in_sight = |it: &Neighbour| company.scouted.region().meets(&it.bounds);
         let stays_out = state.presence.yields
-            && company.in_layer(Layer::Loose).any(is_in_sight)
+            && company.loose_in_sight().next().is_some()
             && !company.in_layer(Layer::Loose).any(needs_core);
         state.presence.yields = stays_out || is_met_early || links.iter().any(is_wrong);
     }
