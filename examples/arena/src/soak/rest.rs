@@ -17,6 +17,8 @@ const DESCENT: Real = 0.01;
 const MOST_PATIENCE: u32 = 6;
 /// Per second. With none, a ball would roll for ever.
 const DAMPING: Real = 3.0;
+/// Metres: twice the overlap that rapier leaves alone.
+const JAMMED: Real = 0.01;
 
 #[derive(PartialEq, Eq, Hash)]
 enum Thing {
@@ -38,7 +40,8 @@ impl Play<'_> {
         let (ticks, least) =
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
-        let mut lowest = HashMap::new();
+        let (mut lowest, mut slowest) = (HashMap::new(), vec![Real::MAX; self.cast.len()]);
+        let mut jams = 0;
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -49,6 +52,14 @@ impl Play<'_> {
                     (*lowest, left) = (height, ticks);
                 }
             }
+            // So is a rider that is still slowing down. Only the body under it is damped, which may be far lighter.
+            for (deed, slowest) in deeds.iter().zip(&mut slowest) {
+                let ride = self.ride_on_a_prop(deed);
+                if ride > 0.0 && ride < 0.5 * *slowest {
+                    (*slowest, left) = (ride, ticks);
+                }
+            }
+            jams = if left == ticks { 0 } else { jams } + u32::from(self.has_jammed_joint());
             left -= 1;
             if self.lost().any(|lost| lost)
                 || deeds.iter().flat_map(|it| &it.movement).any(|it| self.is_jammed(it))
@@ -68,6 +79,9 @@ impl Play<'_> {
             return Ok(false);
         }
         let awake = self.awake();
+        if 2 * jams > ticks && !awake.is_empty() {
+            return Ok(false);
+        }
         let is_restless = |(it, deed): &(&Subject, Deed)| {
             let touches = deed.movement.as_ref().map_or(&[][..], |it| it.touches());
             let mut touched =
@@ -105,6 +119,41 @@ impl Play<'_> {
                 && movement.touches().iter().any(|it| it.gap < 0.0 && is_member(it.collider))
     }
 
+    /// Whether the level holds a body where its joint cannot let it be. rapier then shakes it, until it happens to come free.
+    fn has_jammed_joint(&self) -> bool {
+        let world = &self.stage.world;
+        let is_level = |it: ColliderHandle| {
+            let parent = world.colliders.get(it).and_then(Collider::parent);
+            parent.is_none_or(|body| {
+                !self.is_of_the_cast(body)
+                    && world.bodies.get(body).is_some_and(|it| !it.is_dynamic())
+            })
+        };
+        let is_jam = |pair: &ContactPair| {
+            (is_level(pair.collider1) || is_level(pair.collider2))
+                && pair
+                    .find_deepest_contact()
+                    .is_some_and(|it| it.1.dist < -JAMMED * self.site.scale)
+        };
+        let jointed = world.impulse_joints.iter().map(|(_, it)| &world.bodies[it.body2()]);
+        let colliders = jointed.filter(|it| stirs(it)).flat_map(RigidBody::colliders);
+        colliders.flat_map(|it| world.contact_pairs_with(*it)).any(is_jam)
+    }
+
+    /// How far a dynamic body carried it in this tick.
+    fn ride_on_a_prop(&self, deed: &Deed) -> Real {
+        let world = &self.stage.world;
+        let is_on_one = |it: &&Movement| {
+            let body = it.support.ground().and_then(|it| world.colliders[it.collider].parent());
+            body.is_some_and(|it| stirs(&world.bodies[it]))
+        };
+        deed.movement.as_ref().filter(is_on_one).map_or(0.0, |it| it.carried.length())
+    }
+
+    fn is_of_the_cast(&self, body: RigidBodyHandle) -> bool {
+        self.cast.iter().filter_map(Subject::character).any(|it| it.body() == body)
+    }
+
     /// How high each character is by its own up, and what each touches by the world's.
     fn heights(&self, deeds: &[Deed]) -> Vec<(Thing, Real)> {
         let (world, up) = (&self.stage.world, -self.stage.world.gravity.normalize());
@@ -129,14 +178,12 @@ impl Play<'_> {
     }
 
     fn awake(&self) -> Vec<RigidBodyHandle> {
-        let is_own =
-            |body| self.cast.iter().any(|it| it.character().is_some_and(|it| it.body() == body));
         let bodies =
             self.stage.world.bodies.iter().filter(|(_, it)| it.is_enabled() && !it.is_sleeping());
         // A `Mover` touches no body.
         let counts = self.cast.first().is_none_or(|it| it.character().is_some());
         bodies
-            .filter(|(handle, it)| counts && it.is_dynamic() || is_own(*handle))
+            .filter(|(handle, it)| counts && it.is_dynamic() || self.is_of_the_cast(*handle))
             .map(|(handle, _)| handle)
             .collect()
     }
