@@ -54,7 +54,7 @@ impl Motion<'_> {
             // A ledge that is too high to climb, but within the snap, holds the capsule only on its
             // way down. So it never hangs there.
             let (step, snap) = (self.step_limit(&contact), self.rules.snap);
-            let may_descend = snap > step && self.heading.dot(contact.normal) > 0.0;
+            let may_descend = snap > step && self.heads_off(stance, &contact);
             let (ledge, form) = match self.ledge(stance, &contact, step) {
                 Some(ledge @ Ledge { top, .. }) => (ledge, Form::Step { top }),
                 None if may_descend => (self.ledge(stance, &contact, snap)?, Form::Descent),
@@ -62,6 +62,15 @@ impl Motion<'_> {
             };
             Some(Ground { contact, surface: ledge.tread, form })
         })
+    }
+
+    /// Whether its heading leads off a steep contact. Down a gully it leads off both sides, and it leaves neither.
+    fn heads_off(&self, stance: Stance, contact: &Contact) -> bool {
+        let leads_off = |it: &Contact| self.heading.dot(it.normal) > 0.0;
+        let is_other_side = |it: &Contact| {
+            leads_off(it) && it.normal.y > TRACE && level(it.normal).dot(contact.normal) < 0.0
+        };
+        leads_off(contact) && !self.touched(stance).iter().any(is_other_side)
     }
 
     /// The ground at the start of a move, which may be as far off as the rules let it cling.
