@@ -24,7 +24,7 @@ const GRIP: Real = 0.1;
 /// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. Crouch makes it short
 /// too, for a tunnel. At the surface, [`Intent::jump_at`](crate::Intent::jump_at)
 /// jumps out. It walks out up a beach, and
-/// [climbs](super::Mantle) a bank that it pushes at.
+/// climbs a bank that it pushes at, which is reported as a [`Mantle`](super::Mantle).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Swim {
