@@ -60,7 +60,7 @@ impl Play<'_> {
                 }
             }
             jams = if left == ticks { 0 } else { jams } + u32::from(self.has_jammed_joint());
-            left -= 1;
+            left = left.saturating_sub(1);
             if self.lost().any(|lost| lost)
                 || deeds.iter().flat_map(|it| &it.movement).any(|it| self.is_jammed(it))
             {
@@ -70,7 +70,7 @@ impl Play<'_> {
             still = if stand && self.awake().is_empty() { still + 1 } else { 0 };
             if still == 10 {
                 return Ok(true);
-            } else if left == 0 {
+            } else if left == 0 && still == 0 {
                 break;
             }
         }
