@@ -298,3 +298,33 @@ fn a_ray_finds_a_hitbox_on_its_body_where_the_update_has_put_it() {
     game.tick(east(30.0));
     assert_eq!(over_it(&game), None);
 }
+
+#[test]
+fn hitboxes_with_no_groups_brake_no_lift_and_shove_nothing() {
+    let dressed = |world: &mut PhysicsWorld, feet: Vector| {
+        let hero = Character::spawn(world, CharacterConfig::default(), feet).unwrap();
+        let wide = ColliderBuilder::cuboid(0.7, 0.9, 0.7).translation(Vector::Y * 0.9);
+        world.insert_collider(wide.collision_groups(InteractionGroups::none()), Some(hero.body()));
+        hero
+    };
+    let mut world = Stage::new(&Level::floor(), DT).world;
+    let lift = RigidBodyBuilder::dynamic()
+        .translation(v(9.0, 1.0, 0.0))
+        .linvel(Vector::Y)
+        .gravity_scale(0.0);
+    world.insert(lift, ColliderBuilder::cuboid(1.0, 0.1, 1.0).mass(1e6));
+    let block = RigidBodyBuilder::dynamic().translation(v(2.0, 1.0, 0.0));
+    let block = world.insert(block, ColliderBuilder::cuboid(1.0, 1.0, 1.0).mass(5000.0)).0;
+    let mut cast = [v(9.0, 1.11, 0.0), v(0.0, 0.01, 0.0), v(0.0, 0.01, 9.0), v(2.0, 0.01, 9.0)]
+        .map(|feet| dressed(&mut world, feet));
+    for _ in 0..120 {
+        world.step();
+        for (hero, speed) in cast.iter_mut().zip([0.0, 3.0, 3.0, 0.0]) {
+            hero.update(&mut world, east(speed)).unwrap();
+        }
+    }
+    assert_near(cast[0].feet().y, 3.11, 0.03);
+    assert_near(world.bodies[block].translation().x, 2.0, 0.01);
+    assert_near(cast[2].feet().x, 2.0 - 0.71, 0.001);
+    assert_eq!(cast[3].feet().x, 2.0);
+}
