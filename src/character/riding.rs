@@ -174,7 +174,8 @@ impl CharacterState {
         self.ride.anchor = Some(anchor.with_rotation(pose.rotation));
         let should_move = rigid::step_displacement(body, self.feet, dt).length() > rounding;
         if !is_aboard && before == Vector::ZERO && carry == Vector::ZERO && should_move {
-            return Carriage { is_fresh: true, ..coasting };
+            let parting_velocity = self.arrival_velocity().unwrap_or_default();
+            return Carriage { is_fresh: true, parting_velocity, ..coasting };
         }
         // One that goes far across a locked plane is not at rest in the frame, and may come against the capsule.
         let slip =
@@ -233,7 +234,8 @@ impl CharacterState {
             };
         };
 
-        let (before, stays) = (self.ride.velocity, carriage.is_aboard && old == Some(hold));
+        let before = if carriage.is_fresh { carriage.parting_velocity } else { self.ride.velocity };
+        let stays = carriage.is_aboard && old == Some(hold);
         if stays {
             self.shift_anchor(shift)
         } else {

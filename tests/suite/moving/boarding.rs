@@ -92,3 +92,24 @@ fn a_very_short_tick_does_not_spoil_its_frame() {
         assert_ends_at(&mut game, Vector::ZERO);
     }
 }
+
+#[test]
+fn one_with_its_own_velocity_is_at_rest_on_the_deck_that_it_is_spawned_on() {
+    for steps_first in [true, false] {
+        let mut world = PhysicsWorld::new();
+        let deck = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 20.0);
+        let deck = world.insert(deck, ColliderBuilder::cuboid(50.0, 0.1, 5.0)).0;
+        world.step();
+        let aboard = |world: &PhysicsWorld| world.bodies[deck].translation() + Vector::Y * 0.11;
+        let feet = aboard(&world);
+        let mut hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
+        for tick in 0..30 {
+            if steps_first || tick > 0 {
+                world.step();
+            }
+            hero.update(&mut world, Intent::driven(hero.relative_velocity()).gravity(true))
+                .unwrap();
+        }
+        assert_at(hero.feet(), aboard(&world), 0.001);
+    }
+}
