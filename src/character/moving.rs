@@ -5,9 +5,10 @@ use super::seam::Outset;
 use super::state::CharacterState;
 use super::{Character, Intent};
 use crate::error::Error;
-use crate::mover::{Footing, Movement, Request};
+use crate::mover::survey::{self, Colliders};
+use crate::mover::{Footing, Movement, Request, Support, TouchKind};
 use crate::moves::{Arrival, Move, Moves, Situation};
-use crate::nearby::Scope;
+use crate::nearby::{Among, Scope};
 use crate::probe::{Probe, Surface};
 use rapier3d::math::{Real, Vector};
 use std::sync::Arc;
@@ -86,10 +87,12 @@ impl Character {
         intent: &Intent,
     ) -> Result<Intent, Error> {
         let [press, ground] = state.jump_windows(&self.setup.config, intent.jump);
-        let (mut memory, sensors) = (state.moves, scope.queries.in_order(&state.sensors));
+        let (mut memory, probe) = (state.moves, self.probe_at(state, scope, feet));
+        let (footing, sensors) = state.surroundings(&probe, moves)?;
+        let sensors = scope.queries.in_order(&sensors);
         let situation = Situation {
             config: &self.setup.config,
-            probe: self.probe_at(state, scope, feet),
+            probe,
             crouched_height: self.shaped(true).height,
             intent: *intent,
             push: self.setup.rules.in_plane(state.frame * intent.wish(state.frame, 1.0)?),
@@ -99,16 +102,14 @@ impl Character {
             yaw: state.yaw,
             velocity: state.velocity(),
             ride_velocity: state.ride.velocity,
-            ground: state.support.ground().copied().filter(|_| !state.is_rising()),
+            ground: footing.filter(|_| !state.is_rising()),
             sensors: &sensors,
             is_crouched: state.crouched,
             is_crushed: state.crushed,
             is_jump_new: intent.jump && !state.jump.held,
             wants_jump: press.is_some(),
             can_jump: ground.is_some(),
-            has_walked_off: !state.is_grounded()
-                && !state.free
-                && state.jump.since_ground.is_some(),
+            has_walked_off: footing.is_none() && !state.free && state.jump.since_ground.is_some(),
         };
         let intent = moves.steer(&mut memory, &situation)?;
         state.moves = memory;
@@ -197,10 +198,7 @@ impl Character {
         state.crouched = stance.is_crouched;
         if let Some(floor) = &stance.floor {
             movement.stepped = if movement.is_grounded() { movement.stepped + lift } else { 0.0 };
-            let Surface { collider, subshape, point, normal, velocity, .. } = *floor;
-            let footing =
-                Footing { collider, subshape, point, normal, surface_normal: normal, velocity };
-            movement.stand_on(footing, self.setup.rules.skin);
+            movement.stand_on(footing_on(floor), self.setup.rules.skin);
             // It stands still, but for the rounding of its way down and up again.
             // On a curved edge, the level that it finds depends on where it looks from, by more.
             let (rules, blur) = (&self.setup.rules, LEVEL_NOISE * self.setup.rules.radius);
@@ -217,4 +215,37 @@ impl Character {
         movement.stepped += lift;
         Ok(lift)
     }
+}
+
+impl CharacterState {
+    /// What it stands on, and the sensors that it is in. After a spawn, a teleport or a load with no handles, no move
+    /// has found those yet.
+    fn surroundings(
+        &self,
+        probe: &Probe<'_>,
+        moves: &Moves,
+    ) -> Result<(Option<Footing>, Colliders), Error> {
+        let is_new = self.support == Support::Air && self.rise == 0.0 && !self.free;
+        let ground = match is_new {
+            true => {
+                let below = probe.sweep(-self.up * probe.rules.skin)?;
+                below.filter(|it| it.kind == TouchKind::Floor).as_ref().map(footing_on)
+            }
+            false => self.support.ground().copied(),
+        };
+        let has_lost_water = self.moves.is_doing(Move::Swim) && self.sensors.is_empty();
+        let sensors = match moves.swim.is_some() && (is_new || has_lost_water) {
+            true => {
+                let here = std::iter::once((Among::All, Vector::ZERO));
+                survey::sensors(&probe.rules, probe.scope(), probe.feet(), here).0
+            }
+            false => Colliders::from_slice(&self.sensors),
+        };
+        Ok((ground, sensors))
+    }
+}
+
+fn footing_on(floor: &Surface) -> Footing {
+    let Surface { collider, subshape, point, normal, velocity, .. } = *floor;
+    Footing { collider, subshape, point, normal, surface_normal: normal, velocity }
 }

@@ -488,3 +488,18 @@ fn a_flat_foot_that_is_pushed_back_from_an_edge_does_not_start_inside_the_floor(
     }
     assert!(hero.feet().abs_diff_eq(Vector::new(0.16, 0.31, 0.0), 0.01), "{}", hero.feet());
 }
+
+#[test]
+fn a_load_or_a_teleport_at_the_foot_of_a_ledge_starts_no_mantle() {
+    for (setting, is_load) in settings().flat_map(|it| [(it, true), (it, false)]) {
+        let mut game = setting.hero(&setting.level([plateau(1.0)]), mantling(), v(-1.0, 0.01, 0.0));
+        let intent = Intent::velocity(setting.east(2.0));
+        game.play(intent, setting.hz as usize);
+        let (state, world) = (game.hero.state().without_handles(), &mut game.stage.world);
+        match is_load {
+            true => game.hero.restore(world, &state).unwrap(),
+            false => game.hero.teleport(world, state.feet()).unwrap(),
+        }
+        assert!(top(&game.play(intent, 30)) < 0.02);
+    }
+}

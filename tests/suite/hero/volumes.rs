@@ -2,7 +2,7 @@
 
 use super::{Setting, changes, plateau, settings};
 use crate::harness::*;
-use surefoot::moves::{Ladder, Move, Moves, Swim};
+use surefoot::moves::{CrouchJump, Ladder, Move, Moves, Swim};
 
 /// A wall 4 high with a ladder of this reach on it, all on a ship that goes at `velocity`.
 fn at_ladder(
@@ -469,5 +469,27 @@ fn under_a_roof_that_is_all_but_level_a_swimmer_stays_where_it_floated_up() {
         assert!(game.tick(Intent::idle()).movement.touched(TouchKind::Ceiling));
         game.play(Intent::idle(), 3 * hz as usize);
         assert_eq!(game.hero.feet(), afloat, "{hz} Hz, {degrees}°");
+    }
+}
+
+#[test]
+fn a_diver_swims_on_after_a_load_and_at_once_after_a_teleport() {
+    for is_load in [true, false] {
+        let pool = Block::new([0.0; 3], [20.0; 3]).cuboid().sensor(true);
+        let moves =
+            Moves::default().with_swim(Swim::default()).with_crouch_jump(CrouchJump::default());
+        let mut game =
+            Game::new(&Level::default().with(pool), CharacterConfig::default(), Vector::ZERO)
+                .with_moves(moves)
+                .responding(0, Response::WATER);
+        let dive = Intent::idle().crouch(true);
+        game.play(dive, 30);
+        let (state, world) = (game.hero.state().without_handles(), &mut game.stage.world);
+        match is_load {
+            true => game.hero.restore(world, &state).unwrap(),
+            false => game.hero.teleport(world, state.feet()).unwrap(),
+        }
+        game.tick(dive);
+        assert!(game.hero.is_doing(Move::Swim) && game.hero.feet().y <= state.feet().y);
     }
 }
