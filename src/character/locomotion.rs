@@ -169,6 +169,16 @@ impl CharacterState {
         clipped + inward.clamp_length_max(INWARD * clipped.length())
     }
 
+    /// What is left of a jump or a fall between a steep face and an overhang. Their crease leans, so a velocity along it
+    /// has a level part, which either wall alone would turn out of the corner.
+    #[inline]
+    fn along_leaning_corner(&self, obstacles: &Obstacles<'_>) -> Option<Vector> {
+        let leans = |way: Real| obstacles.walls().any(|(_, upward)| upward * way > TRACE);
+        let is_between = !(self.is_grounded() || self.free) && leans(1.0) && leans(-1.0);
+        // Its walk keeps it in the corner, but gives it no speed there.
+        is_between.then(|| obstacles.slide(self.velocity()) - obstacles.slide(self.walk))
+    }
+
     /// Takes on the outcome of a move. Colliders that have `yielded` take no velocity.
     pub(super) fn follow(
         &mut self,
@@ -189,9 +199,11 @@ impl CharacterState {
             self.set_velocity_given(given);
             return self.set_velocity(whole);
         }
+        let in_corner = self.along_leaning_corner(&obstacles);
         self.cancel_at_walls(obstacles.walls());
-        let given = obstacles.clip(self.velocity_given());
-        let given = self.slide_in_gully(&obstacles, given);
+        let given = in_corner.unwrap_or_else(|| {
+            self.slide_in_gully(&obstacles, obstacles.clip(self.velocity_given()))
+        });
         let own = self.made - self.skid - self.slide;
         // What it made of root motion, or along a slope, says nothing of its velocity.
         let mode = if outset.is_plain { config.velocity_mode } else { VelocityMode::Clipped };

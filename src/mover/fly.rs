@@ -3,11 +3,11 @@
 use super::Climbs;
 use super::motion::Motion;
 use super::trial::Trial;
-use crate::math::level;
+use crate::math::{level, share_of};
 use crate::nearby::Contact;
 use crate::planes::{Plane, Planes};
 use crate::tolerances::{CLIP, ROUNDS, TRACE};
-use rapier3d::math::Vector;
+use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
     /// Slides through the air, and stops if it comes down on a floor.
@@ -44,6 +44,17 @@ impl Motion<'_> {
                 let both: Planes = planes.iter().chain(fences.iter()).copied().collect();
                 aim = level(both.clip(push)).with_y(aim.y);
                 allowed = planes.clip(aim);
+            }
+            // An overhang can turn a jump into a fence, which would stop it or send it back. It may rise as asked.
+            let leans = |way: Real| planes.iter().any(|it| it.normal.y * way > TRACE);
+            if wanted.y > 0.0 && leans(-1.0) && leans(1.0) {
+                let walls = touched.iter().filter_map(|it| self.plane(it, rules.skin));
+                let way = walls.collect::<Planes>().clip(remaining);
+                let way =
+                    if way.y > remaining.y { way * share_of(remaining.y / way.y) } else { way };
+                if way.distance_squared(remaining) < allowed.distance_squared(remaining) {
+                    allowed = way;
+                }
             }
             // An overhang has no fence, and can turn a push up the face under it.
             if wanted.y <= 0.0

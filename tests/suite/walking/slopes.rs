@@ -187,3 +187,27 @@ fn pushing_at_one_side_of_a_steep_gully_it_slides_down_the_crease() {
         }
     }
 }
+
+#[test]
+fn a_jump_in_a_sharp_corner_that_leans_keeps_to_its_crease() {
+    for ((half, lean), (hz, build)) in [(10.0, 15.0), (15.0, 15.0), (10.0, 25.0), (25.0, 8.0)]
+        .into_iter()
+        .flat_map(|it| [30.0, 60.0, 144.0].into_iter().zip(Build::ALL).map(move |way| (it, way)))
+    {
+        let wall = |side: Real| {
+            Block::new([0.5 * side, 0.0, 0.0], [1.0, 20.0, 20.0])
+                .turned(Vector::Y, half * side)
+                .turned(Vector::Z, lean)
+        };
+        let level = Level::of(build, [wall(1.0), wall(-1.0), Block::floor()]);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), v(0.0, 0.01, 6.0));
+        let forward = Intent::velocity(Vector::NEG_Z * 5.0);
+        game.play(forward, (2.0 * hz) as usize);
+        let path = game.play(forward.jump(true), (1.5 * hz) as usize);
+        let steps: Vec<Real> = path.windows(2).map(|it| it[1].z - it[0].z).collect();
+        let turns = steps
+            .windows(2)
+            .filter(|it| it[0] * it[1] < 0.0 && it[0].abs().min(it[1].abs()) > 0.002);
+        assert!(turns.count() <= 2 && top(&path) > 0.8, "{half}°, {lean}°, {hz} Hz: {path:.3?}");
+    }
+}
