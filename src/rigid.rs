@@ -14,6 +14,12 @@ pub(crate) fn inverse_mass_at(body: &RigidBody, point: Vector, direction: Vector
         + torque.dot(mass.effective_world_inv_inertia.mul_vec(torque))
 }
 
+/// How far it reaches from its centre of mass, by its inertia: half of the diagonal of a box that has the same.
+pub(crate) fn reach(body: &RigidBody) -> Real {
+    let own = &body.mass_properties().local_mprops;
+    (1.5 * own.principal_inertia().element_sum() * own.inv_mass).sqrt()
+}
+
 /// Whether impulses move it. A soft body's frame is dynamic, but only follows its particles.
 pub(crate) fn is_loose(body: &RigidBody) -> bool {
     body.is_dynamic() && !body.is_soft_frame()

@@ -63,6 +63,8 @@ pub const SETTLING_TIME: Real = 0.15;
 pub const FADING_TIME: Real = 0.3;
 /// Radii. A body that a weight moves no further in that time has settled.
 pub const SETTLED: Real = 0.005;
+/// Times its arm. A body on a joint is judged by a point up to this much further out than the one stood on.
+pub const LEVERAGE: Real = 16.0;
 /// Radii. A body that seemed to bear the weight, and moves this far without it, did not.
 pub const UNSETTLED: Real = 0.03;
 /// Radii. The same for a body with no joint or force on it. The solver squashes a stack by this much.

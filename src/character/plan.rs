@@ -247,7 +247,8 @@ impl Character {
             state.leaning = None;
         }
         let landing_rise = ground.is_none().then_some(rises[0] + rises[1]);
-        props.weigh(state, &scope, self.weight_gravity(world.gravity), landing_rise, movement);
+        let gravity = self.weight_gravity(world.gravity);
+        props.weigh(state, &scope, gravity, landing_rise, movement, carriage.tilt);
         props.share_momentum(state, &scope, coasting);
         let is_idle = given.is_idle() && !outset.jumped;
         props.lull(state, &scope, (&company, others, &links), is_idle, &self.state);

@@ -21,6 +21,8 @@ pub(super) struct Carriage {
     pub carry: Vector,
     /// About up.
     pub turn: Real,
+    /// How far the platform's turn moved the end of a unit vector along up.
+    pub tilt: Vector,
     /// The platform that it rides or last rode, and how fast that went at the capsule.
     pub platform: Option<(RigidBodyHandle, Vector)>,
     /// What it keeps if it leaves now.
@@ -199,6 +201,7 @@ impl CharacterState {
         Carriage {
             carry,
             turn: if pose.rotation == anchor.rotation() { 0.0 } else { turn_about(spin, self.up) },
+            tilt: spin * self.up - self.up,
             parting_velocity: if is_sudden { before } else { self.ride.velocity },
             is_aboard,
             ..coasting

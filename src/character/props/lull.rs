@@ -28,9 +28,18 @@ pub(super) struct Loose<'a> {
     size: Real,
 }
 
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum OwnMotion {
+    None,
+    /// The lull waits for it.
+    Spin,
+    /// It sets the lull back. The bodies' places are added up, in which two that go or swing opposite ways do not show.
+    Travel,
+}
+
 impl Loose<'_> {
-    /// Whether it turns in a way that the character does not cause. What it touches can roll on the spot for ever.
-    fn spins_by_itself(&self, state: &CharacterState, scope: &Scope<'_>, least: Real) -> bool {
+    /// How it moves that the character does not cause. What that touches can roll on the spot for ever.
+    fn own_motion(&self, state: &CharacterState, scope: &Scope<'_>, least: Real) -> OwnMotion {
         let is_its = |it: &ColliderHandle| scope.body_of(*it) == Some(self.handle);
         let (spin, is_ridden) =
             (self.body.angvel(), state.ride.anchor.is_some_and(|it| is_its(&it.collider)));
@@ -41,8 +50,22 @@ impl Loose<'_> {
             // A turntable.
             false => Real::from(is_ridden) * spin.dot(state.up).abs(),
         };
-        // A jammed one can have a spin and not turn, which rapier sees through.
-        spin * self.size > least && self.body.activation().time_since_can_sleep == 0.0
+        // A jammed one can have a velocity and not move, which rapier sees through.
+        match self.body.activation().time_since_can_sleep == 0.0 {
+            true if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
+            true if spin * self.size > least => OwnMotion::Spin,
+            _ => OwnMotion::None,
+        }
+    }
+
+    /// A point that goes with it, and goes as far as a plank's ends do when that tilts. A ball or a wheel that rolls on
+    /// the spot leaves it where it is.
+    fn place(&self, up: Vector) -> Vector {
+        let own = &self.body.mass_properties().local_mprops;
+        let axes = self.body.rotation() * own.principal_inertia_local_frame;
+        let spread = own.principal_inertia() * own.inv_mass;
+        let tilt = axes * (spread * (axes.inverse() * up)) * (3.0 / rigid::reach(self.body));
+        self.body.center_of_mass() + if tilt.is_finite() { tilt } else { Vector::ZERO }
     }
 
     pub fn stirs(&self) -> bool {
@@ -110,12 +133,16 @@ impl Props<'_> {
         can_doze: bool,
     ) -> bool {
         let radius = self.rules.radius;
-        let spins = around.iter().any(|it| it.spins_by_itself(state, scope, STRAINING * radius));
-        let dt = if spins { 0.0 } else { self.dt };
-        state.lull = self.go_on(last, state.feet, around, dt);
+        let motion = around.iter().map(|it| it.own_motion(state, scope, STRAINING * radius)).max();
+        let dt = match motion {
+            None | Some(OwnMotion::None) => self.dt,
+            Some(OwnMotion::Spin) => 0.0,
+            Some(OwnMotion::Travel) => -self.dt,
+        };
+        state.lull = self.go_on(last, state, around, dt);
         let Some(lull @ Lull::Waiting { time, .. }) = state.lull else { return false };
-        if matches!(last, Some(Lull::Dozing { .. })) {
-            // They need a step in the solver first.
+        // After a mark, they need a step in the solver first.
+        if dt < 0.0 || matches!(last, Some(Lull::Dozing { .. })) {
             return false;
         }
         // Another character has marked them in this tick, and an island sleeps only whole.
@@ -129,15 +156,15 @@ impl Props<'_> {
         marks
     }
 
-    /// None if something must stay awake. `dt` is as much of the tick as may count.
+    /// None if something must stay awake. `dt` is what the tick counts for, or against.
     fn go_on(
         &self,
         last: Option<Lull>,
-        feet: Vector,
+        state: &CharacterState,
         around: &[Loose<'_>],
         dt: Real,
     ) -> Option<Lull> {
-        let place = feet + around.iter().map(|it| it.body.center_of_mass()).sum::<Vector>();
+        let place = state.feet + around.iter().map(|it| it.place(state.up)).sum::<Vector>();
         let (time, mean) = match last {
             Some(Lull::Waiting { time, mean }) => (time, mean),
             Some(Lull::Dozing { is_last_try: false, .. }) => (Lull::LAST_TRY, place),
@@ -149,7 +176,7 @@ impl Props<'_> {
             ..=SWAYING => time + dt * (NOWHERE / SWAYING),
             _ => 0.0,
         };
-        let time = if time < Lull::LONGEST { time } else { 0.0 };
+        let time = if time < Lull::LONGEST { time.max(0.0) } else { 0.0 };
         let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
         let lull = Lull::Waiting { time, mean: error::finite(place - lag, "").ok()? };
         around.iter().filter(|it| it.stirs()).all(Loose::can_sleep).then_some(lull)

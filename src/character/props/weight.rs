@@ -3,14 +3,14 @@
 use super::joints::{Thrust, is_jointed};
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, HELD, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH, STRAINING,
-    UNSETTLED,
+    FADING_TIME, HEAVIEST, HELD, LEVERAGE, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH,
+    STRAINING, UNSETTLED,
 };
 use crate::character::state::{Burden, CharacterState, Ride};
 use crate::math::share_of;
 use crate::mover::{Footing, Movement};
 use crate::nearby::Scope;
-use crate::rigid::{inelastic_impulse, inverse_mass_at, is_asleep};
+use crate::rigid::{inelastic_impulse, inverse_mass_at, is_asleep, reach};
 use rapier3d::dynamics::RigidBody;
 use rapier3d::math::{Real, Vector};
 
@@ -63,7 +63,7 @@ impl Props<'_> {
 
     /// Presses on the ground. The character's mass falls by itself, and the ground catches it each
     /// tick. That gives its whole weight to a body that is held up, and none to one in free fall.
-    /// `landing_rise` is in the world.
+    /// `landing_rise` is in the world, and `tilt` is its ride's in the last step.
     #[inline]
     pub fn weigh(
         &mut self,
@@ -72,6 +72,7 @@ impl Props<'_> {
         gravity: Real,
         landing_rise: Option<Real>,
         movement: &Movement,
+        tilt: Vector,
     ) {
         let ground = state.support.ground().copied().filter(|_| !state.free);
         let walks =
@@ -97,9 +98,15 @@ impl Props<'_> {
         // What debris lies on carries the two alike.
         let is_ridden = scope.drift.platform.is_none_or(|(it, _)| it == handle);
         let lift = movement.translation - if is_ridden { Vector::ZERO } else { movement.carried };
-        let lift = lift.dot(state.up);
+        let mut lift = lift.dot(state.up);
         let is_sprung = body.user_force() != Vector::ZERO
             || is_jointed(scope, scope.queries.known_collider(ground.collider));
+        if is_sprung && is_ridden {
+            // Near a pivot it sinks by little, so the end of the plank is what counts.
+            let arm = (point - body.center_of_mass()).reject_from_normalized(state.up);
+            let (way, arm) = arm.normalize_and_length();
+            lift -= tilt.dot(way) * (reach(body) - arm).clamp(0.0, LEVERAGE * arm);
+        }
         let leeway = if is_sprung { UNSETTLED } else { SQUASH };
         let share = self.weight_share(&mut state.ride, lift, leeway, stirs);
         if share == 0.0 {

@@ -186,3 +186,79 @@ fn a_wheel_that_it_does_not_touch_spins_on_and_so_does_one_with_a_motor() {
         assert_near(world.bodies[wheel].angvel().y, 3.0, 0.1);
     }
 }
+
+/// A body that a motor drives along `velocity`.
+fn on_a_rail(
+    world: &mut PhysicsWorld,
+    place: Vector,
+    half: Vector,
+    velocity: Vector,
+) -> RigidBodyHandle {
+    let post = world.insert_body(RigidBodyBuilder::fixed().translation(place));
+    let shape = ColliderBuilder::cuboid(half.x, half.y, half.z).mass(200.0);
+    let body = world.insert(RigidBodyBuilder::dynamic().translation(place), shape).0;
+    let (way, speed) = velocity.normalize_and_length();
+    world.insert_impulse_joint(
+        post,
+        body,
+        PrismaticJointBuilder::new(way).motor_velocity(speed, 1000.0),
+    );
+    body
+}
+
+#[test]
+fn bodies_that_go_opposite_ways_go_on() {
+    for (hz, speed) in [30.0, 60.0, 144.0].into_iter().flat_map(|hz| [0.15, 0.5].map(|it| (hz, it)))
+    {
+        // It waits at the seam of a gate.
+        let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
+        let leaves = [-1.0, 1.0].map(|side| {
+            on_a_rail(
+                &mut world,
+                v(1.01 * side, 1.3, -0.41),
+                v(1.0, 1.2, 0.05),
+                Vector::X * side * speed,
+            )
+        });
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+        play(&mut world, &mut hero, Intent::idle(), 10.0);
+        assert_near(world.bodies[leaves[1]].translation().x, 1.01 + 10.0 * speed, 0.05);
+
+        // It rides a lift between two counterweights.
+        let mut world = Stage::new(&Level::default(), 1.0 / hz).world;
+        on_a_rail(&mut world, Vector::ZERO, v(0.5, 0.1, 0.5), Vector::Y * speed);
+        for side in [-1.0, 1.0] {
+            on_a_rail(
+                &mut world,
+                v(0.65 * side, 6.0, 0.0),
+                v(0.1, 6.0, 0.3),
+                Vector::NEG_Y * speed,
+            );
+        }
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
+        play(&mut world, &mut hero, Intent::idle(), 10.0);
+        assert_near(hero.feet().y, 0.11 + 10.0 * (speed - 0.014), 0.1);
+    }
+}
+
+#[test]
+fn a_slow_seesaw_tips_all_the_way_under_one_that_stands_near_its_pivot() {
+    let planks = [(1000.0, 0.5, 0.6), (2000.0, 0.0, 0.6), (100.0, 5.0, 0.3), (300.0, 2.0, 0.3)];
+    for (hz, (mass, damping, arm)) in
+        [30.0, 60.0, 144.0].into_iter().flat_map(|hz| planks.map(|it| (hz, it)))
+    {
+        let (mut world, pivot) = (Stage::new(&Level::floor(), 1.0 / hz).world, Vector::Y * 1.5);
+        let post = world.insert_body(RigidBodyBuilder::fixed().translation(pivot));
+        let plank = RigidBodyBuilder::dynamic().translation(pivot).angular_damping(damping);
+        let plank = world.insert(plank, ColliderBuilder::cuboid(4.0, 0.1, 1.0).mass(mass)).0;
+        world.insert_impulse_joint(post, plank, RevoluteJointBuilder::new(Vector::Z));
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), v(arm, 1.61, 0.0)).unwrap();
+        play(&mut world, &mut hero, Intent::idle(), 20.0);
+        let (plank, case) = (&world.bodies[plank], format!("{hz} Hz, {mass} kg"));
+        let tip = plank.position() * (Vector::X * 4.0);
+        assert!(tip.y < 0.12 && plank.is_sleeping(), "{case}: {tip}");
+    }
+}
