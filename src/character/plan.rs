@@ -356,6 +356,11 @@ impl Character {
 
     fn can_stand(&self, scope: Scope<'_>, feet: Vector) -> bool {
         let crouched = self.shaped(true);
-        survey::has_headroom(&crouched, scope, feet, self.setup.rules.height - crouched.height)
+        let has_room = |feet| {
+            survey::has_headroom(&crouched, scope, feet, self.setup.rules.height - crouched.height)
+        };
+        // What has pushed it, or has kept it from going with its ride, is likely to do so again.
+        let shift = self.state.presence.velocity * scope.dt;
+        has_room(feet) && (self.state.presence.badge.pushed == 0 || has_room(feet + shift))
     }
 }
