@@ -114,7 +114,8 @@ impl Passer {
                 start += spin.project_onto_normalized(frame.to_world(near.normal));
             }
         }
-        (start.length() <= TELEPORT * rules.height).then(|| at(start))
+        // A frame that is thrown past it does not make it a teleport.
+        (start.length().min((start + carry).length()) <= TELEPORT * rules.height).then(|| at(start))
     }
 
     /// Whether it may be in the way of the capsule, between two places of its feet in world space.
