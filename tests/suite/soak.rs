@@ -28,7 +28,7 @@ fn kept_seeds() {
     let bodies = [
         4907, 9336, 10770, 31414, 36238, 37360, 100379, 209278, 230471, 106330, 114954, 305165,
         206416, 308393, 310775, 314342, 317627, 328107, 330619, 333082, 337590, 406700, 401990,
-        346007,
+        346007, 404483, 2021310, 2024128, 2025541,
     ];
     let rests = rests.map(|seed| (Focus::Rest, seed)).into_iter();
     for (focus, seed) in rests.chain(bodies.map(|seed| (Focus::Bodies, seed))) {

@@ -78,11 +78,7 @@ impl Props<'_> {
         if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
-        // A light one that it has just sent off may seem to have come through it, by the speed that a joint leaves to it.
-        let is_flung = state.touching.contains(&neighbour.collider)
-            && is_light(body, self.config)
-            && is_jointed(scope, scope.queries.known_collider(neighbour.collider));
-        if is_flung && !is_motorised(scope, neighbour.body) {
+        if self.only_seems_through(state, scope, neighbour, way) {
             return (DEEP * self.rules.radius / way.length()).min(1.0);
         }
         let meets_core = !state.presence.yields
@@ -105,6 +101,26 @@ impl Props<'_> {
                 && other.parent() != Some(neighbour.body)
         };
         scope.queries.clear_share(&Ray::new(centre, -way), |it| meets(it) && is_in_way(it))
+    }
+
+    /// Whether a body that it has just touched only seems to have come through it by `way`. A joint, or a stop by CCD,
+    /// leaves a body a speed that it did not go at.
+    fn only_seems_through(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        &Neighbour { body: handle, collider, .. }: &Neighbour,
+        way: Vector,
+    ) -> bool {
+        let body = scope.queries.known_body(handle);
+        let has_struck = state.struck_by.is_some_and(|it| it.collider == collider);
+        let may_come_on = has_struck && !is_light(body, self.config);
+        state.touching.contains(&collider)
+            && !may_come_on
+            && match is_jointed(scope, scope.queries.known_collider(collider)) {
+                true => !is_motorised(scope, handle),
+                false => body.is_ccd_enabled() && !self.is_driven(scope, collider, way),
+            }
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,
