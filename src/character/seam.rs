@@ -104,7 +104,8 @@ impl Character {
         let velocity = state.level_velocity() * slope.pace + outset.belt + state.up * rise;
         let translation = velocity * dt + rules.in_plane(seam.root_motion);
         outset.translation = rules.check_move(translation, "velocity × dt")?;
-        if matches!(state.support, Support::Steep(_)) && !state.free && !outset.is_driven {
+        let slides = matches!(state.support, Support::Steep(_)) && rise <= 0.0;
+        if slides && !state.free && !outset.is_driven {
             outset.sliding = (state.slide + state.up * rise) * dt;
         }
         Ok(outset)

@@ -3,7 +3,7 @@
 use super::Climbs;
 use super::motion::Motion;
 use super::trial::Trial;
-use crate::math::{level, share_of};
+use crate::math::level;
 use crate::nearby::Contact;
 use crate::planes::{Plane, Planes};
 use crate::tolerances::{CLIP, ROUNDS, TRACE};
@@ -25,7 +25,7 @@ impl Motion<'_> {
                     Climbs::Characters => contact.is_character(),
                     Climbs::All => true,
                 };
-                if let Some(fence) = fence(&plane).filter(|_| !is_climbed) {
+                if let Some(fence) = fence(&plane, remaining.y.max(0.0)).filter(|_| !is_climbed) {
                     if wanted.y > 0.0 { planes.add(fence) } else { fences.add(fence) }
                 }
                 // `control` can ask for a slope that is neither climbed nor slid down.
@@ -44,17 +44,6 @@ impl Motion<'_> {
                 let both: Planes = planes.iter().chain(fences.iter()).copied().collect();
                 aim = level(both.clip(push)).with_y(aim.y);
                 allowed = planes.clip(aim);
-            }
-            // An overhang can turn a jump into a fence, which would stop it or send it back. It may rise as asked.
-            let leans = |way: Real| planes.iter().any(|it| it.normal.y * way > TRACE);
-            if wanted.y > 0.0 && leans(-1.0) && leans(1.0) {
-                let walls = touched.iter().filter_map(|it| self.plane(it, rules.skin));
-                let way = walls.collect::<Planes>().clip(remaining);
-                let way =
-                    if way.y > remaining.y { way * share_of(remaining.y / way.y) } else { way };
-                if way.distance_squared(remaining) < allowed.distance_squared(remaining) {
-                    allowed = way;
-                }
             }
             // An overhang has no fence, and can turn a push up the face under it.
             if wanted.y <= 0.0
@@ -94,10 +83,11 @@ impl Motion<'_> {
     }
 }
 
-/// The upright plane that stands where a wall or a steep face cuts the capsule's level.
+/// The upright plane that stands where a wall or a steep face cuts the capsule's level, after a `rise`.
 ///
 /// With these, pushing into a steep face does not climb it. A fall is clipped by them first, so that
 /// the push does not slow its slide either.
-fn fence(plane: &Plane) -> Option<Plane> {
-    Plane::scaled(level(plane.normal), plane.offset).filter(|_| plane.normal.y >= -TRACE)
+fn fence(plane: &Plane, rise: Real) -> Option<Plane> {
+    let offset = plane.offset - rise * plane.normal.y.max(0.0);
+    Plane::scaled(level(plane.normal), offset).filter(|_| plane.normal.y >= -TRACE)
 }

@@ -211,3 +211,18 @@ fn a_jump_in_a_sharp_corner_that_leans_keeps_to_its_crease() {
         assert!(turns.count() <= 2 && top(&path) > 0.8, "{half}°, {lean}°, {hz} Hz: {path:.3?}");
     }
 }
+
+#[test]
+fn a_jump_against_a_steep_face_follows_it_at_an_even_pace() {
+    for (degrees, hz) in
+        [55.0, 65.0, 80.0].into_iter().flat_map(|it| [30.0, 60.0, 144.0].map(|hz| (it, hz)))
+    {
+        let level = Level::of(Build::Cuboids, [Block::slope(degrees, 20.0), Block::floor()]);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), v(-2.0, 0.01, 0.0));
+        game.play(east(6.0), hz as usize);
+        let path = game.play(east(6.0).jump(true), hz as usize);
+        let rising = path.windows(2).map(|it| it[1] - it[0]).take_while(|it| it.y > 0.001);
+        rising.for_each(|step| assert_near(step.x, step.y / Real::to_radians(degrees).tan(), 1e-4));
+        assert_near(top(&path), 1.21, 0.01);
+    }
+}
