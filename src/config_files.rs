@@ -113,8 +113,8 @@ config_files! {
         air_acceleration: Option<Real>, turn_rate: Real, gravity: Real, max_fall_speed: Real,
         jump_height: Real, jump_release_factor: Real, coyote_time: Real, jump_buffer: Real,
         skid_deceleration: Real, velocity_mode: VelocityMode, crouch_height: Real,
-        crouch_speed_factor: Real, mass: Real, push_force: Real, shoving: bool, riding: RidingConfig,
-        momentum: MomentumConfig, collision_groups: Groups,
+        crouch_speed_factor: Real, mass: Real, push_force: Real, shoving: bool, surfing: bool,
+        riding: RidingConfig, momentum: MomentumConfig, collision_groups: Groups,
     }
     RidingConfig, any_will_do { turn: bool, keep_velocity: bool, inertia: bool }
     MomentumConfig, any_will_do { along_slopes: bool, off_lips: bool }

@@ -64,6 +64,9 @@ pub struct CharacterConfig {
     /// what its push force would move as a crate, and resists with all of its mass. Default off: it
     /// blocks them.
     pub shoving: bool,
+    /// A steep face turns a [driven](crate::Intent::driven) velocity along itself, upward too. Default on. Turn
+    /// it off if the game sets the level part anew in each tick, which would climb any cliff.
+    pub surfing: bool,
     /// How it rides what it stands on.
     pub riding: RidingConfig,
     /// What slopes do to its speed.
@@ -162,6 +165,7 @@ impl Default for CharacterConfig {
             mass: 80.0,
             push_force: 400.0,
             shoving: false,
+            surfing: true,
             riding: RidingConfig::default(),
             momentum: MomentumConfig::default(),
             collision_groups: InteractionGroups::all(),
@@ -189,6 +193,7 @@ impl CharacterConfig {
         with_mass => mass: Real,
         with_push_force => push_force: Real,
         with_shoving => shoving: bool,
+        with_surfing => surfing: bool,
         with_riding => riding: RidingConfig,
         with_momentum => momentum: MomentumConfig,
         with_collision_groups => collision_groups: InteractionGroups,

@@ -126,7 +126,8 @@ impl Intent {
     ///
     /// What the move leaves of it is the next [`relative_velocity`](crate::Character::relative_velocity).
     /// An upward part leaves the ground. On the ground a downward part is lost, and the level part is walked
-    /// over slopes and steps. In the air it keeps its speed along any steep face that it meets, so it can surf.
+    /// over slopes and steps. In the air it keeps its speed along any steep face that it meets, so it can surf:
+    /// add to the velocity that you read, or turn [`surfing`](crate::CharacterConfig::surfing) off.
     /// When it boards something that moves, it keeps its velocity in the world, and it is for the game's
     /// friction to bring it to rest there.
     ///

@@ -6,7 +6,7 @@ use super::seam::Outset;
 use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
-use crate::mover::{Movement, Obstacles, Support};
+use crate::mover::{Climbs, Movement, Obstacles, Support};
 use crate::tolerances::TRACE;
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
@@ -194,8 +194,9 @@ impl CharacterState {
         self.made =
             (movement.translation - movement.carried - movement.pushed_out) / dt - outset.belt;
         if outset.is_driven && !self.is_grounded() {
-            let (whole, given) =
-                (obstacles.slide(self.velocity()), obstacles.slide(self.velocity_given()));
+            let surfs = outset.climbs == Climbs::All || self.free;
+            let kept = |it| if surfs { obstacles.slide(it) } else { obstacles.clip_apart(it) };
+            let (whole, given) = (kept(self.velocity()), kept(self.velocity_given()));
             self.set_velocity_given(given);
             return self.set_velocity(whole);
         }

@@ -10,6 +10,7 @@ use super::{Character, Intent};
 use crate::error::Error;
 use crate::math::level;
 use crate::mover::{Climbs, Rules, Support};
+use crate::moves::Move;
 use crate::nearby::{Mobility, Scope};
 use crate::probe::Probe;
 use crate::response::Solidity;
@@ -69,6 +70,10 @@ impl Character {
         let mut outset = Outset::new(state, in_world(level(wish)));
         if intent.seam.is_some() {
             outset.take_over(state, rules, scope, seam);
+            // A dash is level.
+            if outset.is_driven && config.surfing && !state.moves.is_doing(Move::Dash) {
+                outset.climbs = Climbs::All;
+            }
         }
         if state.free {
             state.jump = Jump { held: intent.jump, since_ground: Some(0.0), ..Jump::default() };
@@ -185,8 +190,7 @@ impl Outset {
                 // It has jumped by the game's own means, and has no coyote time for one of ours.
                 (self.kick, state.jump.since_ground) = (state.rise - before, None);
             }
-            (self.wish, self.climbs) = (level(velocity), Climbs::All);
-            (self.is_driven, self.is_plain) = (true, false);
+            (self.wish, self.is_driven, self.is_plain) = (level(velocity), true, false);
         }
         if seam.root_motion != Vector::ZERO {
             let stride = seam.root_motion / scope.dt;

@@ -2,6 +2,7 @@
 
 use super::{Movement, Touch, TouchKind};
 use crate::planes::{Plane, Planes};
+use crate::tolerances::TRACE;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
@@ -52,6 +53,15 @@ impl Obstacles<'_> {
     /// A velocity, less only what goes into a surface.
     pub fn slide(&self, velocity: Vector) -> Vector {
         self.planes.clip(velocity)
+    }
+
+    /// A velocity whose level part and rise are clipped apart, so that neither becomes the other. A fall down a steep
+    /// face is kept whole, and each move turns it along the face.
+    pub fn clip_apart(&self, velocity: Vector) -> Vector {
+        let rise = velocity.project_onto_normalized(self.movement.up);
+        let left = self.planes.clip(rise).project_onto_normalized(self.movement.up);
+        let slides = rise.dot(self.movement.up) < 0.0 && left.length() > TRACE * rise.length();
+        self.clip_level(velocity - rise) + if slides { rise } else { left }
     }
 
     /// The normals of the walls, where they meet the floor, and how far each wall faces up.

@@ -60,6 +60,7 @@ configs! {
         mass: f32,
         push_force: f32,
         shoving: bool,
+        surfing: bool,
         #[reflect(remote = Riding)]
         riding: RidingConfig,
         #[reflect(remote = Momentum)]

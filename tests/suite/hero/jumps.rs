@@ -309,3 +309,18 @@ fn feet_that_come_down_into_a_sensor_are_in_it_at_once() {
         assert_eq!(game.hero.sensors().is_empty(), crouch, "at {}", game.hero.feet());
     }
 }
+
+#[test]
+fn a_dash_climbs_no_steep_slope() {
+    for (setting, degrees) in settings().flat_map(|it| [50.0, 70.0].map(|degrees| (it, degrees))) {
+        let (level, moves) = (
+            setting.level([Block::slope(degrees, 20.0)]),
+            Moves::default().with_dash(Dash::default()),
+        );
+        let mut game = setting.hero(&level, moves, v(-1.0, 0.01, 0.0));
+        let jump = Intent::velocity(setting.east(5.0)).jump(true);
+        game.play(jump, setting.ticks(0.2));
+        let path = game.play(jump.dash(true), setting.ticks(1.0));
+        assert!(top(&path) < 1.22, "{degrees}°: {}", top(&path));
+    }
+}

@@ -310,3 +310,25 @@ fn a_ramp_that_rises_faster_than_its_flight_is_landed_on() {
         assert_at(game.hero.relative_velocity(), setting.east(20.0), 1e-3);
     }
 }
+
+#[test]
+fn with_no_surfing_a_stick_that_sets_the_level_velocity_climbs_no_cliff_and_hangs_on_none() {
+    let cases = [(50.0, 5.0), (60.0, 0.0), (85.0, 5.0)];
+    for (setting, (degrees, speed)) in settings().flat_map(|it| cases.map(|case| (it, case))) {
+        let level = setting.level([Block::slope(degrees, 20.0)]);
+        let config = CharacterConfig::default().with_surfing(false);
+        let mut game = setting.game(&level, config, v(-1.0, 0.01, 0.0));
+        let mut play = |speed: Real, jumps: bool, seconds: Real| {
+            let tick = |_| {
+                let velocity = setting.east(speed).with_y(game.hero.relative_velocity().y);
+                game.tick(Intent::driven(velocity).gravity(true).jump(jumps));
+                game.hero.feet()
+            };
+            (0..setting.ticks(seconds)).map(tick).collect::<Vec<_>>()
+        };
+        play(5.0, false, 0.5);
+        let (up, down) = (play(5.0, true, 0.4), play(speed, true, 0.6));
+        assert_near(top(&up).max(top(&down)), 1.21, 0.02);
+        assert!(game.hero.is_grounded(), "{degrees}°: {}", game.hero.feet());
+    }
+}
