@@ -27,6 +27,8 @@ pub(in crate::character) struct Link<'a> {
     pub(super) inward: Vector,
     pub(super) gap: Real,
     is_ball: bool,
+    /// The body's motor is stronger than the character.
+    pub(super) overpowers: bool,
     /// The two touch, or the solver will have them touch. Otherwise the body is only near.
     pub meets: bool,
     /// They did not touch in the last tick.
@@ -201,6 +203,7 @@ impl Props<'_> {
             inward,
             gap: meeting.gap.unwrap_or(rules.skin),
             is_ball: scope.queries.known_collider(collider).shape().as_ball().is_some(),
+            overpowers: self.is_overpowered(scope, handle, point),
             meets: false,
             is_new: !state.touching.contains(&collider),
             on_core: !is_level && !is_floor && meeting.gap.is_some(),

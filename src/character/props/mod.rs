@@ -3,7 +3,7 @@
 //! Nothing is pushed that was not touched. So all of this follows the step and the move:
 //!
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
-//!    `drivers`: a light one counts for more if something stronger is behind it.
+//!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
@@ -18,6 +18,7 @@ mod holding;
 mod joints;
 mod links;
 mod lull;
+mod motors;
 mod overlaps;
 mod solver;
 mod weight;

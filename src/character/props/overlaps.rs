@@ -49,6 +49,8 @@ impl Props<'_> {
         // Over a half, it would push other characters along too.
         let is_weak = regained > 0.5 && !self.is_driven(&scope, neighbour.collider, passer.start);
         let regained = if is_weak { 0.5 } else { regained };
+        let is_overpowered = self.is_overpowered(&scope, neighbour.body, state.centre(self.rules));
+        let regained = if is_overpowered { 1.0 } else { regained };
         // One that is driven is firmer than the bystanders.
         let least = if regained > 0.5 { self.config.mass } else { 0.0 };
         let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
@@ -188,7 +190,10 @@ impl Props<'_> {
             let inverse_mass = inverse_mass_at(body, impact.point, out);
             let approach = impact.start.dot(out).max(0.0);
             let mut along = overlap.min(approach);
-            if impact.braced && !self.can_bear(state, approach / self.dt / inverse_mass) {
+            let overpowers = self.is_overpowered(scope, *handle, impact.point);
+            if impact.braced
+                && (overpowers || !self.can_bear(state, approach / self.dt / inverse_mass))
+            {
                 along = along.min((1.0 - impact.share) * impact.depth.max(0.0));
             }
             // A light body that the capsule is pushed into is shoved ahead, and out of any older overlap.
@@ -196,7 +201,7 @@ impl Props<'_> {
             // solver brings it back.
             let is_old = state.touching.contains(&impact.source.collider);
             let ahead = match is_old {
-                _ if body.mass() > self.config.mass => 0.0,
+                _ if body.mass() > self.config.mass || overpowers => 0.0,
                 true => rules.parting_speed() * self.dt,
                 false => DEEP * rules.radius,
             };

@@ -109,7 +109,7 @@ impl Props<'_> {
     /// Whether it can move the character by a steady force. The solver cannot hold one of another
     /// dominance either: it would sink into the core, or take it for motionless.
     pub(super) fn is_heavy(&self, link: &Link<'_>) -> bool {
-        link.body.mass() > self.config.mass || link.body.dominance_group() != 0
+        link.body.mass() > self.config.mass || link.overpowers || link.body.dominance_group() != 0
     }
 
     /// Whether a light body that is not touched yet will be met by the core in the next step.

@@ -232,3 +232,52 @@ fn a_door_that_leans_on_the_rider_of_a_jammed_log_comes_to_rest() {
     assert!(sleepless.is_empty(), "{} stay awake: {sleepless:?}", sleepless.len());
     assert!(2 * held > seeds(300).end, "only {held} end with the door held");
 }
+
+#[test]
+fn a_strong_motor_moves_or_crushes_it_however_light_and_slow_its_body() {
+    let bodies = [(100.0, 0.2), (50.0, 0.5), (20.0, 1.0)];
+    for (hz, (mass, speed)) in
+        [30.0, 60.0, 144.0].into_iter().flat_map(|hz| bodies.map(|it| (hz, it)))
+    {
+        let play = |place: Vector, way: Vector, force: Real| {
+            let rail =
+                PrismaticJointBuilder::new(way).motor_velocity(speed, 1e4).motor_max_force(force);
+            let plate = ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(mass);
+            let (mut world, body) = world_with(hz, plate, [place, Vector::ZERO], rail.into());
+            let mut hero =
+                Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+            let mut is_crushed = false;
+            for _ in 0..(hz / speed) as u32 {
+                world.step();
+                is_crushed |= hero.update(&mut world, Intent::idle()).unwrap().movement.crushed;
+            }
+            (world.bodies[body].translation().distance(place), is_crushed)
+        };
+        let (above, beside, case) =
+            (v(0.0, 2.4, 0.0), v(-0.95, 1.0, 0.0), format!("{hz} Hz, {mass} kg"));
+        let (way, is_crushed) = play(above, Vector::NEG_Y, Real::MAX);
+        assert!(way > 0.9 && is_crushed, "{case}: {way}");
+        let (way, is_crushed) = play(beside, Vector::X, 1e4);
+        assert!(way > 0.9 && !is_crushed, "{case}: {way}");
+        let (way, is_crushed) = play(beside, Vector::X, 200.0);
+        assert!(way < 0.3 && !is_crushed, "{case}, weak: {way}");
+    }
+}
+
+#[test]
+fn a_light_revolving_door_with_a_strong_motor_sweeps_it_along() {
+    for hz in [30.0, 60.0, 144.0] {
+        let axle = RevoluteJointBuilder::new(Vector::Y).motor_model(MotorModel::ForceBased);
+        let axle = axle.motor_velocity(0.4, 1e5).motor_max_force(1e4);
+        let leaves = ColliderBuilder::cuboid(2.0, 1.0, 0.05).mass(60.0);
+        let (mut world, door) =
+            world_with(hz, leaves, [Vector::Y * 1.1, Vector::ZERO], axle.into());
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), v(1.0, 0.01, -0.6)).unwrap();
+        for _ in 0..(5.0 * hz) as u32 {
+            world.step();
+            assert!(!hero.update(&mut world, Intent::idle()).unwrap().movement.crushed);
+        }
+        assert_near(world.bodies[door].rotation().to_scaled_axis().y, 2.0, 0.15);
+    }
+}
