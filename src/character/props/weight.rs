@@ -3,10 +3,10 @@
 use super::joints::{Thrust, is_jointed};
 use super::{Props, is_debris, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, HELD, LEVERAGE, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN, SQUASH,
-    STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, HELD, LEVERAGE, LULL, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN,
+    SQUASH, STRAINING, UNSETTLED,
 };
-use crate::character::state::{Burden, CharacterState, Ride};
+use crate::character::state::{Burden, CharacterState, Lull, Ride};
 use crate::math::share_of;
 use crate::mover::{Footing, Movement};
 use crate::nearby::Scope;
@@ -108,7 +108,8 @@ impl Props<'_> {
             lift -= tilt.dot(way) * (reach(body) - arm).clamp(0.0, LEVERAGE * arm);
         }
         let leeway = if is_sprung { UNSETTLED } else { SQUASH };
-        let share = self.weight_share(&mut state.ride, lift, leeway, stirs);
+        let is_anew = stirs || is_disturbed(state, body, self.dt);
+        let share = self.weight_share(&mut state.ride, lift, leeway, is_anew);
         if share == 0.0 {
             state.ride.sink = theirs;
             return;
@@ -174,4 +175,22 @@ impl Props<'_> {
         state.ride.owed = way * (speed - impulse / self.config.mass) * kept;
         self.give(handle, Thrust::at(way * impulse, point - body.center_of_mass()), true);
     }
+}
+
+/// Whether something has just woken a body whose burden has faded, as the loss of a prop does. What held it up may be gone.
+fn is_disturbed(state: &CharacterState, body: &RigidBody, dt: Real) -> bool {
+    let fades = match state.ride.burden {
+        Burden::Settling(time) => time > SETTLING_TIME,
+        Burden::Borne => true,
+        Burden::Needed => false,
+    };
+    let calm = body.activation().time_since_can_sleep;
+    fades
+        && !body.is_sleeping()
+        && match state.lull {
+            Some(Lull::Dozing { .. }) => true,
+            // One that trembles looks the same, and must be left alone in the end.
+            Some(Lull::Waiting { time, .. }) => time < 0.5 * LULL && calm > 0.0 && calm <= dt,
+            None => false,
+        }
 }

@@ -281,3 +281,29 @@ fn a_light_revolving_door_with_a_strong_motor_sweeps_it_along() {
         assert_near(world.bodies[door].rotation().to_scaled_axis().y, 2.0, 0.15);
     }
 }
+
+#[test]
+fn its_weight_comes_back_when_a_prop_is_taken_from_under_its_plank() {
+    for (hz, wait) in [30.0, 60.0, 144.0]
+        .into_iter()
+        .flat_map(|hz| [0.1, 0.4, 0.5, 0.7, 1.0, 6.0].map(|it| (hz, it)))
+    {
+        let pier = Block::between([-9.0, -1.0, -1.0], [0.0, 0.0, 1.0]);
+        let mut world = Stage::new(&Level::default().with(pier.cuboid()), 1.0 / hz).world;
+        let prop = world
+            .insert_collider(Block::between([1.7, -1.0, -1.0], [2.0, 0.0, 1.0]).cuboid(), None);
+        let plank = RigidBodyBuilder::dynamic().translation(v(-1.0, 0.05, 0.0));
+        let plank = world.insert(plank, ColliderBuilder::cuboid(3.0, 0.05, 0.5).mass(20.0)).0;
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), v(1.5, 0.11, 0.0)).unwrap();
+        for tick in 0..((wait + 2.0) * hz) as u32 {
+            if tick == (wait * hz) as u32 {
+                world.remove_collider(prop);
+                world.bodies[plank].wake_up(true);
+            }
+            world.step();
+            hero.update(&mut world, Intent::idle()).unwrap();
+        }
+        assert!(hero.feet().y < -2.0, "{hz} Hz, after {wait} s: {}", hero.feet());
+    }
+}
