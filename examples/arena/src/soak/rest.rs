@@ -32,6 +32,12 @@ fn stirs(body: &RigidBody) -> bool {
     body.is_dynamic() && !body.is_sleeping()
 }
 
+/// Whether the last `length` values are clearly less than as many before them.
+fn dies_down(values: &[Real], length: usize) -> bool {
+    let mut sums = values.rchunks_exact(length).map(|it| it.iter().sum::<Real>());
+    sums.next().zip(sums.next()).is_some_and(|(last, before)| last > 0.0 && last < 0.85 * before)
+}
+
 impl Play<'_> {
     /// Returns whether the rest could be judged.
     pub fn come_to_rest(&mut self, dt: Real) -> Result<bool, Fault> {
@@ -40,8 +46,7 @@ impl Play<'_> {
         let (ticks, least) =
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
-        let (mut lowest, mut slowest) = (HashMap::new(), vec![Real::MAX; self.cast.len()]);
-        let mut jams = 0;
+        let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -53,11 +58,9 @@ impl Play<'_> {
                 }
             }
             // So is a rider that is still slowing down. Only the body under it is damped, which may be far lighter.
-            for (deed, slowest) in deeds.iter().zip(&mut slowest) {
-                let ride = self.ride_on_a_prop(deed);
-                if ride > 0.0 && ride < 0.5 * *slowest {
-                    (*slowest, left) = (ride, ticks);
-                }
+            rides.push(deeds.iter().map(|it| self.ride_on_a_prop(it)).sum());
+            if left == 1 && dies_down(&rides, ticks as usize / 4) {
+                left = ticks;
             }
             jams = if left == ticks { 0 } else { jams } + u32::from(self.has_jammed_joint());
             left = left.saturating_sub(1);
