@@ -144,7 +144,10 @@ impl Motion<'_> {
         let drop =
             Vector::NEG_Y * self.rules.snap.min(stride.wanted.length() * self.rules.steepness);
         let floor = self.cast(stance, drop, Guard::at(0.0)).filter(|it| self.is_floor(&it.contact));
-        let stance = floor.map_or(stance, |hit| self.stance_at_hit(stance, drop, &hit));
+        // Walls that leave no room can keep the push from giving the floor's skin back, so that is not used up.
+        let fall = floor
+            .map_or(0.0, |hit| -drop.y * hit.fraction - self.rules.skin / hit.contact.normal.y);
+        let stance = if fall > 0.0 { self.stance(stance.base - Vector::Y * fall) } else { stance };
         let shared = self.push_out(stance);
         let least = self.least_still_gap(stride.from).min(self.gap_noise()) - self.rules.resting();
         (self.least_still_gap(shared) >= least.max(0.0) - self.rules.slop).then_some(shared)
