@@ -143,15 +143,26 @@ impl<'a> Queries<'a> {
         way: Vector,
         stops: impl Fn(&Collider) -> bool,
     ) -> Real {
-        let (pose, shape) = (moving.position(), moving.shape());
-        let ends = [*pose, pose.append_translation(way)].map(|it| shape.compute_aabb(&it));
-        let region = Region { core: ends[0].merged(&ends[1]).into(), reach: 0.0 };
         let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        self.earliest(&region, stops, |it| {
-            let hit =
-                cast_shapes(pose, way, shape, it.position(), Vector::ZERO, it.shape(), options);
-            hit.ok().flatten().map(|hit| hit.time_of_impact)
-        })
+        self.earliest(&swept(moving, way), stops, |it| cast(moving, way, it, options))
+    }
+
+    /// Whether a collider that goes on by `way` meets one that `stops` picks, or goes deeper into one.
+    #[cold]
+    pub fn meets_on_way(
+        self,
+        moving: &Collider,
+        way: Vector,
+        stops: impl Fn(&Collider) -> bool,
+    ) -> bool {
+        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
+        let options = ShapeCastOptions { stop_at_penetration: false, ..options };
+        let mut meets = false;
+        self.each_leaf(&swept(moving, way), |leaf, _| {
+            let other = self.at_leaf(leaf).filter(|(it, _)| !meets && stops(it));
+            meets |= other.is_some_and(|(it, _)| cast(moving, way, it, options).is_some());
+        });
+        meets
     }
 
     /// The least share of a way, above zero, at which a `cast` hits a collider that `stops` it. It is 1 if none does.
@@ -168,4 +179,22 @@ impl<'a> Queries<'a> {
         });
         share
     }
+}
+
+fn swept(moving: &Collider, way: Vector) -> Region {
+    let pose = moving.position();
+    let ends = [*pose, pose.append_translation(way)].map(|it| moving.shape().compute_aabb(&it));
+    Region { core: ends[0].merged(&ends[1]).into(), reach: 0.0 }
+}
+
+/// The share of `way` at which one collider hits another.
+fn cast(
+    moving: &Collider,
+    way: Vector,
+    other: &Collider,
+    options: ShapeCastOptions,
+) -> Option<Real> {
+    let (pose, shape) = (moving.position(), moving.shape());
+    let hit = cast_shapes(pose, way, shape, other.position(), Vector::ZERO, other.shape(), options);
+    hit.ok().flatten().map(|hit| hit.time_of_impact)
 }

@@ -106,7 +106,7 @@ impl Props<'_> {
     }
 
     /// Whether a body that it has just touched only seems to have come through it by `way`. A joint, or a stop by CCD,
-    /// leaves a body a speed that it did not go at.
+    /// which rapier gives any fast body at a fixed one, leaves a body a speed that it did not go at.
     fn only_seems_through(
         &self,
         state: &CharacterState,
@@ -117,11 +117,19 @@ impl Props<'_> {
         let body = scope.queries.known_body(handle);
         let has_struck = state.struck_by.is_some_and(|it| it.collider == collider);
         let may_come_on = has_struck && !is_light(body, self.config);
+        let shape = scope.queries.known_collider(collider);
+        let is_level = |it: &Collider| {
+            !it.is_sensor() && scope.queries.parent(it).is_none_or(|(_, it)| it.is_fixed())
+        };
+        let may_be_stopped = || {
+            let ahead = step_shift(body, self.dt).clamp_length_max(DEEP * self.rules.radius);
+            body.is_ccd_enabled() || scope.queries.meets_on_way(shape, ahead, is_level)
+        };
         state.touching.contains(&collider)
             && !may_come_on
-            && match is_jointed(scope, scope.queries.known_collider(collider)) {
+            && match is_jointed(scope, shape) {
                 true => !is_motorised(scope, handle),
-                false => body.is_ccd_enabled() && !self.is_driven(scope, collider, way),
+                false => may_be_stopped() && !self.is_driven(scope, collider, way),
             }
     }
 
