@@ -216,7 +216,8 @@ impl Movement {
     /// `velocity` without the part that the walls and ceilings in the way took from it and, on the
     /// ground, without its downward part. Running into a steep slope gives no upward speed.
     ///
-    /// For games that keep their own velocity: call it after each move.
+    /// For games that keep their own velocity: call it after each move. On a steep slope a fall gains a level part,
+    /// and a game that overwrites that hangs on the slope.
     pub fn clip_velocity(&self, velocity: impl Into<Vector>) -> Vector {
         self.obstacles(|_| false).clip(velocity.into())
     }
