@@ -91,7 +91,7 @@ pub const HEAD_ON: Real = -0.95;
 /// Share of a move. Later ones that end this near its start have taken it back.
 pub const RETURN: Real = 0.5;
 /// Share of a move. Once they end this near, the swing is whole.
-pub const CLOSED_SWING: Real = 0.1;
+pub const CLOSED_SWING: Real = 0.25;
 /// Moves. The longest swing that is looked for.
 pub const LONGEST_SWING: usize = 4;
 /// Share of a move. A fall down a flat face keeps all of it but for rounding; one in a notch, less.
