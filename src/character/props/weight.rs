@@ -154,6 +154,10 @@ impl Props<'_> {
         };
         let lost = before - state.ride.velocity - state.velocity_given();
         let owed = (owed + lost - self.given / self.config.mass).reject_from_normalized(state.up);
+        // A wall that keeps it from going on takes the rest of that, or it would drive a light roller for minutes.
+        let push = Some(state.presence.velocity).filter(|_| state.presence.badge.pushed > 0);
+        let push = push.unwrap_or_default().reject_from_normalized(state.up).normalize_or_zero();
+        let owed = owed - push * owed.dot(push).min(0.0);
         let (way, speed) = owed.normalize_and_length();
         let drift = body.linvel().reject_from_normalized(state.up).length();
         if speed.max(drift) <= STRAINING * self.rules.radius || !speed.is_finite() {
