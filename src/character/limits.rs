@@ -76,6 +76,8 @@ pub const SLEEPY_SPIN: Real = 1.4;
 pub const LULL: Real = 2.0;
 /// Seconds. It then waits this long for a tick in which no body has to be put back.
 pub const COAXING: Real = 0.5;
+/// Share of a tick by which a body that travels sets a lull back. One that trembles does so in every other tick.
+pub const SETBACK: Real = 0.5;
 /// Times the speed at which a body came in. By the end of that wait it is sent off at this, since a joint takes a part.
 pub const STRONGEST_COAX: Real = 5.0;
 /// Radii. If no such tick comes, a body may sleep this far inside the capsule. It is half of what would be a crush.

@@ -8,7 +8,7 @@ use super::links::Link;
 use super::{Props, loose_body};
 use crate::character::company::{Company, Neighbour, Others};
 use crate::character::limits::{
-    COAXING, LULL, NOWHERE, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
+    COAXING, LULL, NOWHERE, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
 };
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
@@ -41,14 +41,13 @@ impl Loose<'_> {
     /// How it moves that the character does not cause. What that touches can roll on the spot for ever.
     fn own_motion(&self, state: &CharacterState, scope: &Scope<'_>, least: Real) -> OwnMotion {
         let is_its = |it: &ColliderHandle| scope.body_of(*it) == Some(self.handle);
-        let (spin, is_ridden) =
-            (self.body.angvel(), state.ride.anchor.is_some_and(|it| is_its(&it.collider)));
+        let is_ridden = state.ride.anchor.is_some_and(|it| is_its(&it.collider));
         let is_free =
             !(is_ridden || state.touching.iter().any(is_its)) || is_motorised(scope, self.handle);
         let spin = match is_free {
-            true => spin.length(),
+            true => self.body.angvel().length(),
             // A turntable.
-            false => Real::from(is_ridden) * spin.dot(state.up).abs(),
+            false => Real::from(is_ridden) * self.body.angvel().dot(state.up).abs(),
         };
         // A jammed one can have a velocity and not move, which rapier sees through.
         match self.body.activation().time_since_can_sleep == 0.0 {
@@ -95,7 +94,8 @@ impl Props<'_> {
         // To take its core out wakes all that is near.
         let stirs_them = || state.presence.yields || state.touching.iter().any(is_awake);
         if state.lull.is_some() || is_idle && may_touch && stirs_them() {
-            let (around, last) = (around(state, scope, company), state.lull.take());
+            let around = around(state, scope, company);
+            state.lull = None;
             if before.body_left().is_some() {
                 self.unmark(scope, &around);
             }
@@ -104,7 +104,7 @@ impl Props<'_> {
             }
             let body = self.body_to_leave(state, scope, others, before);
             let dozes = match around.iter().any(Loose::stirs) {
-                true => self.wait(state, scope, (&around, links), last, body.is_some()),
+                true => self.wait(state, scope, (&around, links), before.lull, body.is_some()),
                 false => self.sleeps_on(state, before),
             };
             if let Some(body) = body.filter(|_| dozes) {
@@ -137,7 +137,7 @@ impl Props<'_> {
         let dt = match motion {
             None | Some(OwnMotion::None) => self.dt,
             Some(OwnMotion::Spin) => 0.0,
-            Some(OwnMotion::Travel) => -self.dt,
+            Some(OwnMotion::Travel) => -SETBACK * self.dt,
         };
         state.lull = self.go_on(last, state, around, dt);
         let Some(lull @ Lull::Waiting { time, .. }) = state.lull else { return false };
@@ -146,7 +146,11 @@ impl Props<'_> {
             return false;
         }
         // Another character has marked them in this tick, and an island sleeps only whole.
-        let joins = lull.is_drowsy() && around.iter().any(|it| rigid::is_only_marked(it.body));
+        let is_marked = |it: &Loose<'_>| rigid::is_only_marked(it.body);
+        let joins = match lull.is_drowsy() {
+            true => around.iter().any(is_marked),
+            false => around.iter().filter(|it| it.stirs()).all(is_marked),
+        };
         // A body that is jammed against it has no place outside, and sleeps a little way in.
         let gives_up = time + 2.0 * dt >= Lull::LONGEST && self.longest_shift() < SUNKEN * radius;
         let marks = can_doze && (gives_up || (time >= LULL || joins) && self.is_clear(state));
