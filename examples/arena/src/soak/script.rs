@@ -155,6 +155,8 @@ impl<'a> Script<'a> {
             self.config.momentum = MomentumConfig::default()
                 .with_along_slopes(random.bool())
                 .with_off_lips(random.bool());
+            // A draw of its own would change every kept seed.
+            self.config.surfing = !self.config.mass.to_bits().is_multiple_of(4);
         }
         match random.u8(..8) {
             _ if self.config.mover.plane_lock.is_some() => {}
