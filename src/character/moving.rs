@@ -89,7 +89,6 @@ impl Character {
         let [press, ground] = state.jump_windows(&self.setup.config, intent.jump);
         let (mut memory, probe) = (state.moves, self.probe_at(state, scope, feet));
         let (footing, sensors) = state.surroundings(&probe, moves)?;
-        let sensors = scope.queries.in_order(&sensors);
         let situation = Situation {
             config: &self.setup.config,
             probe,
@@ -218,7 +217,7 @@ impl Character {
 }
 
 impl CharacterState {
-    /// What it stands on, and the sensors that it is in. After a spawn, a teleport or a load with no handles, no move
+    /// What it stands on, and the sensors that it is in, in order. After a spawn, a teleport or a load with no handles, no move
     /// has found those yet.
     fn surroundings(
         &self,
@@ -234,12 +233,13 @@ impl CharacterState {
             false => self.support.ground().copied(),
         };
         let has_lost_water = self.moves.is_doing(Move::Swim) && self.sensors.is_empty();
+        let scope = probe.scope();
         let sensors = match moves.swim.is_some() && (is_new || has_lost_water) {
             true => {
                 let here = std::iter::once((Among::All, Vector::ZERO));
-                survey::sensors(&probe.rules, probe.scope(), probe.feet(), here).0
+                scope.queries.in_order(&survey::sensors(&probe.rules, scope, probe.feet(), here).0)
             }
-            false => Colliders::from_slice(&self.sensors),
+            false => scope.queries.in_order(&self.sensors),
         };
         Ok((ground, sensors))
     }
