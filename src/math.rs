@@ -92,3 +92,9 @@ pub(crate) fn decay(rate: Real, dt: Real) -> Real {
 pub(crate) fn mean_decay(rate: Real, dt: Real) -> Real {
     if rate * dt > 1e-3 { (1.0 - decay(rate, dt)) / (rate * dt) } else { 1.0 }
 }
+
+/// How far a spin turns about a unit axis, in radians.
+#[inline]
+pub(crate) fn turn_about(spin: Rotation, axis: Vector) -> Real {
+    wrap(2.0 * atan2(spin.xyz().dot(axis), spin.w))
+}

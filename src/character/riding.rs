@@ -6,14 +6,14 @@ use super::limits::{
 use super::seam::Outset;
 use super::state::{Anchor, Burden, CharacterState};
 use super::{CharacterConfig, heads, props};
-use crate::math::{approach, atan2, wrap};
+use crate::math::{approach, turn_about, wrap};
 use crate::mover::{Footing, Rules, Support, survey};
 use crate::nearby::{Drift, Mobility, Scope, Scouted};
 use crate::rigid;
 use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::{Pose, Real, Rotation, Vector};
+use rapier3d::math::{Pose, Real, Vector};
 
 /// What the frame did during the last step.
 #[derive(Clone, Copy, Default)]
@@ -50,11 +50,6 @@ pub(super) fn platform<'a>(
     let pose = *collider.position();
     let sound = pose.translation.is_finite() && pose.rotation.is_finite();
     (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent, body))
-}
-
-/// How far a spin turns about up, in radians.
-fn turn_about(spin: Rotation, up: Vector) -> Real {
-    wrap(2.0 * atan2(spin.xyz().dot(up), spin.w))
 }
 
 impl CharacterState {

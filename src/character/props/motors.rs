@@ -3,7 +3,7 @@
 //! A motor gives its body back all of its speed within each step, so its force does not show in the body's momentum.
 
 use super::Props;
-use crate::math::atan2;
+use crate::math::turn_about;
 use crate::nearby::Scope;
 use crate::rigid::reach;
 use rapier3d::dynamics::{ImpulseJoint, JointMotor, MotorModel, RigidBody, RigidBodyHandle};
@@ -48,8 +48,7 @@ fn stall_force(
         }
         let lever = |to: Vector| mount.inverse_transform_point(to).reject_from_normalized(axis);
         let spread = lever(body.center_of_mass()).length_squared() + reach(body).powi(2) / 3.0;
-        let turn = if now.rotation.w < 0.0 { -now.rotation } else { now.rotation };
-        let angle = 2.0 * atan2(turn.xyz().dot(axis), turn.w);
+        let angle = turn_about(now.rotation, axis);
         stall(motor, angle, body.mass() * spread) / lever(point).length().max(shortest)
     };
     let driven = data.motor_axes.bits() & !data.locked_axes.bits();
