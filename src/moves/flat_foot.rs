@@ -16,7 +16,8 @@ const LEAST_DROP: Real = 0.15;
 
 /// It stands level on an edge for as long as its foot reaches that, where the round foot would sink and slip
 /// off. On stairs it is always level with a tread, and [`Movement::stepped`](crate::Movement::stepped) has
-/// each rise. On a body that is lighter than the character, the foot stays round.
+/// each rise. On a body that is lighter than the character, the foot stays round. So it does on an edge with a
+/// wall less than a quarter of a radius behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlatFoot {
@@ -96,7 +97,7 @@ impl FlatFoot {
         };
         let is_edge = |tread: &Surface| tread.normal.distance(edge.normal) > TRACE;
         let Some(tread) = tread.filter(is_edge) else { return Ok(None) };
-        if probe.ground_below(feet, radius)?.is_some_and(is_crest) {
+        if probe.ground_below(feet, radius)?.is_some_and(is_crest) || probe.is_seam(&edge, &tread) {
             return Ok(None);
         }
         let on_plane =

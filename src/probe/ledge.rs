@@ -2,7 +2,8 @@
 //!
 //! 1. Lift a ball as wide as the capsule along its axis, and push it a little ahead.
 //! 2. Drop it. The first thing that it meets is the highest edge in reach, at the point nearest the axis.
-//! 3. Feel with a small ball for walkable ground behind that edge, and for a drop in front of it.
+//! 3. Feel with a small ball for walkable ground behind that edge, with no wall right behind, and for a drop
+//!    in front of it.
 //! 4. Sweep the capsule up and over, to see whether there is room.
 //!
 //! Where a wall stops the ball, it tries again lower down, for a sill or a shelf.
@@ -13,11 +14,12 @@ use crate::error::{self, Error};
 use crate::math::level;
 use crate::mover::{Rules, TouchKind};
 use crate::nearby::{Contact, Frame, Guard, Hit, Nearby, Sweep};
-use crate::tolerances::{AXIS, FACING, LEDGE_INSET, LEDGE_PACE, OVER_EDGE, TRACE};
+use crate::tolerances::{AXIS, FACING, LEDGE_INSET, LEDGE_PACE, NARROWEST_LEDGE, OVER_EDGE, TRACE};
 use rapier3d::math::{Real, Vector};
 use std::ops::RangeInclusive;
 
-/// Walkable ground with a drop of more than a step in front of it. In world space.
+/// Walkable ground with a drop of more than a step in front of it, and no wall within a quarter of a radius
+/// behind its edge. In world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Ledge {
@@ -79,6 +81,16 @@ impl Probe<'_> {
         Ok(Some(Ledge { room: self.room_on(&ledge)?, ..ledge }))
     }
 
+    /// Whether an `edge` that the capsule has met, with this `tread` behind it, is only a seam in a wall.
+    pub(crate) fn is_seam(&self, edge: &Surface, tread: &Surface) -> bool {
+        let frame = Frame::new(edge.point, self.rules.up);
+        let out = level(frame.to_frame(edge.normal)).normalize_or_zero();
+        let around = Capsule::ball(Vector::ZERO, LEDGE_INSET * self.rules.radius);
+        self.look(frame, around, 0.0, |nearby| {
+            is_seam(nearby, &self.rules, Vector::ZERO, out, frame.to_frame(tread.normal))
+        })
+    }
+
     /// See [`Ledge::room`].
     pub(crate) fn room_on(&self, ledge: &Ledge) -> Result<Option<Vector>, Error> {
         let (Rules { up, radius, skin, .. }, tilt) = (self.rules, ledge.top.normal);
@@ -101,6 +113,17 @@ impl Probe<'_> {
             is_past && over.sweep(-up * radius)?.is_some_and(|it| it.kind == TouchKind::Floor);
         Ok(lands.then_some(over.feet))
     }
+}
+
+/// Whether a wall stands so near behind an `edge` that it is a seam. A capsule has touched that from `out`, and
+/// the ground behind it has the normal `top`.
+fn is_seam(nearby: &mut Nearby<'_>, rules: &Rules, edge: Vector, out: Vector, top: Vector) -> bool {
+    let (width, size) = (NARROWEST_LEDGE * rules.radius, AXIS * rules.radius);
+    // From inside where the capsule was, and high enough to pass over rough ground.
+    let ball = Capsule::ball(edge + (out + Vector::Y) * width, size);
+    let rise = (out.dot(top) / top.y).max(0.0) * width;
+    let way = Vector::Y * rise - out * (2.0 * width - size);
+    nearby.sweep(&Sweep::bare(ball, way, rules.slop)).is_some()
 }
 
 /// A ledge, in the frame of the feet.
@@ -197,7 +220,9 @@ impl Feeler<'_, '_> {
         let front = (edge + out * (LEDGE_PACE * radius)).with_y(centre.y.max(edge.y + size));
         let deep = edge.y - step.max(LEDGE_INSET * radius) - self.rules.resting() + 0.5 * size;
         let below = self.push(front, Vector::Y * (deep - front.y), size).1;
-        below.is_none_or(|it| it.normal.y < walkable).then_some(Rim { edge, out, top })
+        let is_ledge = below.is_none_or(|it| it.normal.y < walkable)
+            && !is_seam(self.nearby, self.rules, edge, out, top.normal);
+        is_ledge.then_some(Rim { edge, out, top })
     }
 
     /// Where a ball's centre stops on its way by `delta`, and what stopped it.

@@ -1,6 +1,7 @@
 //! What a game's hero needs: its own velocity, probes, surfaces by part, and the built-in moves.
 
 mod cameras;
+mod courses;
 mod edges;
 mod jumps;
 mod ledges;
