@@ -35,7 +35,8 @@ impl CrouchJump {
         error::config((0.0..=1.0).contains(&self.share), "crouch_jump.share", "from 0 to 1")
     }
 
-    /// Keeps the capsule as it is through a move in the air, for [`settle`](Self::settle) to change.
+    /// Keeps the capsule as it is through a move in the air, for [`settle`](Self::settle) to change. With no room
+    /// to stand, it crouches at once.
     pub(super) fn steer(memory: &Memory, now: &Situation<'_>, intent: Intent) -> Intent {
         let jumps = now.wants_jump && now.can_jump || intent.rises(now.up);
         if intent.free.is_some() || now.ground.is_some() && !jumps {
@@ -44,7 +45,8 @@ impl CrouchJump {
             // A plain velocity is not slowed.
             intent.going(now.wish(now.config.speed)).crouch(true)
         } else {
-            intent.crouch(memory.tuck > 0.0 || now.is_crouched && intent.crouch)
+            let cannot_wait = || now.is_crouched || !now.probe.fits();
+            intent.crouch(memory.tuck > 0.0 || intent.crouch && cannot_wait())
         }
     }
 

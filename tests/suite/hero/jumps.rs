@@ -324,3 +324,17 @@ fn a_dash_climbs_no_steep_slope() {
         assert!(top(&path) < 1.22, "{degrees}°: {}", top(&path));
     }
 }
+
+/// In the air the crouch follows the move, which must not begin with the head in a roof.
+#[test]
+fn one_that_is_spawned_in_a_duct_crouches_at_once() {
+    for setting in settings() {
+        let level = setting.level([Block::between([-9.0, 1.3, -9.0], [9.0, 1.5, 9.0])]);
+        let moves = Moves::default().with_crouch_jump(CrouchJump::default());
+        let mut game =
+            Game::at_rate(setting.hz, &level, CharacterConfig::default(), Vector::Y * 0.1)
+                .with_moves(moves);
+        let path = game.play(Intent::idle().crouch(true), setting.ticks(0.5));
+        assert!(top(&path) < 0.11 && game.hero.is_grounded(), "{setting:?}: {path:?}");
+    }
+}
