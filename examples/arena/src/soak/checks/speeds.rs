@@ -4,6 +4,7 @@
 use super::{Evidence, FaultKind, Sample, Verdict, require};
 use crate::soak::witness::{Nature, Witness};
 use rapier3d::prelude::*;
+use surefoot::Movement;
 
 /// Metres a second. A character's weight can press a body down by eight gravities for a tick.
 const SLACK: Real = 0.5;
@@ -20,11 +21,17 @@ pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: R
             let reach = f64::from(2.0 * (it.speed() + bodily.pace) * deed.cue.dt) + end.radius;
             // A wedge can squeeze it out further than that.
             [end, end.shifted(-moved)].iter().any(|at| it.gap(evidence.world, *at, reach) < reach)
+                || deed.movement.as_ref().is_some_and(|made| is_pressed_by(made, it.collider))
         });
     let pusher = near.map(|it| it.speed()).fold(evidence.others, Real::max) + evidence.hooks;
     require(bodily.speed <= bodily.pace + 2.0 * pusher + SLACK * scale, FaultKind::Thrown, || {
         format!("at {}, from {} and by {pusher}", bodily.speed, bodily.pace)
     })
+}
+
+/// A press goes on however far its body has gone past.
+fn is_pressed_by(movement: &Movement, collider: ColliderHandle) -> bool {
+    movement.crushed && movement.touches().iter().any(|it| it.collider == collider && it.gap < 0.0)
 }
 
 /// A loose body after the step, before any character has touched it.
