@@ -173,7 +173,8 @@ impl Sweep<'_> {
             surface.normal.dot(self.delta) > -self.slop && surface.hides(contact.point, tolerance)
         })?;
         // However deep the capsule is in one thing, that lets it into no other.
-        let is_in_both = start_gap < 0.0 && surface.source.mobility == contact.source.mobility;
+        let is_in_both =
+            start_gap < -tolerance && surface.source.mobility == contact.source.mobility;
         Some(surface.gap - tolerance).filter(|gap| *gap >= 0.0 || is_in_both)
     }
 
