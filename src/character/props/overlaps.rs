@@ -115,15 +115,21 @@ impl Props<'_> {
         way: Vector,
     ) -> bool {
         let body = scope.queries.known_body(handle);
-        let has_struck = state.struck_by.is_some_and(|it| it.collider == collider);
+        let has_struck =
+            state.struck_by.is_some_and(|it| scope.body_of(it.collider) == Some(handle));
         let may_come_on = has_struck && !is_light(body, self.config);
         let shape = scope.queries.known_collider(collider);
-        let is_level = |it: &Collider| {
-            !it.is_sensor() && scope.queries.parent(it).is_none_or(|(_, it)| it.is_fixed())
+        let stops_it = |it: &Collider| {
+            !it.is_sensor()
+                && scope.queries.parent(it).is_none_or(|(other, it)| {
+                    let is_out =
+                        scope.own.is_some_and(|own| own.body == other) && state.presence.yields;
+                    it.is_fixed() || body.is_ccd_enabled() && other != handle && !is_out
+                })
         };
         let may_be_stopped = || {
             let ahead = step_shift(body, self.dt).clamp_length_max(DEEP * self.rules.radius);
-            body.is_ccd_enabled() || scope.queries.meets_on_way(shape, ahead, is_level)
+            scope.queries.meets_on_way(shape, ahead, stops_it)
         };
         state.touching.contains(&collider)
             && !may_come_on
