@@ -46,8 +46,11 @@ impl Loose<'_> {
             !(is_ridden || state.touching.iter().any(is_its)) || is_motorised(scope, self.handle);
         let spin = match is_free {
             true => self.body.angvel().length(),
-            // A turntable.
-            false => Real::from(is_ridden) * self.body.angvel().dot(state.up).abs(),
+            // A turntable. One that grinds its rider against a wall would be stopped by that.
+            false if is_ridden && state.presence.badge.pushed == 0 => {
+                self.body.angvel().dot(state.up).abs()
+            }
+            false => 0.0,
         };
         // A jammed one can have a velocity and not move, which rapier sees through.
         match self.body.activation().time_since_can_sleep == 0.0 {
