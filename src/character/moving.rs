@@ -152,7 +152,8 @@ impl Character {
         Ok(())
     }
 
-    /// As much of a flat foot's `sink` as there is room for at `feet`, where the last step has taken it.
+    /// As much of a flat foot's `sink` as there is room for at `feet`, where the last step has taken it, and
+    /// among whatever has come since.
     #[cold]
     pub(super) fn room_to_sink(
         &self,

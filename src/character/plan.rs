@@ -170,7 +170,8 @@ impl Character {
             ..own
         };
         let scope = Scope { own: Some(&own), held_back: &passage.held_back, ..scope };
-        if outset.sink > 0.0 && passage.shift() != Vector::ZERO {
+        let is_alone = || company.neighbours.is_empty() && others.colliders.is_empty();
+        if outset.sink > 0.0 && (passage.shift() != Vector::ZERO || !is_alone()) {
             outset.sink =
                 self.room_to_sink(state, &scope, state.feet + passage.shift(), outset.sink)?;
         }

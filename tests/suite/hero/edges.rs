@@ -223,3 +223,21 @@ fn a_flat_foot_that_is_pushed_back_from_an_edge_does_not_start_inside_the_floor(
     }
     assert!(hero.feet().abs_diff_eq(Vector::new(0.16, 0.31, 0.0), 0.01), "{}", hero.feet());
 }
+
+#[test]
+fn a_flat_foot_at_an_edge_does_not_sink_into_one_who_comes_to_stand_below() {
+    let mut world = Stage::ready(&Level::floor().with(plateau(1.85).cuboid())).world;
+    let config = CharacterConfig::default();
+    let mut hero = Character::spawn(&mut world, config, [0.1, 1.86, 0.0]).unwrap();
+    let mut other = Character::spawn(&mut world, config, [-3.0, 0.01, 0.0]).unwrap();
+    hero.set_moves(Moves::default().with_flat_foot(FlatFoot::default())).unwrap();
+    for tick in 0..150 {
+        world.step();
+        other.update(&mut world, east(if tick < 80 { 0.0 } else { 10.0 })).unwrap();
+        let walk = east(if hero.feet().x > -0.235 { -0.5 } else { 0.0 });
+        let movement = hero.update(&mut world, walk).unwrap().movement;
+        assert!(movement.pushed_out.length() < 1e-3 && !movement.stuck, "{tick}: {movement:?}");
+    }
+    assert!(hero.is_grounded() && hero.feet().y > 1.75, "{}", hero.feet());
+    assert!(other.feet().x > -0.51, "{}", other.feet());
+}
