@@ -3,7 +3,7 @@
 
 use super::limits::NOISE;
 use super::state::CharacterState;
-use crate::mover::{Footing, Movement, Rules, Support};
+use crate::mover::{Footing, Movement, Rules, Support, Touch};
 use crate::nearby::{Mobility, Scope};
 use crate::tolerances::TRACE;
 use rapier3d::geometry::ColliderHandle;
@@ -45,7 +45,7 @@ impl CharacterState {
         false
     }
 
-    /// Follows a move, which began on `last_head`.
+    /// Follows a move, which began on `last_head`, and which `slid` if it set out downward.
     #[inline]
     pub(super) fn note_heads(
         &mut self,
@@ -53,12 +53,21 @@ impl CharacterState {
         scope: &Scope<'_>,
         movement: &Movement,
         last_head: Option<ColliderHandle>,
+        slid: bool,
     ) {
         let head = self.head_under(scope).map(|it| it.collider);
         // One that is wedged gathers speed down a crease, and loses it at the first rise.
         let slips = self.wedged && last_head == head && self.made.dot(self.up) < 0.0;
         if last_head.or(head).is_some() && !slips {
             self.slide = Vector::ZERO;
+        }
+        // A steep face across its way off would turn each slip into a hop, which ends on the head again.
+        let is_bank = |it: &Touch| {
+            it.blocked && Some(it.collider) != last_head && it.normal.dot(self.up) > TRACE
+        };
+        if last_head.is_some() && slid && self.is_rising() && movement.touches().iter().any(is_bank)
+        {
+            (self.rise, self.wedged) = (0.0, true);
         }
         self.wedged = match self.support {
             _ if self.free => false,

@@ -317,7 +317,13 @@ impl Character {
         state.follow(&self.setup.config, movement, outset, scope.dt, yields);
         movement.support = state.support;
         state.pivot = movement.folded.then(|| state.centre(&self.setup.rules));
-        state.note_heads(&self.setup.rules, scope, movement, last_head);
+        state.note_heads(
+            &self.setup.rules,
+            scope,
+            movement,
+            last_head,
+            outset.sliding != Vector::ZERO,
+        );
         let descent = (movement.translation - movement.carried).dot(state.up).abs();
         let is_held = state.is_held_up();
         state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
