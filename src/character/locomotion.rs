@@ -7,7 +7,7 @@ use super::state::{CharacterState, Jump};
 use super::{CharacterConfig, Intent, VelocityMode};
 use crate::math::{approach, level, wrap};
 use crate::mover::{Climbs, Movement, Obstacles, Support};
-use crate::tolerances::TRACE;
+use crate::tolerances::{OVERHANG, TRACE};
 use crate::yaw;
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -140,7 +140,10 @@ impl CharacterState {
     fn cancel_at_walls(&mut self, walls: impl Iterator<Item = (Vector, Real)>) {
         for (normal, upward) in walls {
             // A slide down a steep face is made apart from the walk, which cannot cancel it.
-            let slide = (upward <= TRACE).then_some(&mut self.slide);
+            // Nor can it cancel the lean that an overhang gives a jump, or each tick would take as much again.
+            let is_apart =
+                upward > TRACE || (-OVERHANG..-TRACE).contains(&upward) && self.is_rising();
+            let slide = (!is_apart).then_some(&mut self.slide);
             for given in [Some(&mut self.skid), slide].into_iter().flatten() {
                 let (own, other) = (self.walk.dot(normal), given.dot(normal));
                 if own * other < 0.0 && own + other < 0.0 {

@@ -2,7 +2,7 @@
 
 use super::{Movement, Touch, TouchKind};
 use crate::planes::{Plane, Planes};
-use crate::tolerances::TRACE;
+use crate::tolerances::{OVERHANG, TRACE};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
@@ -56,11 +56,13 @@ impl Obstacles<'_> {
     }
 
     /// A velocity whose level part and rise are clipped apart, so that neither becomes the other. A fall down a steep
-    /// face is kept whole, and each move turns it along the face.
+    /// face is kept whole, as is a rise along a wall that overhangs, and each move turns it along the face.
     pub fn clip_apart(&self, velocity: Vector) -> Vector {
         let rise = velocity.project_onto_normalized(self.movement.up);
         let left = self.planes.clip(rise).project_onto_normalized(self.movement.up);
-        let slides = rise.dot(self.movement.up) < 0.0 && left.length() > TRACE * rise.length();
+        let least =
+            if rise.dot(self.movement.up) < 0.0 { TRACE } else { 1.0 - OVERHANG * OVERHANG };
+        let slides = left.length() > least * rise.length();
         self.clip_level(velocity - rise) + if slides { rise } else { left }
     }
 

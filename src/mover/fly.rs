@@ -6,7 +6,7 @@ use super::trial::Trial;
 use crate::math::level;
 use crate::nearby::Contact;
 use crate::planes::{Plane, Planes};
-use crate::tolerances::{CLIP, ROUNDS, TRACE};
+use crate::tolerances::{CLIP, OVERHANG, ROUNDS, TRACE};
 use rapier3d::math::{Real, Vector};
 
 impl Motion<'_> {
@@ -25,8 +25,15 @@ impl Motion<'_> {
                     Climbs::Characters => contact.is_character(),
                     Climbs::All => true,
                 };
-                if let Some(fence) = fence(&plane, remaining.y.max(0.0)).filter(|_| !is_climbed) {
-                    if wanted.y > 0.0 { planes.add(fence) } else { fences.add(fence) }
+                let overhangs = plane.normal.y < -TRACE;
+                // A push at a wall that leans over it does not press a jump down. A roof or an edge does.
+                let is_fenced =
+                    !overhangs || wanted.y > 0.0 && contact.on_face && plane.normal.y > -OVERHANG;
+                if is_fenced
+                    && !is_climbed
+                    && let Some(fence) = fence(&plane, remaining.y.max(0.0))
+                {
+                    if wanted.y > 0.0 && !overhangs { planes.add(fence) } else { fences.add(fence) }
                 }
                 // `control` can ask for a slope that is neither climbed nor slid down.
                 if contact.normal.y >= rules.grip && contact.source.walkable {
@@ -45,7 +52,7 @@ impl Motion<'_> {
                 aim = level(both.clip(push)).with_y(aim.y);
                 allowed = planes.clip(aim);
             }
-            // An overhang has no fence, and can turn a push up the face under it.
+            // In a fall an overhang has no fence, and can turn a push up the face under it.
             if wanted.y <= 0.0
                 && allowed.y > TRACE * allowed.length()
                 && self.climbs == Climbs::None
@@ -89,5 +96,5 @@ impl Motion<'_> {
 /// the push does not slow its slide either.
 fn fence(plane: &Plane, rise: Real) -> Option<Plane> {
     let offset = plane.offset - rise * plane.normal.y.max(0.0);
-    Plane::scaled(level(plane.normal), offset).filter(|_| plane.normal.y >= -TRACE)
+    Plane::scaled(level(plane.normal), offset)
 }

@@ -149,8 +149,8 @@ impl Feeler<'_, '_> {
         let lift = Vector::Y * (self.highest + radius + skin - head.y);
         let (mut start, roof) =
             if lift.y > 0.0 { self.push(head, lift, radius) } else { (head + lift, None) };
-        // A round head slips under a thin ledge. The ball then backs out from under that first.
-        if roof.is_some_and(|it| !it.on_face) {
+        // A round head slips under a thin ledge, or a wall that leans over it. The ball then backs out first.
+        if roof.is_some_and(|it| !it.on_face || it.normal.dot(self.ahead) < -TRACE) {
             let back = self.push(head, -self.ahead * (radius + skin), radius).0;
             start =
                 Some(self.push(back, lift, radius).0).filter(|it| it.y > start.y).unwrap_or(start);

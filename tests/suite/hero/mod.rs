@@ -6,6 +6,7 @@ mod edges;
 mod jumps;
 mod ledges;
 mod momentum;
+mod overhangs;
 mod probes;
 mod seam;
 mod surfaces;
