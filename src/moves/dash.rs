@@ -13,6 +13,8 @@ const LAST_TICK: Real = 1.001;
 /// A press of the [dash button](crate::Intent::dash) goes a set distance, level and with no gravity: the way
 /// of the stick, or else the way last asked for. In the air, one at a wall that it touches goes off that wall.
 ///
+/// In [water](super::Swim) it is a stroke, which no jump of the air follows.
+///
 /// A jump cuts it short, and wins if both are pressed at once. A press within the jump buffer of the cooldown's end
 /// waits for that.
 ///

@@ -138,7 +138,9 @@ impl Memory {
     pub(super) fn begin_tick(&mut self, now: &Situation<'_>) {
         (self.doing, self.begun) = (0, 0);
         self.dash_wait = (self.dash_wait - now.dt).max(0.0);
-        self.grab_wait = (self.grab_wait - now.dt).max(0.0);
+        // One that stands has left what it held. It may need to take hold at once, past the top of a ladder.
+        self.grab_wait =
+            if now.ground.is_some() { 0.0 } else { (self.grab_wait - now.dt).max(0.0) };
         if now.is_crushed || now.intent.has_own_jump() {
             self.let_go();
         }

@@ -109,7 +109,9 @@ impl Moves {
         // A jump cuts a dash short, so it is asked first then.
         let is_dashing = matches!(memory.activity, Activity::Dash { .. });
         first!(is_dashing.then_some(self), jump_in_air, memory, now);
-        first!(self.dash, steer, memory, now);
+        if let Some(dash) = self.dash.map(|it| it.steer(memory, now)).transpose()?.flatten() {
+            return self.swim.map_or(Ok(dash), |it| it.bear(now, dash));
+        }
         first!(self.ladder.map(|ladder| ladder.with(self.swim)), steer, memory, now);
         first!(self.swim.map(|swim| swim.with(climb)), steer, memory, now);
         first!((!is_dashing).then_some(self), jump_in_air, memory, now);

@@ -4,7 +4,7 @@ use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
 use crate::math::{decay, mean_decay};
 use crate::tolerances::TRACE;
-use crate::{Surface, TouchKind};
+use crate::{Intent, Surface, TouchKind};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
@@ -93,6 +93,17 @@ impl Swim {
         Ok(deepest(now)?.is_some_and(|(_, depth)| depth >= self.draft * now.config.mover.height))
     }
 
+    /// Another move's `intent`. In water that is free movement, so that no move of the air follows it.
+    pub(super) fn bear(&self, now: &Situation<'_>, intent: Intent) -> Result<Intent, Error> {
+        let water = self.wet(now)?.filter(|_| now.ground.is_none());
+        Ok(water.map_or(intent, |(water, _)| intent.free(0.0).hold(water.collider)))
+    }
+
+    /// The water that it is well into, and its depth there.
+    fn wet(&self, now: &Situation<'_>) -> Result<Option<(Surface, Real)>, Error> {
+        Ok(deepest(now)?.filter(|(_, depth)| *depth > WET * (self.draft * now.config.mover.height)))
+    }
+
     /// The speed along up that drag brings it to. It is `under` that far below where it floats.
     fn rise(&self, now: &Situation<'_>, under: Real) -> Real {
         let buttons = Real::from(i8::from(now.intent.jump) - i8::from(now.intent.crouch));
@@ -133,7 +144,7 @@ impl Swimming {
         let (Self(swim, climb), rules) = (self, now.probe.rules);
         let (draft, was_swimming) =
             (swim.draft * now.config.mover.height, memory.activity == Activity::Swim);
-        let Some((water, depth)) = deepest(now)?.filter(|(_, depth)| *depth > WET * draft) else {
+        let Some((water, depth)) = swim.wet(now)? else {
             // It keeps the speed at which it came out.
             return Ok(was_swimming.then(|| now.intent.drive(now.velocity).gravity(true)));
         };

@@ -2,7 +2,7 @@
 
 use super::{Setting, changes, plateau, settings};
 use crate::harness::*;
-use surefoot::moves::{CrouchJump, Ladder, Move, Moves, Swim};
+use surefoot::moves::{AirJump, CrouchJump, Dash, Ladder, Move, Moves, Swim};
 
 /// A wall 4 high with a ladder of this reach on it, all on a ship that goes at `velocity`.
 fn at_ladder(
@@ -491,5 +491,36 @@ fn a_diver_swims_on_after_a_load_and_at_once_after_a_teleport() {
         }
         game.tick(dive);
         assert!(game.hero.is_doing(Move::Swim) && game.hero.feet().y <= state.feet().y);
+    }
+}
+
+#[test]
+fn a_ladder_that_stands_above_its_roof_is_crossed_both_ways() {
+    for (setting, height) in settings().flat_map(|it| [4.5, 5.0].map(|height| (it, height))) {
+        let mut game = at_ladder(&setting, false, height, Vector::ZERO, v(1.0, 4.01, 0.0));
+        for (speed, level) in [(-5.0, 0.01), (5.0, 4.01)] {
+            let walk = Intent::velocity(setting.east(speed));
+            let mut fastest: Real = 0.0;
+            let arrives = (0..setting.ticks(5.0)).any(|_| {
+                fastest = fastest.max(-game.tick(walk).movement.translation.y * setting.hz);
+                game.hero.is_grounded() && (game.hero.feet().y - level).abs() < 0.01
+            });
+            assert!(arrives && fastest < 7.0, "{height}, {speed}: {fastest} {}", game.hero.feet());
+        }
+    }
+}
+
+#[test]
+fn a_dash_through_water_gives_no_jump_out_of_it() {
+    for (setting, crouches) in settings().flat_map(|it| [(it, false), (it, true)]) {
+        let mut game = in_pool(&setting, Swim::default(), v(-5.0, 8.7, 0.0));
+        let moves = game.hero.moves().with_dash(Dash::default().with_distance(1.0));
+        let moves = moves.with_air_jump(AirJump::default()).with_crouch_jump(CrouchJump::default());
+        game.hero.set_moves(moves).unwrap();
+        let afloat = game.play(Intent::idle(), setting.ticks(3.0)).last().unwrap().y;
+        game.play(Intent::idle().dash(true), setting.ticks(0.15));
+        assert!(game.hero.is_doing(Move::Dash));
+        let path = game.play(Intent::idle().jump(!crouches).crouch(crouches), setting.ticks(0.5));
+        assert!(top(&path) < afloat + 0.01, "{crouches}: {} from {afloat}", top(&path));
     }
 }
