@@ -150,12 +150,9 @@ impl Character {
         let scope = Scope { own: Some(&own), scouted: Some(&company.scouted), ..scope };
         state.presence.badge.shoves = config.shoving;
         let shoved = config.shoving.then(|| {
-            let (strength, wish, fastest) = (
-                own.strength,
-                outset.wish + outset.stride.reject_from_normalized(state.up),
-                others.fastest,
-            );
-            state.jostle(&Jostle { config, rules, strength, wish, fastest }, scope, feet) * dt
+            let wish = outset.wish + outset.stride.reject_from_normalized(state.up);
+            let jostle = Jostle { config, rules, strength: own.strength, wish, others };
+            state.jostle(&jostle, scope, feet) * dt
         });
         let sinking = state.way_to_debris(rules, &scope, feet);
         let translation = outset.translation + shoved.unwrap_or_default() + sinking;

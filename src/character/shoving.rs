@@ -8,11 +8,12 @@
 //! room to those ahead of it. The foremost can then always move.
 
 use super::CharacterConfig;
+use super::company::Others;
 use super::limits::{
     BACKING, CLEAR_LEAD, ELBOW_ROOM, HALVINGS, LEAST_SHARE, NOISE, RIGHT_OF_WAY, WARNING,
 };
 use super::state::CharacterState;
-use crate::badge::{Badge, Drive};
+use crate::badge::{self, Badge, Drive};
 use crate::mover::{Movement, Rules, survey};
 use crate::nearby::{Contact, Scope};
 use crate::planes::{self, Plane};
@@ -76,6 +77,11 @@ struct Rival {
     slack: Real,
 }
 
+/// The gap at which one of two characters is stopped by the other: the wider of their skins.
+fn skin_to(rules: &Rules, scope: &Scope<'_>, other: ColliderHandle) -> Real {
+    badge::skin_of(other, scope.queries).map_or(rules.skin, |it| it.max(rules.skin))
+}
+
 /// Planes of level velocities.
 type Limits = SmallVec<[Plane; 2 * MANY_CONTACTS]>;
 
@@ -114,8 +120,7 @@ pub(super) struct Jostle<'a> {
     pub strength: Real,
     /// Its own level velocity, as it wishes it.
     pub wish: Vector,
-    /// The greatest speed among the drives near it, if there are any.
-    pub fastest: Option<Real>,
+    pub others: &'a Others,
 }
 
 impl CharacterState {
@@ -126,10 +131,13 @@ impl CharacterState {
         let mut own =
             Shover { velocity: wish, heft: config.mass.min(jostle.strength), gives_way: false };
         let mut gain = Vector::ZERO;
-        if let Some(fastest) = jostle.fastest.filter(|it| *it > 0.0) {
+        if let Some(fastest) = jostle.others.fastest.filter(|it| *it > 0.0) {
             let (dt, noise, room) = (scope.dt, NOISE * rules.radius, ELBOW_ROOM * rules.radius);
             let reach = (WARNING * fastest * dt).max(room + wish.length() * dt).min(rules.height);
-            let near = survey::neighbours(rules, scope, feet, rules.skin + reach);
+            let near = jostle.others.colliders.iter().filter_map(|it| scope.source(*it));
+            let skin =
+                near.map(|it| skin_to(rules, &scope, it.0.collider)).fold(rules.skin, Real::max);
+            let near = survey::neighbours(rules, scope, feet, skin + reach);
             let (walls, rivals) = self.walls_and_rivals(&near, rules, &scope, feet);
 
             let shove = |&Rival { shover, normal, slack }: &Rival| {
@@ -186,8 +194,12 @@ impl CharacterState {
     ) -> (Limits, SmallVec<[Rival; MANY_CONTACTS]>) {
         let (mut walls, mut rivals) = (Limits::new(), SmallVec::new());
         for contact in near {
+            let skin = match contact.is_character() {
+                true => skin_to(rules, scope, contact.source.collider),
+                false => rules.skin,
+            };
             let level = rules.in_plane(contact.normal.reject_from_normalized(self.up));
-            let slack = (contact.gap - rules.skin).max(0.0) / scope.dt;
+            let slack = (contact.gap - skin).max(0.0) / scope.dt;
             let Some(Plane { normal, offset: slack }) = Plane::scaled(level, slack) else {
                 continue;
             };

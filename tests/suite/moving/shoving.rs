@@ -166,3 +166,14 @@ fn one_that_flies_keeps_no_speed_from_a_shove_up_a_ramp() {
         assert!(crowd.members[1].feet().y > 0.5, "{hz} Hz, {order:?}: {:?}", crowd.feet());
     }
 }
+
+#[test]
+fn a_shove_is_as_fast_whichever_has_the_wider_skin() {
+    let skinned = |skin| person().with_mover(MoverConfig::default().with_skin(skin));
+    for (hz, order) in [30.0, 240.0].into_iter().flat_map(|hz| ORDERS.map(|order| (hz, order))) {
+        let speed = |skins: [Real; 2]| speed_of_line(hz, order, &skins.map(skinned), [1.5, 0.0]);
+        for skins in [[0.02, 0.003], [0.003, 0.02]] {
+            assert_near(speed(skins), speed([0.01; 2]), 0.05);
+        }
+    }
+}
