@@ -25,7 +25,7 @@ impl Props<'_> {
             scope.response_to(ground.collider, ground.subshape).traction.unwrap_or(Real::MAX);
         // An impulse for a free body would not stop one with a lever. Any other push is left whole for the
         // joint to take, since a game may break the joint by that.
-        for link in links.iter_mut().filter(|it| it.meets && !it.is_new) {
+        for link in links.iter_mut().filter(|it| it.meets) {
             link.heed_joints(scope);
         }
         self.collide(state, links, true);

@@ -307,3 +307,34 @@ fn its_weight_comes_back_when_a_prop_is_taken_from_under_its_plank() {
         assert!(hero.feet().y < -2.0, "{hz} Hz, after {wait} s: {}", hero.feet());
     }
 }
+
+/// What leans on it is eased out of its skin. What comes at a speed must not be thrown back by that.
+#[test]
+fn a_door_that_swings_against_it_does_not_bounce_back_faster() {
+    for seed in seeds(200) {
+        let random = &mut Rng::with_seed(seed);
+        let (hz, spin) = ([60.0, 144.0, 240.0][random.usize(..3)], between(random, 0.3, 2.0));
+        let leaf = ColliderBuilder::cuboid(0.5, 0.3, 0.03).mass(magnitude(random, 0.2, 5.0));
+        let place = Vector::Y * between(random, 0.35, 0.8);
+        let hinge = RevoluteJointBuilder::new(Vector::Y).into();
+        let (mut world, door) = world_with(hz, leaf, [place, Vector::X * 0.8], hinge);
+        let body = &mut world.bodies[door];
+        body.set_linear_damping(0.0);
+        body.set_angular_damping(0.0);
+        body.set_angvel(Vector::Y * spin, true);
+        body.set_linvel(Vector::Z * (0.8 * spin), true);
+        // The solver holds nothing off so squat a capsule.
+        let mover = MoverConfig::default().with_height(0.7).with_skin(between(random, 0.01, 0.05));
+        let feet = Vector::new(between(random, -0.6, 0.3), 0.05, between(random, 0.5, 0.6));
+        let config = CharacterConfig::default().with_mover(mover);
+        let mut hero = Character::spawn(&mut world, config, feet).unwrap();
+        let mut back: Real = 0.0;
+        for _ in 0..(1.5 * hz) as usize {
+            world.step();
+            back = back.max(-world.bodies[door].angvel().y / spin);
+            hero.update(&mut world, Intent::idle()).unwrap();
+        }
+        let left = world.bodies[door].angvel().y / spin;
+        assert!(left < 0.5 && back < 1.05, "seed {seed}: back at {back}, and left with {left}");
+    }
+}
