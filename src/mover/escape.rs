@@ -114,6 +114,8 @@ impl Motion<'_> {
             true if is_cornered => Crosses::Nothing,
             true if is_in_level => Crosses::AsLastResort,
             true => Crosses::AllButTheLevel,
+            // A prop that was put inside it does not send it through the next.
+            false if press.is_some_and(|it| it.source.gives_way()) => Crosses::Nothing,
             false => Crosses::WhatMoves,
         };
         let range = if buried { LONGEST_MOVE * self.rules.radius } else { self.rules.height };

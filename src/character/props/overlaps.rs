@@ -28,7 +28,7 @@ impl Props<'_> {
         neighbour: &Neighbour,
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
-        passer.start *= self.free_share(state, &scope, neighbour, passer.start);
+        passer.start *= self.free_share(state, &scope, neighbour, &passer);
         let body = scope.queries.known_body(neighbour.body);
         let inverse = body.mass_properties().effective_inv_mass;
         let inverse_mass = match passer.start.try_normalize() {
@@ -62,16 +62,16 @@ impl Props<'_> {
         })
     }
 
-    /// The share of `way` that a body can have come by. rapier ends a step with a bounce, so a body
+    /// The share of its way that a body can have come by. rapier ends a step with a bounce, so a body
     /// that is leaving may seem to have come through what it has just bounced off.
     fn free_share(
         &self,
         state: &CharacterState,
         scope: &Scope<'_>,
         neighbour: &Neighbour,
-        way: Vector,
+        passer: &Passer,
     ) -> Real {
-        let body = scope.queries.known_body(neighbour.body);
+        let (body, way) = (scope.queries.known_body(neighbour.body), passer.start);
         let (centre, own) = (body.center_of_mass(), scope.own.map(|own| own.body));
         let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
         let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
@@ -80,7 +80,7 @@ impl Props<'_> {
         if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
-        if self.only_seems_through(state, scope, neighbour, way) {
+        if self.only_seems_through(state, scope, neighbour, passer) {
             return (DEEP * self.rules.radius / way.length()).min(1.0);
         }
         let meets_core = !state.presence.yields
@@ -105,14 +105,14 @@ impl Props<'_> {
         scope.queries.clear_share(&Ray::new(centre, -way), |it| meets(it) && is_in_way(it))
     }
 
-    /// Whether a body that it has just touched only seems to have come through it by `way`. A joint, or a stop by CCD,
+    /// Whether a body that it has just touched only seems to have come through it. A joint, or a stop by CCD,
     /// which rapier gives any fast body at a fixed one, leaves a body a speed that it did not go at.
     fn only_seems_through(
         &self,
         state: &CharacterState,
         scope: &Scope<'_>,
         &Neighbour { body: handle, collider, .. }: &Neighbour,
-        way: Vector,
+        passer: &Passer,
     ) -> bool {
         let body = scope.queries.known_body(handle);
         let has_struck =
@@ -131,12 +131,16 @@ impl Props<'_> {
             let ahead = step_shift(body, self.dt).clamp_length_max(DEEP * self.rules.radius);
             scope.queries.meets_on_way(shape, ahead, stops_it)
         };
-        state.touching.contains(&collider)
-            && !may_come_on
-            && match is_jointed(scope, shape) {
-                true => !is_motorised(scope, handle),
-                false => may_be_stopped() && !self.is_driven(scope, collider, way),
-            }
+        let may_be_held = || match is_jointed(scope, shape) {
+            true => !is_motorised(scope, handle),
+            false => may_be_stopped() && !self.is_driven(scope, collider, passer.start),
+        };
+        // By its speed it was nowhere near, when the two touched.
+        let is_belied = || {
+            let feet = state.feet + scope.drift.velocity * self.dt;
+            !passer.was_within(self.rules, *scope, feet, DEEP * self.rules.radius)
+        };
+        state.touching.contains(&collider) && !may_come_on && (may_be_held() || is_belied())
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,

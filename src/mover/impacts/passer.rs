@@ -177,6 +177,13 @@ impl Passer {
         })
     }
 
+    /// Whether it was within `margin` of the capsule before the step. `feet` is where the frame took that.
+    pub fn was_within(&self, rules: &Rules, scope: Scope<'_>, feet: Vector, margin: Real) -> bool {
+        let frame = Frame::new(feet, rules.up);
+        let ask = |nearby: &mut Nearby<'_>, capsule| nearby.any_within(&capsule, margin);
+        self.look(rules, scope, frame, [frame.to_frame(self.start); 2], margin, ask)
+    }
+
     /// An overlap at `start`, as a hit at the place to which one tick's parting takes the capsule.
     pub(super) fn overlap(
         &self,
