@@ -1,7 +1,7 @@
 //! How far a character's body may be left from the character, since to place it wakes all that it touches.
 
 use super::body::Build;
-use super::limits::{DOZING, MISPLACED, MISTURNED, MISTURNED_IDLE, NOISE, WEDGED};
+use super::limits::{DOZING, MISPLACED, MISTURNED, MISTURNED_IDLE, MOST_MISPLACED, NOISE, WEDGED};
 use super::state::{Burden, CharacterState};
 use crate::mover::Support;
 use rapier3d::math::{Pose, Real, Vector};
@@ -21,6 +21,12 @@ struct Doze {
     tilt: Real,
 }
 
+/// How far off an idle character's body may be, where another could walk up to it.
+#[inline]
+pub(super) fn misplacement(skin: Real, radius: Real) -> Real {
+    (MISPLACED * skin).min(MOST_MISPLACED * radius)
+}
+
 impl Leeway {
     /// For a body that is to have this `velocity`.
     #[inline]
@@ -35,7 +41,7 @@ impl Leeway {
             let tilt = DOZING * build.radius / build.height;
             Doze { body, up: state.up, tilt }
         });
-        let most = MISPLACED * build.skin;
+        let most = misplacement(build.skin, build.radius);
         let (distance, turn) = match is_idle {
             // A quaternion changes by half of the angle.
             _ if doze.is_some() => (most, 0.5 * DOZING),

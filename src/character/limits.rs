@@ -49,7 +49,9 @@ pub const NOISE: Real = 0.05;
 /// Skins. An idle rider's body is left alone until it is this far off, since
 /// placing it wakes all that it touches.
 pub const MISPLACED: Real = 0.25;
-/// Radii. The most for one that is only wedged, since a character with a thinner skin goes by its body.
+/// Radii. The most of that with a wide skin, since a character with a thinner skin goes by its body.
+pub const MOST_MISPLACED: Real = 0.0075;
+/// Radii. The most for one that is only wedged.
 pub const WEDGED: Real = 0.002;
 /// Radii. A flat foot that stands on an edge is not raised or lowered by less.
 pub const LEVEL_NOISE: Real = 0.01;

@@ -9,7 +9,8 @@
 use super::lull::Loose;
 use super::{Props, Wakefulness};
 use crate::character::company::Others;
-use crate::character::limits::{DOZING, MISPLACED};
+use crate::character::leeway::misplacement;
+use crate::character::limits::DOZING;
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::mover::{Rules, Support};
@@ -73,7 +74,7 @@ impl Props<'_> {
                         && scope.queries.parent(it).is_some_and(|it| !it.1.is_sleeping())
             });
         let Rules { radius, skin, .. } = *self.rules;
-        let leeway = if is_watched { MISPLACED * skin } else { DOZING * radius };
+        let leeway = if is_watched { misplacement(skin, radius) } else { DOZING * radius };
         let body = left.unwrap_or(before.feet + before.body_velocity(radius) * self.dt);
         (state.feet.distance(body) <= leeway).then_some(body)
     }
