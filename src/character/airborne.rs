@@ -68,8 +68,8 @@ impl CharacterState {
         self.give_up_frame(rules, scope, movement);
     }
 
-    /// Where a wedge keeps it from going with its frame, that speed is its own from then on. So the wedge takes it,
-    /// whatever its sides are made of.
+    /// Where a wedge keeps it from going with its frame, or it slides down a firm face, that speed is its own from
+    /// then on. So the wedge takes it, whatever its sides are made of.
     fn give_up_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
         let mut walls = movement.touches().iter().filter(|it| it.blocked);
         let velocity = rules.in_plane(match self.support {
@@ -85,7 +85,9 @@ impl CharacterState {
         let is_slower = velocity.length_squared() < self.ride.velocity.length_squared();
         let is_jammed = made.length() <= rules.touch_reach(self.feet)
             && made.dot(lead) < HELD * lead.length_squared() * scope.dt;
-        if is_slower && is_jammed && lead.length() > scope.drift.tolerance {
+        let slides = self.rise < 0.0
+            && matches!(self.support, Support::Steep(it) if is_firm(scope, it.collider));
+        if (is_slower && is_jammed || slides) && lead.length() > scope.drift.tolerance {
             let rise = lead.dot(self.up);
             (self.rise, self.slide) = (self.rise + rise, self.slide + lead - self.up * rise);
             self.ride.velocity = velocity;
