@@ -88,7 +88,7 @@ pub const SQUEEZE: Real = 0.4;
 pub const FORESIGHT: u8 = 2;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
-/// Share of a move. Later ones that end this near its start have taken it back.
+/// Share of a move. Later ones that come this near its start have taken it back.
 pub const RETURN: Real = 0.5;
 /// Share of a move. Once they end this near, the swing is whole.
 pub const CLOSED_SWING: Real = 0.25;

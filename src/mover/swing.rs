@@ -120,7 +120,10 @@ impl Swing<'_> {
             } else if gone.length() < CLOSED_SWING * out.length() {
                 return true;
             }
-            has_returned |= gone.length() < RETURN * out.length();
+            // A guess of too fast a fall takes it back past its start.
+            let (way, length) = then.translation.normalize_and_length();
+            let nearest = gone - way * gone.dot(way).clamp(0.0, length);
+            has_returned |= nearest.length() < RETURN * out.length();
         }
         has_returned
     }
