@@ -56,9 +56,14 @@ impl CharacterState {
         let planes =
             surfaces.filter_map(|(normal, speed)| Plane::scaled(rules.in_plane(normal), speed));
         let planes: SmallVec<[Plane; 8]> = planes.collect();
+        // Surfaces that face each other meet far off, in a direction that rounding picks. But however slight the
+        // angle, they can take the speed that it has.
+        let is_sure = |gain: &Vector| {
+            gain.length() <= FIRM_PUSH * fastest
+                || (self.ride.velocity + gain).length() < self.ride.velocity.length()
+        };
         let gain = planes::nearest(Vector::ZERO, &planes, scope.drift.tolerance)
-            // Surfaces that face each other meet far off, in a direction that rounding picks.
-            .filter(|gain| gain.length() <= FIRM_PUSH * fastest)
+            .filter(is_sure)
             .map(|gain| rules.in_plane(gain).clamp_length_max(fastest));
         if let Some(gain) = gain.filter(|gain| *gain != Vector::ZERO) {
             self.speed_up_frame(gain);

@@ -14,6 +14,8 @@ const CALMING: Real = 4.0;
 const WET: Real = 0.25;
 /// Radii. A swimmer this near to floating can reach a bank, and a bank this near is within reach.
 const NEAR: Real = 0.5;
+/// Radii. The most by which it floats too high or too low, far from the origin.
+const THERE: Real = 0.05;
 /// Sine, of 6°. Under a roof that slopes less, a swimmer that floats up stays where it is.
 const GRIP: Real = 0.1;
 
@@ -148,7 +150,11 @@ impl Swimming {
             // It keeps the speed at which it came out.
             return Ok(was_swimming.then(|| now.intent.drive(now.velocity).gravity(true)));
         };
-        let under = now.unless_rounding(now.up * (depth - draft)).dot(now.up);
+        // So near, a tick's way would be lost in the rounding of its position, and it would never arrive.
+        let lost = rules.rounding(now.probe.feet()) / (CALMING * now.dt);
+        let is_there = (depth - draft).abs() <= lost.min(THERE * rules.radius);
+        let under =
+            if is_there { 0.0 } else { now.unless_rounding(now.up * (depth - draft)).dot(now.up) };
         // A skin either way, so that it does not flicker where it can only just stand.
         let spare = if was_swimming { -rules.skin } else { rules.skin } - under;
         if spare > 0.0
