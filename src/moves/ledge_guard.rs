@@ -57,10 +57,11 @@ impl LedgeGuard {
         let (mut probe, mut made, mut is_held) = (*probe, Vector::ZERO, false);
         for _ in 0..pieces {
             let (mut piece, mut end) = (wanted / pieces as Real, None);
-            for _ in 0..ROUNDS {
+            // On a rounded edge, each way back falls short by a share. So each round takes back more.
+            for round in 1..=ROUNDS {
                 let there = probe.moved(probe.try_move(piece)?.translation);
                 let moved = (there.feet() - probe.feet()).reject_from_normalized(probe.rules.up);
-                let Some(back) = self.way_back(&probe, &there, moved)? else {
+                let Some(back) = self.way_back(&probe, &there, moved, round as Real)? else {
                     // Between an edge and a wall, it stays rather than go backward and shake.
                     end = Some(there).filter(|_| !is_held || moved.dot(wanted) >= 0.0);
                     break;
@@ -76,12 +77,14 @@ impl LedgeGuard {
         Ok(if is_held { made - wanted } else { Vector::ZERO })
     }
 
-    /// What to take back of a `piece` that went `from` one place `to` another, if that is too near a drop.
+    /// What to take back of a `piece` that went `from` one place `to` another, if that is too near a drop. It is
+    /// `times` what a sharp edge would need, and no more than the piece has gone toward the drop.
     fn way_back(
         &self,
         from: &Probe<'_>,
         to: &Probe<'_>,
         piece: Vector,
+        times: Real,
     ) -> Result<Option<Vector>, Error> {
         let Rules { up, radius, skin, walkable, steepness, .. } = to.rules;
         let reach = to.rules.touch_reach(to.feet());
@@ -103,7 +106,7 @@ impl LedgeGuard {
         let out = along.cross(up).normalize_or_zero();
         let sine = |cosine: Real| (1.0 - cosine * cosine).max(0.0).sqrt();
         let slips_at = sine(walkable) * tread.dot(up) - walkable * sine(tread.dot(up));
-        let excess = ((lean - OVERHANG * slips_at) * (radius + skin)).min(piece.dot(out));
+        let excess = ((lean - OVERHANG * slips_at) * (radius + skin) * times).min(piece.dot(out));
         if lean <= TRACE || excess <= 0.0 {
             return Ok(None);
         }

@@ -241,3 +241,20 @@ fn a_flat_foot_at_an_edge_does_not_sink_into_one_who_comes_to_stand_below() {
     assert!(hero.is_grounded() && hero.feet().y > 1.75, "{}", hero.feet());
     assert!(other.feet().x > -0.51, "{}", other.feet());
 }
+
+#[test]
+fn the_guard_lets_it_along_a_rounded_edge_at_full_speed() {
+    for (hz, border) in [30.0, 60.0, 240.0].into_iter().flat_map(|hz| [(hz, 0.2), (hz, 0.5)]) {
+        let deck = ColliderBuilder::round_cuboid(5.0 - border, 2.0 - border, 20.0, border);
+        let level = Level::floor().with(deck.translation(v(5.0, 1.0, 0.0)));
+        for way in (0..12u8).map(|i| toward(105.0 + 4.0 * Real::from(i))) {
+            let feet = v(0.6, 3.01, 0.0);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), feet);
+            game.hero.set_moves(guarded()).unwrap();
+            game.play(Intent::idle(), 2);
+            let end = *game.play(Intent::velocity(way * 2.5), 2 * hz as usize).last().unwrap();
+            assert!(game.hero.is_grounded() && end.y > 2.5, "{hz} Hz, {border}, {way}: {end}");
+            assert!(end.z / (5.0 * way.z) > 0.95, "{hz} Hz, {border}, {way}: {end}");
+        }
+    }
+}
