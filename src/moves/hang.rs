@@ -10,6 +10,8 @@ use rapier3d::math::{Real, Vector};
 const GRIP: Real = 0.5;
 /// Cosine. It lets go when the stick is within 40° of straight back, so that a shimmy may stray.
 const AWAY: Real = 0.77;
+/// Cosine, of 45°. A shimmy round a corner stops here, before the same stick would let go.
+const ROUND: Real = 0.7;
 /// Cosine. A stick within 25° of the wall is not a shimmy.
 const SQUARE: Real = 0.9;
 /// Heights a second. It pulls itself into place at this speed.
@@ -155,7 +157,9 @@ impl Hanging {
             now.probe.rules.in_plane(shimmy).clamp_length_max(GRIP * now.probe.rules.radius);
         let is_asked = now.heading().is_some_and(|way| cosine(way, ledge.normal) > -SQUARE)
             && shimmy.length() > now.probe.rules.slop;
-        let goes_on = is_asked && hang.ledge(now, shimmy, -ledge.normal, 0.0)?.is_some();
+        let is_held =
+            |next: Ledge| now.heading().is_some_and(|way| cosine(way, next.normal) < ROUND);
+        let goes_on = is_asked && hang.ledge(now, shimmy, -ledge.normal, 0.0)?.is_some_and(is_held);
         let pull = hang.pull(now, &ledge)?;
         if goes_on {
             return Ok(Some(Hang::hang(memory, now, &ledge, pull, shimmy)));

@@ -283,3 +283,14 @@ fn a_load_or_a_teleport_at_the_foot_of_a_ledge_starts_no_mantle() {
         assert!(top(&game.play(intent, 30)) < 0.02);
     }
 }
+
+#[test]
+fn a_shimmy_round_a_corner_does_not_let_go() {
+    for setting in settings() {
+        let mut game = hang(&setting, &[Block::between([0.0, 0.0, -9.0], [9.0, 2.8, 1.0])]);
+        let path =
+            game.play(Intent::velocity(setting.turn() * Vector::Z * 1.5), setting.ticks(3.0));
+        assert!(game.hero.is_doing(Move::Hang) && setting.back(game.hero.feet()).z > 1.0);
+        assert_at(path[path.len() - 10], game.hero.feet(), 1e-3);
+    }
+}
