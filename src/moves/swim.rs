@@ -4,7 +4,7 @@ use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
 use crate::math::{decay, mean_decay};
 use crate::tolerances::TRACE;
-use crate::{Intent, Surface, TouchKind};
+use crate::{Intent, Ledge, Surface, TouchKind};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
 
@@ -25,7 +25,7 @@ const GRIP: Real = 0.1;
 ///
 /// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. Crouch makes it short
 /// too, for a tunnel. At the surface, [`Intent::jump_at`](crate::Intent::jump_at)
-/// jumps out. It walks out up a beach, and
+/// jumps out. It walks out up a beach or steps, and
 /// climbs a bank that it pushes at, which is reported as a [`Mantle`](super::Mantle).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -157,8 +157,12 @@ impl Swimming {
             if is_there { 0.0 } else { now.unless_rounding(now.up * (depth - draft)).dot(now.up) };
         // A skin either way, so that it does not flicker where it can only just stand.
         let spare = if was_swimming { -rules.skin } else { rules.skin } - under;
-        if spare > 0.0
-            && now.probe.sweep(-now.up * spare)?.is_some_and(|it| it.kind == TouchKind::Floor)
+        // The edge of a step is ground too, and would stop a swim before it lifted it by that.
+        let is_on_step =
+            now.ground.is_some() && under <= if was_swimming { 0.5 } else { 1.0 } * rules.skin;
+        if is_on_step
+            || spare > 0.0
+                && now.probe.sweep(-now.up * spare)?.is_some_and(|it| it.kind == TouchKind::Floor)
         {
             return Ok(None);
         }
@@ -171,8 +175,7 @@ impl Swimming {
             return Ok(Some(if jumps { now.intent.jump_at(speed) } else { now.intent }));
         }
         if let Some(way) = now.heading().filter(|_| is_afloat && memory.grab_wait == 0.0)
-            && let Some(bank) =
-                now.ledge(Vector::ZERO, way, NEAR * rules.radius, 0.0..=depth + swim.bank_height)?
+            && let Some(bank) = bank_ahead(now, way, depth + swim.bank_height)?
             && let Some(climbing) = climb.climb(memory, now, &bank)?
         {
             return Ok(Some(climbing));
@@ -183,6 +186,15 @@ impl Swimming {
         let intent = now.floating(velocity).root_motion(way - velocity * now.dt);
         Ok(Some(intent.hold(water.collider)))
     }
+}
+
+/// The top of a bank, up to `height` above its feet. Those meet a sloping one far from its top.
+fn bank_ahead(now: &Situation<'_>, way: Vector, height: Real) -> Result<Option<Ledge>, Error> {
+    let near = NEAR * now.probe.rules.radius;
+    let face = now.probe.sweep(way * near)?.filter(|it| it.kind == TouchKind::Wall);
+    let lean = face.map_or(0.0, |it| it.normal.dot(now.up) / now.level(it.normal).length());
+    // A face that is flatter than 45° is out of reach, whatever the slope limit.
+    now.ledge(Vector::ZERO, way, near + lean.clamp(0.0, 1.0) * height, 0.0..=height)
 }
 
 /// The water that it is deepest in, and that depth.

@@ -524,3 +524,48 @@ fn a_dash_through_water_gives_no_jump_out_of_it() {
         assert!(top(&path) < afloat + 0.01, "{crouches}: {} from {afloat}", top(&path));
     }
 }
+
+/// The seconds that a swimmer takes to stand above water that is 2 deep, if under 10.
+fn time_to_get_out(setting: &Setting, blocks: Vec<Block>, speed: Real) -> Option<Real> {
+    let water = Block::between([-9.0, 0.0, -9.0], [9.0, 2.0, 9.0]).turned(Vector::Y, setting.yaw);
+    let level = setting.level(blocks).with(water.cuboid().sensor(true));
+    let mut game = setting
+        .hero(&level, Moves::default().with_swim(Swim::default()), v(-1.0, 0.74, 0.0))
+        .responding(level.pieces.len() - 1, Response::WATER);
+    let mut events = Vec::new();
+    let ticks = (0..setting.ticks(10.0)).position(|_| {
+        events.extend(game.events(Intent::velocity(setting.east(speed)), 1));
+        game.hero.is_grounded() && game.hero.feet().y > 2.0
+    });
+    assert!(changes(&events).len() <= 4, "{:?}", changes(&events));
+    ticks.map(|it| it as Real / setting.hz)
+}
+
+#[test]
+fn it_walks_out_up_steps_as_up_a_ramp() {
+    for (setting, speed) in settings().flat_map(|it| [(it, 1.0), (it, 3.0)]) {
+        for (rise, tread) in [(0.18, 0.28), (0.25, 0.25), (0.35, 0.4)] {
+            let stairs = Block::stairs(14, rise, tread, 9.0).collect();
+            let time = time_to_get_out(&setting, stairs, speed);
+            let most = 0.8 + (1.0 + 2.2 * tread / rise) / speed;
+            assert!(time.is_some_and(|it| it < most), "{rise}, {speed}: {time:?} of {most}");
+        }
+    }
+}
+
+#[test]
+fn it_climbs_a_low_bank_that_is_too_steep_to_walk() {
+    for (setting, degrees) in settings().flat_map(|it| [48.0, 60.0, 80.0].map(|slope| (it, slope)))
+    {
+        for (top, is_low) in [(2.1, true), (2.5, true), (2.8, false)] {
+            let (sin, cos) = Real::to_radians(degrees).sin_cos();
+            let face = Block::between([0.0, -0.3, -9.0], [top / sin, 0.0, 9.0]);
+            let bank = vec![
+                face.turned(Vector::Z, degrees),
+                plateau(top).moved([top * cos / sin, 0.0, 0.0]),
+            ];
+            let time = time_to_get_out(&setting, bank, 3.0);
+            assert_eq!(time.is_some_and(|it| it < 2.5), is_low, "{degrees}°, {top}: {time:?}");
+        }
+    }
+}
