@@ -27,7 +27,7 @@ const PULL: Real = 2.0;
 pub struct Hang {
     /// How far its hands are above its feet, as a share of its standing height, from 0.5 to 1.5. Default 1.
     pub hands: Real,
-    /// How far off the edge may be. Default 0.2.
+    /// How far off the edge may be, beside what a wall that leans back by up to 15° adds. Default 0.2.
     pub reach: Real,
     /// The speed along the ledge. Default 1.5.
     pub shimmy_speed: Real,
@@ -76,7 +76,14 @@ impl Hang {
         fall: Real,
     ) -> Result<Option<Ledge>, Error> {
         let (hands, grip) = (self.hand_height(now), GRIP * now.probe.rules.radius);
-        now.ledge(shift, way, self.reach + now.probe.rules.skin, hands - grip - fall..=hands + grip)
+        // A wall that leans back keeps its feet off, and so the edge.
+        let lean = now.wall_against(way)?.map_or(0.0, |it| it.normal.dot(now.up).max(0.0));
+        now.ledge(
+            shift,
+            way,
+            self.reach + now.probe.rules.skin + lean * hands,
+            hands - grip - fall..=hands + grip,
+        )
     }
 
     pub(super) fn start(&self, memory: &mut Memory, now: &Situation<'_>) -> Answer {
@@ -103,8 +110,11 @@ impl Hang {
     fn pull(&self, now: &Situation<'_>, ledge: &Ledge) -> Result<Vector, Error> {
         let most = PULL * now.config.mover.height * now.dt;
         let [rise, inward] = self.offset(now, ledge).map(|it| it.min(most));
+        // Along a wall that leans into its way.
+        let wall = now.probe.sweep(now.up * rise)?.filter(|it| now.probe.is_upright(it));
+        let along = wall.map_or(now.up, |it| now.up.reject_from_normalized(it.normal));
         let mut pull = Vector::ZERO;
-        for part in [now.probe.rules.in_plane(-ledge.normal) * inward, now.up * rise] {
+        for part in [-ledge.normal * inward, along * rise].map(|it| now.probe.rules.in_plane(it)) {
             pull += now.unless_rounding(now.probe.free_part(part)?);
         }
         Ok(pull)

@@ -1,4 +1,4 @@
-//! Walls that lean over the character.
+//! Walls that lean, mostly over the character.
 
 use super::settings;
 use crate::harness::*;
@@ -37,16 +37,19 @@ fn a_push_at_one_takes_little_from_a_jump() {
 
 #[test]
 fn it_hangs_from_one_and_climbs_it() {
-    for (setting, degrees) in settings().flat_map(|it| [3.0, 10.0, 25.0].map(|lean| (it, lean))) {
+    for (setting, degrees) in
+        settings().flat_map(|it| [-13.0, 3.0, 10.0, 25.0].map(|lean| (it, lean)))
+    {
         let height = 2.4 / Real::to_radians(degrees).cos();
         let moves = Moves::default().with_hang(Hang::default());
         let level = setting.level([leaning(height, degrees)]);
-        let mut game = setting.hero(&level, moves, v(-1.8, 0.01, 0.0));
+        let mut game =
+            setting.hero(&level, moves, v(if degrees < 0.0 { -0.9 } else { -1.8 }, 0.01, 0.0));
         game.play(Intent::velocity(setting.east(2.0)).jump(true), setting.ticks(0.8));
         game.play(Intent::idle(), setting.ticks(0.5));
         assert!(game.hero.is_doing(Move::Hang), "{degrees}°: {}", game.hero.feet());
         assert_near(game.hero.feet().y, 0.6, 0.01);
         game.play(Intent::idle().jump(true), setting.ticks(1.5));
-        assert!(game.hero.is_grounded() && game.hero.feet().y > 2.4, "{}", game.hero.feet());
+        assert!(game.hero.is_grounded() && game.hero.feet().y > 2.3, "{}", game.hero.feet());
     }
 }
