@@ -61,11 +61,19 @@ impl CharacterState {
     /// but a knock outlasts free movement.
     pub(super) fn set_free(&mut self, free: bool) {
         if free && !self.free {
-            (self.rise, self.slide) = (0.0, Vector::ZERO);
+            self.end_flight();
         } else if self.free && !free {
             self.walk = self.walk.reject_from_normalized(self.up);
         }
         self.free = free;
+    }
+
+    /// A steep face or a turn of up may have turned a knock back, which the slide's end must not undo.
+    #[inline]
+    fn end_flight(&mut self) {
+        let (way, speed) = self.skid.normalize_and_length();
+        self.skid += way * self.slide.dot(way).max(-speed).min(0.0);
+        (self.rise, self.slide) = (0.0, Vector::ZERO);
     }
 
     /// Sets the velocity in free movement, where a knock fades as it does on the ground.
@@ -240,10 +248,7 @@ impl CharacterState {
             if config.momentum.along_slopes && !outset.was_grounded {
                 self.land_with_momentum(given);
             }
-            // A steep face may have turned a knock back, which the slide's end must not undo.
-            let (way, speed) = self.skid.normalize_and_length();
-            self.skid += way * self.slide.dot(way).max(-speed).min(0.0);
-            (self.rise, self.slide) = (0.0, Vector::ZERO);
+            self.end_flight();
         } else {
             self.rise = given.dot(self.up);
             self.slide = given - self.up * self.rise - self.skid;

@@ -128,3 +128,25 @@ fn a_jump_of_no_height_leaves_gravity_alone() {
     let config = CharacterConfig::default().with_jump(0.0, 0.4);
     assert_eq!((config.jump_height, config.gravity), (0.0, 15.0));
 }
+
+/// A turn of up splits a knock into parts that cancel, of which only one outlasts the flight.
+#[test]
+fn free_movement_brings_back_no_knock_that_was_spent() {
+    let mut game = Game::at_rate(60.0, &Level::default(), CharacterConfig::default(), Vector::ZERO);
+    game.hero.knock_back(Vector::X * 20.0).unwrap();
+    game.hero.set_up(Vector::X + Vector::Y).unwrap();
+    game.play(Intent::idle(), 30);
+    game.hero.set_up(Vector::Y).unwrap();
+    game.play(Intent::idle(), 1);
+    game.hero.set_up(Vector::X).unwrap();
+    game.hero.knock_back(Vector::Z * 20.0).unwrap();
+    game.hero.set_up(Vector::X + Vector::Z).unwrap();
+    game.play(Intent::idle(), 60);
+    game.hero.set_up(Vector::Y).unwrap();
+    game.play(Intent::idle(), 1);
+    let before = game.hero.velocity();
+    game.tick(Intent::idle().free(0.0));
+    let after = game.hero.velocity();
+    assert!(after.length() > 1.0, "{after}");
+    assert!(before.dot(after.normalize()) >= after.length(), "from {before} to {after}");
+}
