@@ -117,7 +117,8 @@ impl Props<'_> {
         let body = scope.queries.known_body(handle);
         let has_struck =
             state.struck_by.is_some_and(|it| scope.body_of(it.collider) == Some(handle));
-        let may_come_on = has_struck && !is_light(body, self.config);
+        // A light one is stopped, unless that was more than the character could bear.
+        let may_come_on = has_struck && (!is_light(body, self.config) || state.load > 0.0);
         let shape = scope.queries.known_collider(collider);
         let stops_it = |it: &Collider| {
             !it.is_sensor()
