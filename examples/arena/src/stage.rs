@@ -13,6 +13,23 @@ pub struct Stage {
     time: f64,
 }
 
+/// A world that goes on as this one would.
+pub fn copy_of(world: &PhysicsWorld) -> PhysicsWorld {
+    PhysicsWorld {
+        gravity: world.gravity,
+        integration_parameters: world.integration_parameters,
+        islands: world.islands.clone(),
+        broad_phase: world.broad_phase.clone(),
+        narrow_phase: world.narrow_phase.clone(),
+        bodies: world.bodies.clone(),
+        colliders: world.colliders.clone(),
+        impulse_joints: world.impulse_joints.clone(),
+        multibody_joints: world.multibody_joints.clone(),
+        soft_bodies: world.soft_bodies.clone(),
+        ..PhysicsWorld::new()
+    }
+}
+
 impl Stage {
     /// Nothing is visible to queries until the first [`step`](Self::step).
     pub fn new(level: &Level, dt: Real) -> Self {

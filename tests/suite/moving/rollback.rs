@@ -1,21 +1,6 @@
 use crate::harness::*;
+use arena::stage::copy_of;
 use surefoot::CharacterState;
-
-fn snapshot(world: &PhysicsWorld) -> PhysicsWorld {
-    PhysicsWorld {
-        gravity: world.gravity,
-        integration_parameters: world.integration_parameters,
-        islands: world.islands.clone(),
-        broad_phase: world.broad_phase.clone(),
-        narrow_phase: world.narrow_phase.clone(),
-        bodies: world.bodies.clone(),
-        colliders: world.colliders.clone(),
-        impulse_joints: world.impulse_joints.clone(),
-        multibody_joints: world.multibody_joints.clone(),
-        soft_bodies: world.soft_bodies.clone(),
-        ..PhysicsWorld::new()
-    }
-}
 
 fn intent(tick: usize) -> Intent {
     let time = tick as Real * DT;
@@ -49,7 +34,7 @@ fn rollback_replay() {
     };
     for start in (0..600).step_by(10) {
         play(&mut world, &mut hero, start..start + 2);
-        let (saved_world, saved) = (snapshot(&world), hero.state().clone());
+        let (saved_world, saved) = (copy_of(&world), hero.state().clone());
         let first = play(&mut world, &mut hero, start + 2..start + 10);
         world = saved_world;
         hero.restore(&mut world, &saved).unwrap();
@@ -94,7 +79,7 @@ fn in_a_still_world_the_state_alone_replays_the_same() {
 fn a_loaded_world_gives_its_body_to_a_new_character() {
     let mut game = in_town();
     game.play(intent(60), 10);
-    let (mut loaded, saved) = (snapshot(&game.stage.world), game.hero.state().clone());
+    let (mut loaded, saved) = (copy_of(&game.stage.world), game.hero.state().clone());
     let mut twin =
         Character::from_body(&mut loaded, CharacterConfig::default(), game.hero.body()).unwrap();
     twin.restore(&mut loaded, &saved).unwrap();

@@ -5,6 +5,7 @@ use super::script::Cue;
 use super::subject::{Deed, Subject};
 use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
+use crate::stage::copy_of;
 use rapier3d::prelude::*;
 use std::collections::HashMap;
 use surefoot::Movement;
@@ -47,6 +48,7 @@ impl Play<'_> {
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
         let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
+        let mut is_controlled = false;
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -74,7 +76,13 @@ impl Play<'_> {
             if still == 10 {
                 return Ok(true);
             } else if left == 0 && still == 0 {
-                break;
+                if is_controlled {
+                    break;
+                } else if !self.sleeps_without_the_cast(ticks / 10) {
+                    return Ok(false);
+                }
+                // The cast gets as long as the control did.
+                (is_controlled, left) = (true, ticks / 10);
             }
         }
         if left > 0 {
@@ -104,11 +112,9 @@ impl Play<'_> {
         let restless = self.cast.iter().zip(deeds).filter(is_restless);
         let restless: String = restless.map(|(_, deed)| format!("\n{deed:?}")).collect();
         let what = format!("awake: {awake:?}{restless}");
-        let fault = Fault::new(FaultKind::Sleepless, self.ticks, what);
-        if !restless.is_empty() && self.sleeps_without_the_cast(ticks) {
-            Err(fault)
-        } else {
-            Ok(false)
+        match restless.is_empty() {
+            true => Ok(false),
+            false => Err(Fault::new(FaultKind::Sleepless, self.ticks, what)),
         }
     }
 
@@ -192,15 +198,14 @@ impl Play<'_> {
     }
 
     /// The control: a prop that is jammed in the level, or falls out of it, never sleeps.
-    fn sleeps_without_the_cast(&mut self, ticks: u32) -> bool {
-        for member in std::mem::take(&mut self.cast) {
-            if let Some(character) = member.character() {
-                self.stage.world.remove_body(character.body());
-            }
+    fn sleeps_without_the_cast(&self, ticks: u32) -> bool {
+        let mut world = copy_of(&self.stage.world);
+        for character in self.cast.iter().filter_map(Subject::character) {
+            world.remove_body(character.body());
         }
-        (0..ticks / 10).any(|_| {
-            self.stage.step();
-            self.awake().is_empty()
+        (0..ticks).any(|_| {
+            world.step();
+            !world.bodies.iter().any(|(_, it)| it.is_enabled() && stirs(it))
         })
     }
 }
