@@ -171,7 +171,9 @@ impl Props<'_> {
         around: &[Loose<'_>],
         dt: Real,
     ) -> Option<Lull> {
-        let place = state.feet + around.iter().map(|it| it.place(state.up)).sum::<Vector>();
+        // One that sleeps at the edge of its lookout may be in sight in every other tick.
+        let stirring = || around.iter().filter(|it| it.stirs());
+        let place = state.feet + stirring().map(|it| it.place(state.up)).sum::<Vector>();
         let (time, mean) = match last {
             Some(Lull::Waiting { time, mean }) => (time, mean),
             Some(Lull::Dozing { is_last_try: false, .. }) => (Lull::LAST_TRY, place),
@@ -186,7 +188,7 @@ impl Props<'_> {
         let time = if time < Lull::LONGEST { time.max(0.0) } else { 0.0 };
         let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
         let lull = Lull::Waiting { time, mean: error::finite(place - lag, "").ok()? };
-        around.iter().filter(|it| it.stirs()).all(Loose::can_sleep).then_some(lull)
+        stirring().all(Loose::can_sleep).then_some(lull)
     }
 
     /// To put a body back wakes it, and one that is left would sleep inside the capsule. So it is sent off, faster
