@@ -32,9 +32,11 @@ fn kept_seeds() {
         346007, 404483, 2021310, 2024128, 2025541, 2065852, 2060737, 2062822, 2073638, 2212622,
         2214640, 2235874, 2240506, 2241655, 2253742,
     ];
-    let rests = rests.map(|seed| (Focus::Rest, seed)).into_iter();
-    for (focus, seed) in rests.chain(bodies.map(|seed| (Focus::Bodies, seed))) {
-        run(&Site::random(seed, Some(focus)), seed);
+    let plain = [1102251145];
+    for (focus, seeds) in
+        [(Some(Focus::Rest), &rests[..]), (Some(Focus::Bodies), &bodies), (None, &plain)]
+    {
+        seeds.iter().for_each(|seed| _ = run(&Site::random(*seed, focus), *seed));
     }
 }
 

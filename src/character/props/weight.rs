@@ -108,7 +108,7 @@ impl Props<'_> {
             lift -= tilt.dot(way) * (reach(body) - arm).clamp(0.0, LEVERAGE * arm);
         }
         let leeway = if is_sprung { UNSETTLED } else { SQUASH };
-        let is_anew = stirs || is_disturbed(state, scope, body);
+        let is_anew = stirs || is_disturbed(state, scope, body, self.rules.radius);
         let share = self.weight_share(&mut state.ride, lift, leeway, is_anew);
         if share == 0.0 {
             state.ride.sink = theirs;
@@ -182,17 +182,21 @@ impl Props<'_> {
 }
 
 /// Whether something has just woken a body whose burden has faded, as the loss of a prop does. What held it up may be gone.
-fn is_disturbed(state: &CharacterState, scope: &Scope<'_>, body: &RigidBody) -> bool {
+fn is_disturbed(state: &CharacterState, scope: &Scope<'_>, body: &RigidBody, radius: Real) -> bool {
     let fades = match state.ride.burden {
         Burden::Settling(time) => time > SETTLING_TIME,
         Burden::Borne => true,
         Burden::Needed => false,
     };
     let calm = |it: &RigidBody| it.activation().time_since_can_sleep;
-    // To place its own body wakes both.
+    // To place its own body wakes both, and the momentum that it owes wakes the other.
     let is_woken = || {
         let own = scope.own.and_then(|own| scope.queries.body(own.body));
-        calm(body) > 0.0 && calm(body) <= scope.dt && own.is_some_and(|it| calm(it) > scope.dt)
+        let owes = state.ride.owed.length() > 0.5 * STRAINING * radius;
+        !owes
+            && calm(body) > 0.0
+            && calm(body) <= scope.dt
+            && own.is_some_and(|it| calm(it) > scope.dt)
     };
     fades
         && !body.is_sleeping()
