@@ -152,8 +152,12 @@ impl Props<'_> {
         company: &Company,
         links: &[Link<'_>],
     ) {
+        // Its weight rocks what it rides against the core, which would drive that with no reaction.
+        let ridden = state.ride.anchor.and_then(|it| scope.body_of(it.collider));
         let is_wrong = |link: &Link<'_>| {
-            self.is_heavy(link) || !link.meets && self.is_stopped_wrongly(state, link, links)
+            self.is_heavy(link)
+                || Some(link.handle) == ridden
+                || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
         let is_ball =
             |it: &Neighbour| scope.queries.known_collider(it.collider).shape().as_ball().is_some();

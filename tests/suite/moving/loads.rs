@@ -258,3 +258,26 @@ fn a_light_board_that_cannot_slide_is_not_pushed_for_ever_after_a_landing() {
         assert_eq!(awake.count(), 0, "{mass} kg at {hz} Hz");
     }
 }
+
+#[test]
+fn jumping_against_the_front_of_a_light_cart_does_not_drive_it() {
+    for (hz, mass) in [30.0, 60.0, 144.0].into_iter().flat_map(|hz| [(hz, 40.0), (hz, 70.0)]) {
+        let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
+        let slick = |it: ColliderBuilder| {
+            it.friction(0.02).friction_combine_rule(CoefficientCombineRule::Min)
+        };
+        let bed = slick(ColliderBuilder::cuboid(1.0, 0.2, 1.0).mass(mass));
+        let cart = world.insert(RigidBodyBuilder::dynamic().translation(Vector::Y * 0.2), bed).0;
+        let front = ColliderBuilder::cuboid(0.05, 1.2, 1.0).translation(v(0.6, 1.4, 0.0));
+        world.insert_collider(slick(front.mass(1.0)), Some(cart));
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.41).unwrap();
+        for tick in 0..(10.0 * hz) as usize {
+            world.step();
+            let jumps = (tick as Real / hz).fract() < 0.5;
+            hero.update(&mut world, east(5.0).jump(jumps)).unwrap();
+        }
+        let end = world.bodies[cart].translation();
+        assert!(end.length() < 1.0 && hero.feet().x < end.x + 0.6, "{hz} Hz, {mass} kg: {end}");
+    }
+}
