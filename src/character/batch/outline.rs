@@ -18,7 +18,9 @@ pub(super) struct Outline {
     pub collider: Option<usize>,
     axis: [Vector; 2],
     radius: Real,
-    clearance: Real,
+    skin: Real,
+    /// It has moved with no walk, as on a slope.
+    slips: bool,
     moved: Vector,
     pub neighbours: OtherColliders,
     /// See [`Others::closing`](crate::character::company::Others::closing).
@@ -64,8 +66,8 @@ impl Outline {
             axis: [rules.radius, rules.height - rules.radius]
                 .map(|height| state.feet + state.up * height),
             radius: rules.radius,
-            // Nearer than this they conflict. The next update restores the rest of the skin.
-            clearance: 0.5 * rules.skin,
+            skin: rules.skin,
+            slips: state.walk == Vector::ZERO && moved != Vector::ZERO,
             moved,
             neighbours: OtherColliders::from_slice(&others.colliders),
             closing: others.closing.unwrap_or(Real::MIN),
@@ -86,8 +88,14 @@ impl Outline {
 
     fn meets(&self, other: &Self) -> bool {
         let (reach, closing) = (self.radius + other.radius, self.moved.distance(other.moved));
+        // Nearer than this they conflict, and the next update restores the rest of the skin. Two that only slip
+        // would then take the same room again, and never rest.
+        let clearance = match self.slips && other.slips {
+            true => (1.0 - TRACE) * self.skin.min(other.skin),
+            false => 0.5 * self.skin,
+        };
         // Two that move far against each other could end apart, but each past the other.
-        let reach = reach + self.clearance + if closing > reach { closing } else { 0.0 };
+        let reach = reach + clearance + if closing > reach { closing } else { 0.0 };
         let [ours, theirs] = [self, other].map(|it| Bounds::between(it.axis[0], it.axis[1]));
         if !(Region { core: ours, reach: (1.0 + TRACE) * reach }).meets_bounds(theirs) {
             return false;
