@@ -17,7 +17,11 @@ impl Motion<'_> {
         let (mut planes, mut fences) = (Planes::new(), Planes::new());
         for _ in 0..ROUNDS {
             let touched = self.touched(trial.stance);
-            for contact in touched.iter().filter(|contact| !self.is_floor(contact)) {
+            // A push at a wall that leans over it does not press a jump down, unless a roof or a slope turns that too.
+            let is_wall = |it: &Contact| it.on_face && (-OVERHANG..=TRACE).contains(&it.normal.y);
+            let others = || touched.iter().filter(|contact| !self.is_floor(contact));
+            let fences_overhangs = wanted.y > 0.0 && others().all(is_wall);
+            for contact in others() {
                 let Some(plane) = self.plane(contact, rules.skin) else { continue };
                 planes.add(plane);
                 let is_climbed = match self.climbs {
@@ -26,10 +30,7 @@ impl Motion<'_> {
                     Climbs::All => true,
                 };
                 let overhangs = plane.normal.y < -TRACE;
-                // A push at a wall that leans over it does not press a jump down. A roof or an edge does.
-                let is_fenced =
-                    !overhangs || wanted.y > 0.0 && contact.on_face && plane.normal.y > -OVERHANG;
-                if is_fenced
+                if (fences_overhangs || !overhangs)
                     && !is_climbed
                     && let Some(fence) = fence(&plane, remaining.y.max(0.0))
                 {
@@ -52,7 +53,7 @@ impl Motion<'_> {
                 aim = level(both.clip(push)).with_y(aim.y);
                 allowed = planes.clip(aim);
             }
-            // In a fall an overhang has no fence, and can turn a push up the face under it.
+            // An overhang with no fence can turn a push up the face under it.
             if wanted.y <= 0.0
                 && allowed.y > TRACE * allowed.length()
                 && self.climbs == Climbs::None
