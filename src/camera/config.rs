@@ -14,7 +14,8 @@ pub struct CameraConfig {
     /// The point looked at, as a share of the character's height, from 0 to 1. Default 0.65.
     pub look_fraction: Real,
     /// How far to the right of the character it looks, or to the left if negative: about 0.6 for a view
-    /// over the shoulder. A wall on that side pushes it in, and a change is eased. Default 0.
+    /// over the shoulder. A wall on that side pushes it in, as does one that would cut the arm, and a change
+    /// is eased. Default 0.
     pub shoulder: Real,
     /// The eye in first person, as a share of the height, from 0 to 1. A [`SmoothEye`](crate::SmoothEye) stays as
     /// far below the top of the head when it crouches. Default 0.9.

@@ -20,6 +20,9 @@ use rapier3d::math::{Pose, Real, Rotation, Vector};
 use rapier3d::pipeline::QueryPipeline;
 use sight::Sight;
 
+/// Tries for the shoulder that leaves the arm whole. All but the first halve it.
+const TUCKS: usize = 5;
+
 /// A camera that orbits a character, chases it, or sees from its eyes. A wall pulls it in at once,
 /// and it eases back out. Sensors and [`Character`](crate::Character)s never block it.
 ///
@@ -219,11 +222,16 @@ impl FollowCamera {
         let right = (rotation * Vector::X).normalize();
         let shoulder = shoulder.signum()
             * arm::straight(&ball, scope, root, right * shoulder.signum(), shoulder.abs());
+        let room_from = |shoulder: Real| {
+            let along_arm = Frame::new(root + right * shoulder, (rotation * Vector::Z).normalize());
+            let sideways = along_arm.to_frame(rotation * Vector::X);
+            arm::reach(&ball, scope, along_arm, sideways, config.distance, config.thin_width)
+        };
+        let (shoulder, room) = match self.trail {
+            Some(trail) => trail.tuck(shoulder, ball.radius, room_from),
+            None => (shoulder, room_from(shoulder)),
+        };
         let root = root + right * shoulder;
-        let along_arm = Frame::new(root, (rotation * Vector::Z).normalize());
-        let sideways = along_arm.to_frame(rotation * Vector::X);
-        let room =
-            arm::reach(&ball, scope, along_arm, sideways, config.distance, config.thin_width);
         let arm = self.trail.map_or(room, |trail| {
             room - (room - trail.arm).max(0.0) * decay(config.ease_out_rate, dt)
         });
@@ -234,6 +242,32 @@ impl FollowCamera {
 }
 
 impl Trail {
+    /// As much of a `shoulder` as does not cut the arm by a `jolt`, and the room that the arm then has. So the eye
+    /// follows through a doorway and past a pillar.
+    fn tuck(&self, shoulder: Real, jolt: Real, room_from: impl Fn(Real) -> Real) -> (Real, Real) {
+        let room = room_from(shoulder);
+        if shoulder == 0.0 || room >= self.arm - jolt {
+            return (shoulder, room);
+        }
+        let mut best = (0.0, room_from(0.0));
+        let least = best.1.min(self.arm) - jolt;
+        if room >= least {
+            return (shoulder, room);
+        }
+        // The last one first, so that it keeps still.
+        let last = (self.shoulder / shoulder).clamp(0.0, 1.0) * shoulder;
+        let (mut tried, mut cuts) = (last, last);
+        for _ in 0..TUCKS {
+            match room_from(tried) {
+                room if room < least => cuts = tried,
+                room if tried == last => return (last, room),
+                room => best = (tried, room),
+            }
+            tried = Real::midpoint(best.0, cuts);
+        }
+        best
+    }
+
     /// Exact for a pivot that moved at a constant speed during the frame, so that the lag behind a
     /// running character does not depend on the frame rate.
     fn lag_after(&self, moved: Vector, rate: Real, dt: Real) -> Vector {

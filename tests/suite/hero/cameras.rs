@@ -204,3 +204,24 @@ fn it_does_not_leap_in_a_crouch_jump_from_a_sinking_lift() {
         }
     }
 }
+
+#[test]
+fn a_shoulder_camera_follows_through_a_doorway() {
+    for (setting, shoulder) in settings().flat_map(|it| [(it, 0.3), (it, -0.6)]) {
+        let jamb = |side: Real| Block::between([0.0, 0.0, 0.45 * side], [0.2, 9.0, 9.0 * side]);
+        let level = setting.level([jamb(1.0), jamb(-1.0)]);
+        let mut game = setting.hero(&level, Moves::default(), v(-3.0, 0.01, 0.0));
+        let mut camera =
+            FollowCamera::new(CameraConfig::default().with_shoulder(shoulder)).unwrap();
+        camera.set_angles((setting.yaw - 90.0).to_radians(), 0.3).unwrap();
+        let mut off = Vector::ZERO;
+        for _ in 0..setting.ticks(4.0) {
+            game.tick(Intent::velocity(setting.east(3.5)));
+            let eye =
+                camera.update(&game.stage.world.query_pipeline(), &game.hero, 1.0 / setting.hz);
+            off = setting.back(eye.unwrap().translation - game.hero.feet());
+            assert!(off.x < -4.5, "{shoulder}: {off} at {}", game.hero.feet());
+        }
+        assert_near(off.z, shoulder, 0.01);
+    }
+}
