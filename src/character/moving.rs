@@ -112,7 +112,7 @@ impl Character {
         };
         let intent = moves.steer(&mut memory, &situation)?;
         state.moves = memory;
-        if moves.guard(intent.crouch || state.crouched).is_some() {
+        if moves.guard(&memory).is_some() {
             state.ascent = 0.0;
         }
         Ok(intent)
@@ -144,7 +144,7 @@ impl Character {
             Vector::ZERO
         };
         let probe = self.probe_at(state, scope, feet - state.up * outset.sink);
-        let back = moves.restrain(&mut state.moves, &probe, own, state.crouched)?;
+        let back = moves.restrain(&mut state.moves, &probe, own)?;
         if let Some(way) = back.try_normalize() {
             outset.translation += back;
             state.walk -= way * state.walk.dot(way).min(0.0);

@@ -21,7 +21,7 @@ const TREAD: Real = 0.15;
 pub struct LedgeGuard {
     /// The deepest drop that it walks off. Default 0.5.
     pub drop: Real,
-    /// It guards only while the character is crouched, as for a sneaking hero. Turn this off for an NPC.
+    /// It guards only while crouch is held, as for a sneaking hero. Turn this off for an NPC.
     /// Default on.
     pub only_crouched: bool,
 }

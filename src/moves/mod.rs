@@ -136,8 +136,8 @@ impl Moves {
     }
 
     /// The ledge guard, if it is at work.
-    pub(crate) fn guard(&self, is_crouched: bool) -> Option<LedgeGuard> {
-        self.ledge_guard.filter(|it| is_crouched || !it.only_crouched)
+    pub(crate) fn guard(&self, memory: &Memory) -> Option<LedgeGuard> {
+        self.ledge_guard.filter(|it| memory.crouch_held || !it.only_crouched)
     }
 
     /// What to add to a walk by `own`, to keep it from a drop.
@@ -146,12 +146,8 @@ impl Moves {
         memory: &mut Memory,
         probe: &Probe<'_>,
         own: Vector,
-        is_crouched: bool,
     ) -> Result<Vector, Error> {
-        match self
-            .guard(is_crouched)
-            .filter(|_| own != Vector::ZERO && !memory.is_doing(Move::Dash))
-        {
+        match self.guard(memory).filter(|_| own != Vector::ZERO && !memory.is_doing(Move::Dash)) {
             Some(guard) => guard.restrain(memory, probe, own),
             None => Ok(Vector::ZERO),
         }

@@ -258,3 +258,16 @@ fn the_guard_lets_it_along_a_rounded_edge_at_full_speed() {
         }
     }
 }
+
+#[test]
+fn the_guard_for_sneaking_takes_no_heed_of_a_crouch_that_a_roof_forces() {
+    for setting in settings() {
+        let roof = Block::between([-0.5, 3.3, -9.0], [2.0, 4.0, 9.0]);
+        let moves = Moves::default().with_ledge_guard(LedgeGuard::default());
+        let mut game = setting.hero(&setting.level([plateau(2.0), roof]), moves, v(3.0, 2.01, 0.0));
+        let walk = Intent::velocity(setting.east(-4.0));
+        game.play(walk.crouch(true), setting.ticks(1.5));
+        assert!(game.hero.is_doing(Move::LedgeGuard));
+        assert_near(game.play(walk, setting.ticks(1.5)).last().unwrap().y, 0.01, 1e-3);
+    }
+}
