@@ -129,8 +129,8 @@ pub struct MomentumConfig {
     /// the part of the fall that goes along the ground, and so a slide down a steep face runs out by the
     /// [ground's braking](CharacterConfig::skid_deceleration).
     pub along_slopes: bool,
-    /// It leaves a slope along that slope's line: off a lip, over a crest, or in a jump on the way up. A
-    /// rise of under half the radius is only a bump, and a hop of under a seventh of it is not made.
+    /// It leaves a slope along that slope's line: off a lip, over a crest, in a jump on the way up, or where a
+    /// ramp curves up past the slope limit. A rise of under half the radius is only a bump, and a hop of under a seventh of it is not made.
     pub off_lips: bool,
 }
 

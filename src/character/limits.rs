@@ -29,6 +29,12 @@ pub const UNDER_DEBRIS: Real = 0.5;
 
 /// Radii. A slope that rises less is a bump or a bevel, and throws no one.
 pub const BUMP: Real = 0.5;
+/// Share of a move's rise. With more of it in steps it is no ramp: a curved one has a trace at each joint.
+pub const STEPPED: Real = 0.25;
+/// Cosine, of 20°. A ramp that bends up by less goes on, even past the slope limit.
+pub const GENTLE_BEND: Real = 0.94;
+/// The most facets of a curved ramp that are followed in one tick.
+pub const FACETS: usize = 16;
 /// Radii. A lower hop over a crest is not made, or a run over a terrain would keep leaving the ground.
 pub const LEAST_HOP: Real = 0.14;
 /// Halvings of a tick, which find when a lip is passed. The height of the flight is then off by under 1%.

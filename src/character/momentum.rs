@@ -4,10 +4,10 @@
 //! tilted to the slope for the move, and for good when the character leaves the ground.
 
 use super::CharacterConfig;
-use super::limits::{BUMP, LEAST_HOP, LIP_HALVINGS};
+use super::limits::{BUMP, FACETS, GENTLE_BEND, LEAST_HOP, LIP_HALVINGS, STEPPED};
 use super::state::CharacterState;
 use crate::error::Error;
-use crate::mover::{Movement, Rules};
+use crate::mover::{Movement, Rules, TouchKind};
 use crate::probe::Probe;
 use crate::tolerances::TRACE;
 use rapier3d::math::{Real, Vector};
@@ -22,6 +22,17 @@ pub(super) struct Slope {
 
 impl Slope {
     pub const NONE: Self = Self { pace: 1.0, rise: None };
+}
+
+/// How it leaves a ramp within a tick.
+struct Launch {
+    /// See [`CharacterState::along`].
+    pace: Real,
+    climb: Real,
+    /// How much of the tick is left by then.
+    aloft: Real,
+    /// The height that it gains in the whole tick.
+    gain: Real,
 }
 
 impl CharacterState {
@@ -71,25 +82,56 @@ impl CharacterState {
                 self.tilt(pace, climb);
             }
             return Ok(Slope::NONE);
-        } else if is_ramp && climb * self.ascent > 0.0 {
+        } else if is_ramp
+            && climb * self.ascent > 0.0
+            && let Some(launch) = self.launch(config, probe, ground.normal, leaves, dt)?
+        {
+            self.rise = 0.0;
+            // Gravity is about to act for the whole tick.
+            self.tilt(launch.pace, launch.climb + config.gravity * (dt - launch.aloft));
+            return Ok(Slope { pace: 1.0, rise: Some(launch.gain / dt) });
+        }
+        Ok(Slope { pace, rise: None })
+    }
+
+    /// Follows a ramp through one tick, facet by facet from one of this `normal`, to a lip or to where it grows too steep.
+    fn launch(
+        &self,
+        config: &CharacterConfig,
+        probe: &Probe<'_>,
+        mut normal: Vector,
+        leaves: bool,
+        dt: Real,
+    ) -> Result<Option<Launch>, Error> {
+        let (mut probe, mut left, mut gained) = (*probe, dt, 0.0);
+        for _ in 0..FACETS {
+            let (pace, climb) = self.along(config, &probe.rules, normal);
             // A trace over the ramp's line, so that rounding never lands it.
             let rise = climb + TRACE * climb.abs();
             let line = self.level_velocity() * pace + self.up * rise;
-            if let Some(aloft) = time_past_lip(probe, line, config.gravity, leaves, dt)? {
-                self.rise = 0.0;
-                // Gravity is about to act for the whole tick.
-                self.tilt(pace, climb + config.gravity * (dt - aloft));
-                return Ok(Slope { pace: 1.0, rise: Some(rise) });
+            let launch = |aloft| Launch { pace, climb, aloft, gain: gained + rise * left };
+            let Some(next) = probe.sweep(line * left)? else {
+                return Ok(time_past_lip(&probe, line, config.gravity, leaves, left)?.map(launch));
+            };
+            if climb < 0.0 || next.normal.dot(normal) < GENTLE_BEND || !next.response.walkable {
+                break;
             }
+            let time = (next.distance / line.length()).min(left);
+            if next.kind != TouchKind::Floor {
+                return Ok(Some(launch(left - time)));
+            }
+            (probe, normal) = (probe.moved(line * time), next.normal);
+            (left, gained) = (left - time, gained + rise * time);
         }
-        Ok(Slope { pace, rise: None })
+        Ok(None)
     }
 
     /// Adds a move to its ascent. A step, a flat or a flight starts that anew.
     pub(super) fn follow_slope(&mut self, rules: &Rules, was_grounded: bool, movement: &Movement) {
         let own = movement.translation - movement.carried - movement.pushed_out;
         let gain = own.dot(self.up);
-        let is_walk = was_grounded && self.is_grounded() && !self.free && movement.stepped == 0.0;
+        let is_step = movement.stepped.abs() > STEPPED * gain.abs();
+        let is_walk = was_grounded && self.is_grounded() && !self.free && !is_step;
         let goes_on = is_walk && gain.abs() > TRACE * own.length();
         self.ascent = match gain * self.ascent >= 0.0 {
             _ if !goes_on => 0.0,

@@ -175,3 +175,51 @@ fn a_friction_that_never_quite_stops_it_is_no_error() {
         }
     }
 }
+
+/// An arc of radius 3 that curves up from the floor at x = 0, in `facets`.
+fn kicker(degrees: Real, facets: u8) -> Level {
+    let rib = |i: u8| {
+        let (sin, cos) = (degrees * Real::from(i) / Real::from(facets)).to_radians().sin_cos();
+        [-3.0, 3.0].map(|z| v(3.0 * sin, 3.0 - 3.0 * cos, z))
+    };
+    let quad = |i: u32| [[2 * i, 2 * i + 1, 2 * i + 2], [2 * i + 1, 2 * i + 3, 2 * i + 2]];
+    let (points, triangles) = ((0..=facets).flat_map(rib), (0..facets.into()).flat_map(quad));
+    Level::floor().with(ColliderBuilder::trimesh(points.collect(), triangles.collect()).unwrap())
+}
+
+/// How high it gets, if it comes from `start` at `speed` and keeps the velocity that it has.
+fn coast(hz: Real, level: &Level, start: Real, speed: Real) -> Real {
+    let mut game = Game::at_rate(hz, level, keeping(MomentumConfig::KEPT), v(start, 0.01, 0.0));
+    game.play(Intent::driven(Vector::X * speed).gravity(true), 2);
+    let tick = |_| {
+        game.tick(Intent::driven(game.hero.relative_velocity()).gravity(true));
+        game.hero.feet().y
+    };
+    (0..(2.0 * hz) as usize).map(tick).fold(0.0, Real::max)
+}
+
+#[test]
+fn a_curved_ramp_launches_it_wherever_the_ticks_fall() {
+    for (hz, facets) in [30.0, 60.0, 144.0].into_iter().flat_map(|hz| [(hz, 8), (hz, 24)]) {
+        let level = kicker(40.0, facets);
+        for (step, speed) in (0..10u8).flat_map(|it| [(it, 10.0), (it, 18.0)]) {
+            let height = coast(hz, &level, -2.0 - 0.061 * Real::from(step), speed) - 0.7;
+            let ideal = (speed * Real::to_radians(40.0).sin()).powi(2) / 30.0;
+            assert!(
+                (0.65..1.05).contains(&(height / ideal)),
+                "{hz} Hz, {facets}, {speed}: {height}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_quarter_pipe_takes_it_on_past_the_slope_limit() {
+    for (hz, step) in
+        [30.0, 60.0, 144.0].into_iter().flat_map(|hz| (0..5u8).map(move |it| (hz, it)))
+    {
+        let height = coast(hz, &kicker(86.0, 24), -2.0 - 0.11 * Real::from(step), 12.0);
+        let ideal = 12.0 * 12.0 / 30.0;
+        assert!((0.8..1.25).contains(&(height / ideal)), "{hz} Hz: {height}");
+    }
+}
