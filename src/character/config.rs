@@ -130,7 +130,8 @@ pub struct MomentumConfig {
     /// [ground's braking](CharacterConfig::skid_deceleration).
     pub along_slopes: bool,
     /// It leaves a slope along that slope's line: off a lip, over a crest, in a jump on the way up, or where a
-    /// ramp curves up past the slope limit. A rise of under half the radius is only a bump, and a hop of under a seventh of it is not made.
+    /// ramp curves up past the slope limit. A rise of under half the radius is only a bump, and a hop of under a
+    /// seventh of it is not made.
     pub off_lips: bool,
 }
 
