@@ -9,7 +9,7 @@ use crate::error::{self, Error};
 use crate::mover::Rules;
 use crate::tolerances::{AXIS, TRACE};
 use crate::{Surface, TouchKind};
-use rapier3d::math::Real;
+use rapier3d::math::{Real, Vector};
 
 /// Radii. A lesser drop is roughness, which the round foot rolls over.
 const LEAST_DROP: Real = 0.15;
@@ -62,7 +62,9 @@ impl FlatFoot {
                 (-rules.touch_reach(probe.feet())..=rules.skin - end.gain).contains(&level);
             if is_grounded || end.was_grounded || comes_down {
                 let lift = lifted(level)?;
-                let rolls = is_grounded || edge.kind == TouchKind::Floor;
+                // After a landing, the round foot has yet to come down on the edge of a step.
+                let rests = || probe.moved(-rules.up * edge.distance).try_move(Vector::ZERO);
+                let rolls = is_grounded || edge.kind == TouchKind::Floor || rests()?.is_grounded();
                 memory.perch = if rolls { (lift + edge.distance).max(0.0) } else { 0.0 };
                 // A drop of just one step is a step, however it is rounded.
                 let step = rules.step + rules.skin + rules.touch_reach(probe.feet());

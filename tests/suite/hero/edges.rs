@@ -271,3 +271,21 @@ fn the_guard_for_sneaking_takes_no_heed_of_a_crouch_that_a_roof_forces() {
         assert_near(game.play(walk, setting.ticks(1.5)).last().unwrap().y, 0.01, 1e-3);
     }
 }
+
+#[test]
+fn a_flat_foot_that_has_landed_on_stairs_walks_on_with_no_fall() {
+    for (setting, speed) in settings().flat_map(|it| [(it, -1.5), (it, 1.5)]) {
+        let level = setting.level(Block::stairs(12, 0.18, 0.28, 9.0));
+        let moves = Moves::default().with_flat_foot(FlatFoot::default());
+        for x in (0..7u8).map(|i| 1.5 + 0.04 * Real::from(i)) {
+            let mut game = setting.hero(&level, moves, v(x, 1.8, 0.0));
+            let (from, mut stepped) = (game.play(Intent::idle(), setting.ticks(0.5)), 0.0);
+            for _ in 0..setting.ticks(0.5) {
+                let movement = game.tick(Intent::velocity(setting.east(speed))).movement;
+                assert!(movement.is_grounded(), "from {x} at {speed}: {}", game.hero.feet());
+                stepped += movement.stepped;
+            }
+            assert_near(stepped, game.hero.feet().y - from.last().unwrap().y, 0.01);
+        }
+    }
+}
