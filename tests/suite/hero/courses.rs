@@ -22,7 +22,8 @@ fn assault(setting: &Setting, game: &mut Game) -> Vec<(Move, bool)> {
 fn neither_a_hand_nor_a_flat_foot_holds_on_a_seam() {
     let moves = Moves::default().with_hang(Hang::default()).with_flat_foot(FlatFoot::default());
     for setting in settings() {
-        for (rise, set_back) in [(0.3, 0.01), (0.3, 0.03), (1.0, 0.02), (1.0, 0.07)] {
+        for (rise, set_back) in [(0.3, 0.01), (0.3, 0.03), (1.0, 0.02), (0.3, 0.045), (1.0, 0.045)]
+        {
             let level = courses(&setting, rise, set_back);
             let mut game = setting.hero(&level, moves, v(-1.0, 0.01, 0.0));
             assert_eq!(assault(&setting, &mut game), [], "{rise} up and {set_back} back");
@@ -42,7 +43,7 @@ fn both_hold_on_a_narrow_ledge() {
             (2.5, Moves::default().with_hang(Hang::default()), Move::Hang),
             (1.0, Moves::default().with_flat_foot(FlatFoot::default()), Move::FlatFoot),
         ] {
-            let mut game = setting.hero(&courses(&setting, rise, 0.1), moves, v(-1.0, 0.01, 0.0));
+            let mut game = setting.hero(&courses(&setting, rise, 0.06), moves, v(-1.0, 0.01, 0.0));
             assert!(assault(&setting, &mut game).contains(&(kind, true)), "{kind:?}");
         }
     }
