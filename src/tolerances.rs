@@ -168,7 +168,7 @@ pub const OVER_EDGE: Real = 0.7;
 /// Radii. A climb ends with the axis this far past the edge, which is still on top of a thin wall.
 pub const LEDGE_INSET: Real = 0.5;
 /// Radii. With a wall nearer than this behind it, an edge is a seam in that wall: no hand or foot holds there.
-pub const NARROWEST_LEDGE: Real = 0.25;
+pub const NARROWEST_LEDGE: Real = 0.15;
 /// Radii. The longest reach of a probe that feels its way, which bounds the number of its sweeps.
 pub const FURTHEST_LOOK: Real = 100.0;
 

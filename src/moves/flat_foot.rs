@@ -17,7 +17,7 @@ const LEAST_DROP: Real = 0.15;
 /// It stands level on an edge for as long as its foot reaches that, where the round foot would sink and slip
 /// off. On stairs it is always level with a tread, and [`Movement::stepped`](crate::Movement::stepped) has
 /// each rise. On a body that is lighter than the character, the foot stays round. So it does on an edge with a
-/// wall less than a quarter of a radius behind it.
+/// wall less than 0.15 radii behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FlatFoot {

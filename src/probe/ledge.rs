@@ -18,7 +18,7 @@ use crate::tolerances::{AXIS, FACING, LEDGE_INSET, LEDGE_PACE, NARROWEST_LEDGE, 
 use rapier3d::math::{Real, Vector};
 use std::ops::RangeInclusive;
 
-/// Walkable ground with a drop of more than a step in front of it, and no wall within a quarter of a radius
+/// Walkable ground with a drop of more than a step in front of it, and no wall within 0.15 radii
 /// behind its edge. In world space.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -220,8 +220,10 @@ impl Feeler<'_, '_> {
         let front = (edge + out * (LEDGE_PACE * radius)).with_y(centre.y.max(edge.y + size));
         let deep = edge.y - step.max(LEDGE_INSET * radius) - self.rules.resting() + 0.5 * size;
         let below = self.push(front, Vector::Y * (deep - front.y), size).1;
+        // Well above what the ball met, the top may be that of the next course.
+        let brink = if rise > NARROWEST_LEDGE * radius { top.point } else { edge };
         let is_ledge = below.is_none_or(|it| it.normal.y < walkable)
-            && !is_seam(self.nearby, self.rules, edge, out, top.normal);
+            && !is_seam(self.nearby, self.rules, brink, out, top.normal);
         is_ledge.then_some(Rim { edge, out, top })
     }
 
