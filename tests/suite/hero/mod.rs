@@ -4,13 +4,14 @@ mod cameras;
 mod courses;
 mod edges;
 mod jumps;
+mod ladders;
 mod ledges;
 mod momentum;
 mod overhangs;
 mod probes;
 mod seam;
 mod surfaces;
-mod volumes;
+mod swimming;
 mod whole;
 
 use crate::harness::*;
@@ -83,4 +84,12 @@ fn changes(events: &[CharacterEvent]) -> Vec<(Move, bool)> {
         _ => None,
     };
     events.iter().filter_map(change).collect()
+}
+
+/// With hooks that take a `user_data` of 1 for a ladder, and of 2 for water.
+fn with_tags(mut game: Game) -> Game {
+    game.hooks = Box::new(|_, it: &Collider| {
+        [Response::SOLID, Response::LADDER, Response::WATER][it.user_data as usize]
+    });
+    game
 }
