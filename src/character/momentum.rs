@@ -157,7 +157,7 @@ impl CharacterState {
 }
 
 /// How much of this tick is left when the ground falls away from a straight `line`, if it does, and by enough
-/// for a hop.
+/// for a hop. Nothing may be in the way of that line within the tick.
 fn time_past_lip(
     probe: &Probe<'_>,
     line: Vector,
@@ -166,14 +166,17 @@ fn time_past_lip(
     dt: Real,
 ) -> Result<Option<Real>, Error> {
     let Rules { up, radius, .. } = probe.rules;
-    let is_clear = |shift: Vector, by: Real| -> Result<bool, Error> {
+    let is_aloft = |shift: Vector, by: Real| -> Result<bool, Error> {
         let gap = by
             + probe.rules.resting()
             + probe.rules.rounding(probe.feet())
             + TRACE * shift.dot(up).abs();
-        Ok(probe.sweep(shift)?.is_none() && probe.moved(shift).sweep(-up * gap)?.is_none())
+        Ok(probe.moved(shift).sweep(-up * gap)?.is_none())
     };
-    if !is_clear(line * dt, 0.0)? {
+    let is_clear = |shift: Vector, by: Real| -> Result<bool, Error> {
+        Ok(probe.sweep(shift)?.is_none() && is_aloft(shift, by)?)
+    };
+    if !is_aloft(line * dt, 0.0)? {
         return Ok(None);
     }
     // A flight that clears the ground by that much is at its highest over it no sooner than this.
