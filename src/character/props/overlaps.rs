@@ -20,6 +20,11 @@ use rapier3d::geometry::{Collider, ColliderHandle, Ray};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
+/// Its last hit, if that was by this body.
+fn striker(state: &CharacterState, scope: &Scope<'_>, body: RigidBodyHandle) -> Option<Striker> {
+    state.struck_by.filter(|it| scope.body_of(it.collider) == Some(body))
+}
+
 impl Props<'_> {
     pub fn as_passer(
         &self,
@@ -36,9 +41,7 @@ impl Props<'_> {
             None => inverse.min_element(),
         };
         // What has got back the speed that its last hit took, and not by falling, has something stronger behind it.
-        let striker =
-            state.struck_by.filter(|it| scope.body_of(it.collider) == Some(neighbour.body));
-        let regained = striker.map_or(0.0, |striker| {
+        let regained = striker(state, &scope, neighbour.body).map_or(0.0, |striker| {
             let (way, travel) = passer.start.normalize_and_length();
             let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
             // To be stopped on its way off, as by a wall, is no gain.
@@ -115,8 +118,7 @@ impl Props<'_> {
         passer: &Passer,
     ) -> bool {
         let body = scope.queries.known_body(handle);
-        let has_struck =
-            state.struck_by.is_some_and(|it| scope.body_of(it.collider) == Some(handle));
+        let has_struck = striker(state, scope, handle).is_some();
         // A light one is stopped, unless that was more than the character could bear.
         let may_come_on = has_struck && (!is_light(body, self.config) || state.load > 0.0);
         let shape = scope.queries.known_collider(collider);
