@@ -183,12 +183,9 @@ impl Subject {
         let frame = world.bodies[hero.body()].linvel().length();
         let ground = hero.support().ground().map_or(Vector::ZERO, |it| it.velocity);
         // The velocity of its last move may be less than the one that it has, as after a knock.
-        (hero.velocity() + ground).length().max(speed_in_world(hero))
-            + frame
-            + knock
-            + last_speed
-            + cue.velocity.length()
-            + launch(hero, cue)
+        let now = (hero.velocity() + ground).length().max(speed_in_world(hero));
+        let own = now + knock + last_speed + cue.velocity.length();
+        own * slope_gain(hero) + frame + launch(hero, cue)
     }
 
     pub fn act(&mut self, world: &mut PhysicsWorld, cue: &Cue, hooks: &Materials) -> Deed {
@@ -282,6 +279,13 @@ impl Subject {
 fn launch(hero: &Character, cue: &Cue) -> Real {
     let CharacterConfig { gravity, jump_height, .. } = hero.config();
     (2.0 * gravity * jump_height).sqrt() + gravity * cue.dt + super::moves::speed(hero)
+}
+
+/// A walk that keeps its level speed on a slope is this many times as fast, and takes that off a lip.
+fn slope_gain(hero: &Character) -> Real {
+    let CharacterConfig { momentum, mover, .. } = hero.config();
+    let ground = hero.support().ground().filter(|_| momentum.off_lips && !momentum.along_slopes);
+    ground.map_or(1.0, |it| 1.0 / it.normal.dot(hero.up()).max(mover.slope_limit.cos()))
 }
 
 /// Not by its ground's velocity: it may stand on debris that is flying off, and not ride that.
