@@ -14,6 +14,8 @@ use surefoot::moves::Move;
 /// Seconds since a character, or what one touches, last came down by [`DESCENT`] metres.
 const PATIENCE: Real = 20.0;
 const DESCENT: Real = 0.01;
+/// Seconds. A copy of the world with no characters has this long to fall asleep.
+const CONTROL: Real = 2.0;
 /// It waits no more than this many times as long in all.
 const MOST_PATIENCE: u32 = 6;
 /// Per second. With none, a ball would roll for ever.
@@ -46,6 +48,7 @@ impl Play<'_> {
         let cues = vec![Cue { dt, ..Cue::default() }; self.cast.len()];
         let (ticks, least) =
             ((PATIENCE / dt) as u32, 0.05 * ALLOWED_OVERLAP as Real * self.site.scale);
+        let control = (CONTROL / dt) as u32;
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
         let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
         let mut is_controlled = false;
@@ -78,11 +81,11 @@ impl Play<'_> {
             } else if left == 0 && still == 0 {
                 if is_controlled {
                     break;
-                } else if !self.sleeps_without_the_cast(ticks / 10) {
+                } else if !self.sleeps_without_the_cast(control) {
                     return Ok(false);
                 }
                 // The cast gets as long as the control did.
-                (is_controlled, left) = (true, ticks / 10);
+                (is_controlled, left) = (true, control);
             }
         }
         if left > 0 {
