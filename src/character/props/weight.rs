@@ -61,6 +61,13 @@ impl Props<'_> {
         }
     }
 
+    /// Whether it slips up its ground, as when a wall keeps it from going down with a drum. Friction cannot then pull
+    /// the ground downhill, which would drive the drum for ever.
+    fn is_pushed_uphill(&self, ground: &Footing, movement: &Movement) -> bool {
+        let uphill = self.rules.up.reject_from_normalized(ground.normal);
+        movement.pushed_out.dot(uphill) > NOISE * self.rules.radius * self.dt
+    }
+
     /// Presses on the ground. The character's mass falls by itself, and the ground catches it each
     /// tick. That gives its whole weight to a body that is held up, and none to one in free fall.
     /// `landing_rise` is in the world, and `tilt` is its ride's in the last step.
@@ -129,6 +136,9 @@ impl Props<'_> {
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
 
         let (mut impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
+        if is_ridden && self.is_pushed_uphill(&ground, movement) {
+            impulse = impulse.project_onto_normalized(ground.normal);
+        }
         if !stirs {
             let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
             impulse *=

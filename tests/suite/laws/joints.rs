@@ -338,3 +338,29 @@ fn a_door_that_swings_against_it_does_not_bounce_back_faster() {
         assert!(left < 0.5 && back < 1.05, "seed {seed}: back at {back}, and left with {left}");
     }
 }
+
+/// Its weight is off the axle, but a wall keeps it from going down.
+#[test]
+fn a_drum_is_not_driven_by_a_rider_that_a_wall_holds_back() {
+    for (hz, mass) in [30.0, 60.0, 240.0].into_iter().flat_map(|hz| [40.0, 400.0].map(|it| (hz, it)))
+    {
+        let mut world = Stage::new(&Level::default(), 1.0 / hz).world;
+        let wall = ColliderBuilder::cuboid(0.1, 1.0, 2.0).translation(v(1.04, 2.0, 0.0));
+        world.insert_collider(wall, None);
+        let post = world.insert_body(RigidBodyBuilder::fixed());
+        let drum = RigidBodyBuilder::dynamic().angvel(Vector::NEG_Z);
+        let drum = world.insert(drum, ColliderBuilder::capsule_z(1.0, 1.0).mass(mass)).0;
+        world.insert_impulse_joint(post, drum, RevoluteJointBuilder::new(Vector::Z));
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), v(0.575, 0.885, 0.0)).unwrap();
+        let mut spin_after = |seconds: Real| {
+            for _ in 0..(seconds * hz) as usize {
+                world.step();
+                hero.update(&mut world, Intent::idle()).unwrap();
+            }
+            world.bodies[drum].angvel().length()
+        };
+        let (early, late) = (spin_after(0.5), spin_after(1.5));
+        assert!(hero.is_grounded() && late <= early + 0.01, "{hz} Hz, {mass} kg: {early}, {late}");
+    }
+}
