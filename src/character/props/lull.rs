@@ -181,6 +181,8 @@ impl Props<'_> {
         };
         let (off, radius) = (place - mean, self.rules.radius);
         let time = match off.length() / radius {
+            // Marks that fail leave no mean, and may have put some of the bodies to sleep for a step.
+            _ if time >= Lull::LAST_TRY => time + dt,
             ..=NOWHERE => time + dt,
             ..=SWAYING => time + dt * (NOWHERE / SWAYING),
             _ => 0.0,
