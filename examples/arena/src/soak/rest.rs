@@ -8,8 +8,8 @@ use crate::judge::ALLOWED_OVERLAP;
 use crate::stage::copy_of;
 use rapier3d::prelude::*;
 use std::collections::HashMap;
-use surefoot::Movement;
 use surefoot::moves::Move;
+use surefoot::{CharacterEvent, Movement};
 
 /// Seconds since a character, or what one touches, last came down by [`DESCENT`] metres.
 const PATIENCE: Real = 20.0;
@@ -41,6 +41,36 @@ fn dies_down(values: &[Real], length: usize) -> bool {
     sums.next().zip(sums.next()).is_some_and(|(last, before)| last > 0.0 && last < 0.85 * before)
 }
 
+/// A pool with an open side is an engine: a swimmer can float up in it, and fall back outside it.
+#[derive(Default)]
+struct Laps {
+    /// The height at which each of the cast last left the water.
+    exits: HashMap<usize, Real>,
+    count: u32,
+}
+
+impl Laps {
+    /// Whether swimmers keep coming back into the water over a radius below where they left it.
+    fn go_on(&mut self, deeds: &[Deed]) -> bool {
+        for (i, deed) in deeds.iter().enumerate() {
+            let height = deed.to.dot(deed.config.up);
+            for event in deed.bodily.iter().flat_map(|it| &it.events) {
+                match event {
+                    CharacterEvent::MoveEnded { kind: Move::Swim, .. } => {
+                        self.exits.insert(i, height);
+                    }
+                    CharacterEvent::MoveBegan { kind: Move::Swim, .. } => {
+                        let is_lower = |exit: &Real| height < exit - deed.config.radius;
+                        self.count += u32::from(self.exits.get(&i).is_some_and(is_lower));
+                    }
+                    _ => {}
+                }
+            }
+        }
+        self.count > 3
+    }
+}
+
 impl Play<'_> {
     /// Returns whether the rest could be judged.
     pub fn come_to_rest(&mut self, dt: Real) -> Result<bool, Fault> {
@@ -51,7 +81,7 @@ impl Play<'_> {
         let control = (CONTROL / dt) as u32;
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
         let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
-        let mut is_controlled = false;
+        let (mut is_controlled, mut laps) = (false, Laps::default());
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -69,7 +99,8 @@ impl Play<'_> {
             }
             jams = if left == ticks { 0 } else { jams } + u32::from(self.has_jammed_joint());
             left = left.saturating_sub(1);
-            if self.lost().any(|lost| lost)
+            if laps.go_on(&deeds)
+                || self.lost().any(|lost| lost)
                 || deeds.iter().flat_map(|it| &it.movement).any(|it| self.is_jammed(it))
             {
                 return Ok(false);
