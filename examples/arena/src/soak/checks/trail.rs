@@ -78,7 +78,7 @@ impl Trail {
         match walker.last_radius(&walker.in_strides(&legs, tolerance).legs) {
             Some(strides) if walker.can_walk_out(strides) => WayOut::Found,
             // It was put in a gap that no walk can enter, and has left that.
-            Some([first, ..]) if walker.lacks_skin(first.from) && !walker.lacks_skin(deed.to) => {
+            Some([first, ..]) if walker.lacks_skin(first.from) && walker.has_room(deed.to) => {
                 WayOut::NotOwed
             }
             Some(strides) => WayOut::Missing(strides.iter().map(|it| it.from).collect()),
@@ -148,6 +148,11 @@ impl Walker<'_> {
         let (made, trace) = (self.go(feet, Vector::ZERO), 0.02 * self.config.skin);
         made.pushed_out.length() > trace
             || made.touches().iter().any(|it| it.gap < self.config.skin - trace)
+    }
+
+    /// Whether it has its skin, or gets it back by standing still.
+    fn has_room(&self, feet: Vector) -> bool {
+        !self.lacks_skin(feet + self.go(feet, Vector::ZERO).translation)
     }
 
     fn last_radius<'l>(&self, legs: &'l [Leg]) -> Option<&'l [Leg]> {
