@@ -259,11 +259,13 @@ impl CharacterState {
             self.add_velocity(if stands { slip.reject_from_normalized(self.up) } else { slip });
             return self.set_velocity(self.velocity());
         }
-        // A knock that brought it up to the new ground's speed is spent on that.
-        if !stays && self.skid != Vector::ZERO {
+        // A knock or a slide that brought it up to the speed of its new hold is spent on that.
+        if !stays && (self.skid != Vector::ZERO || self.slide != Vector::ZERO) {
             let gain = (self.ride.velocity - before).reject_from_normalized(self.up);
             let (way, gain) = gain.normalize_and_length();
-            self.skid -= way * self.skid.dot(way).clamp(0.0, gain);
+            let spent = self.skid.dot(way).clamp(0.0, gain);
+            self.skid -= way * spent;
+            self.slide -= way * self.slide.dot(way).min(gain - spent).max(0.0);
         }
     }
 

@@ -124,6 +124,26 @@ fn a_dash_stops_at_a_wall_and_ends_at_a_knock_or_a_jump() {
     assert_near(top(&start().play(Intent::idle().jump(true), 30)), 1.21, 1e-3);
 }
 
+/// In the world it hardly moves along the wall, since it has jumped from a belt that runs back along a train.
+#[test]
+fn a_wall_slide_throws_no_one_who_has_left_a_train() {
+    let train = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::Z * 20.0);
+    let deck = Block::between([-9.0, 29.0, -90.0], [-1.5, 30.0, 90.0]).cuboid();
+    let wall = Block::between([0.0, 0.0, -90.0], [1.0, 60.0, 90.0]);
+    let level = Level::of(Build::Cuboids, [wall]).with_body(train, deck);
+    let mut game = Game::new(&level, CharacterConfig::default(), v(-1.6, 30.01, 0.0))
+        .with_moves(Moves::default().with_wall_slide(WallSlide::default()));
+    game.hooks = Box::new(|_, it: &Collider| {
+        Response::SOLID.with_surface_velocity(Vector::Z * -20.0 * Real::from(it.parent().is_some()))
+    });
+    game.play(Intent::idle(), 10);
+    let push = Intent::velocity(Vector::X * 3.0);
+    game.tick(push.jump(true));
+    let from = game.hero.feet();
+    assert!(changes(&game.events(push, 60)).contains(&(Move::WallSlide, true)));
+    assert_near(game.hero.feet().z, from.z, 0.1);
+}
+
 #[test]
 fn it_slides_down_a_wall_at_its_speed_and_with_the_wall() {
     for (setting, velocity) in
