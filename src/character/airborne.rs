@@ -29,16 +29,9 @@ impl CharacterState {
         passage: &Passage,
         movement: &Movement,
     ) {
-        // A posed body that has just come this far may have been teleported. If not, it pushes in the next tick too.
-        let is_sudden = |collider: ColliderHandle, speed: Real| {
-            let is_posed = |(.., body): (_, _, &RigidBody)| {
-                body.body_type() == RigidBodyType::KinematicPositionBased
-                    && body.velocity_at_point(self.feet).length_squared()
-                        > self.ride.velocity.length_squared()
-            };
-            self.presence.badge.pushed == 0
-                && speed * scope.dt > SUDDEN * rules.radius
-                && platform(scope, collider).is_some_and(is_posed)
+        // One that was not teleported pushes in the next tick too.
+        let is_sudden = |collider, speed| {
+            self.presence.badge.pushed == 0 && self.may_be_teleported(rules, scope, collider, speed)
         };
         let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
         let impacts =
@@ -73,6 +66,22 @@ impl CharacterState {
         self.give_up_frame(rules, scope, movement);
     }
 
+    /// Whether a collider that came at this `speed` against the frame is on a posed body, and went far.
+    fn may_be_teleported(
+        &self,
+        rules: &Rules,
+        scope: &Scope<'_>,
+        collider: ColliderHandle,
+        speed: Real,
+    ) -> bool {
+        let is_posed = |(.., body): (_, _, &RigidBody)| {
+            body.body_type() == RigidBodyType::KinematicPositionBased
+                && body.velocity_at_point(self.feet).length_squared()
+                    > self.ride.velocity.length_squared()
+        };
+        speed * scope.dt > SUDDEN * rules.radius && platform(scope, collider).is_some_and(is_posed)
+    }
+
     /// Where a wedge keeps it from going with its frame, or it slides down a firm face, that speed is its own from
     /// then on. So the wedge takes it, whatever its sides are made of.
     fn give_up_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
@@ -90,8 +99,10 @@ impl CharacterState {
         let is_slower = velocity.length_squared() < self.ride.velocity.length_squared();
         let is_jammed = made.length() <= rules.touch_reach(self.feet)
             && made.dot(lead) < HELD * lead.length_squared() * scope.dt;
-        let slides = self.rise < 0.0
-            && matches!(self.support, Support::Steep(it) if is_firm(scope, it.collider));
+        let bears =
+            |it| is_firm(scope, it) && !self.may_be_teleported(rules, scope, it, lead.length());
+        let slides =
+            self.rise < 0.0 && matches!(self.support, Support::Steep(it) if bears(it.collider));
         if (is_slower && is_jammed || slides) && lead.length() > scope.drift.tolerance {
             let rise = lead.dot(self.up);
             (self.rise, self.slide) = (self.rise + rise, self.slide + lead - self.up * rise);

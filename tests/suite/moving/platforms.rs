@@ -306,6 +306,19 @@ fn it_keeps_the_platforms_velocity_on_leaving_if_asked() {
 }
 
 #[test]
+fn a_slope_that_is_teleported_under_a_slide_is_not_ridden() {
+    let slope = ColliderBuilder::cuboid(5.0, 0.1, 3.0).rotation(Vector::Z);
+    let way = |time: Real| v(-time, 0.0, Real::from(time > 0.25));
+    let level = Level::default().with_machine(slope, move |time| Pose::from_translation(way(time)));
+    let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.55);
+    for _ in 0..25 {
+        game.tick(Intent::idle());
+        assert!(game.hero.ride_velocity().length() < 1.1, "{}", game.hero.ride_velocity());
+    }
+    assert!(matches!(game.hero.support(), Support::Steep(_)));
+}
+
+#[test]
 fn a_teleported_or_removed_platform_flings_no_one() {
     for (distance, way) in
         [1.0, 3.0, 100.0].into_iter().flat_map(|distance| [0, 1, 2].map(|way| (distance, way)))
