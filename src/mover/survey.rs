@@ -9,7 +9,8 @@ use crate::contact::Capsule;
 use crate::nearby::{Among, Contact, Frame, Guard, Hit, Layer, Nearby, Region, Scope};
 use crate::nearby::{Search, Source, Sweep};
 use crate::tolerances::{HEADROOM, MANY_CONTACTS, SEAM};
-use rapier3d::geometry::ColliderHandle;
+use rapier3d::dynamics::RigidBodyHandle;
+use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -152,6 +153,28 @@ pub(crate) fn beneath(
         });
     });
     first.map(|hit| (hit.contact.source.collider, hit.fraction * depth))
+}
+
+/// The share of its `way` at which a `body` would meet the `whole` capsule of another character. parry's cast can be
+/// off by more than a radius in a world of centimetres.
+pub(crate) fn meeting(
+    rules: &Rules,
+    scope: Scope<'_>,
+    whole: &Collider,
+    (body, way): (RigidBodyHandle, Vector),
+) -> Option<Real> {
+    let shape = whole.shape().as_capsule()?;
+    let frame = Frame::new(whole.translation(), (whole.rotation() * Vector::Y).normalize());
+    let capsule = Capsule { base: shape.segment.a, length: shape.height(), radius: shape.radius };
+    let back = Sweep::bare(capsule, -frame.to_frame(way), rules.slop);
+    let search = Search { among: Among::Body(body), ..rules.search(Layer::Solid) };
+    let mut first = None::<Real>;
+    look(scope, search, frame, capsule, Region::around(&capsule, back.delta, 0.0), |nearby| {
+        nearby.each_hit(&back, |hit| {
+            first = Some(first.map_or(hit.fraction, |it| it.min(hit.fraction)));
+        });
+    });
+    first
 }
 
 pub(crate) type Colliders = SmallVec<[ColliderHandle; 8]>;

@@ -135,16 +135,16 @@ impl<'a> Queries<'a> {
         self.earliest(&Region::along(ray), stops, cast)
     }
 
-    /// The same for the way of a whole collider, past those that it overlaps at the start.
+    /// The same for the way of a whole collider, by a `cast` against each of those.
     #[cold]
     pub fn clear_way(
         self,
         moving: &Collider,
         way: Vector,
         stops: impl Fn(&Collider) -> bool,
+        cast: impl Fn(&Collider) -> Option<Real>,
     ) -> Real {
-        let options = ShapeCastOptions::with_max_time_of_impact(1.0);
-        self.earliest(&swept(moving, way), stops, |it| cast(moving, way, it, options))
+        self.earliest(&swept(moving, way), stops, cast)
     }
 
     /// Whether a collider that goes on by `way` meets one that `stops` picks, or goes deeper into one.

@@ -12,6 +12,7 @@ use crate::character::state::{CharacterState, Striker};
 use crate::error;
 use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
+use crate::mover::survey;
 use crate::nearby::Scope;
 use crate::rigid::{inverse_mass_at, step_shift};
 use crate::tolerances::{BLOCKED, DEEP};
@@ -160,8 +161,10 @@ impl Props<'_> {
         }
         let is_other =
             |it: &Collider| Badge::of(it).is_some() && it.parent() != scope.own.map(|own| own.body);
-        let share =
-            scope.queries.clear_way(scope.queries.known_collider(collider), shift, is_other);
+        let moving = scope.queries.known_collider(collider);
+        let meeting =
+            |it: &Collider| survey::meeting(self.rules, *scope, it, (moving.parent()?, shift));
+        let share = scope.queries.clear_way(moving, shift, is_other, meeting);
         shift.clamp_length_max(share * length + 0.5 * deep)
     }
 
