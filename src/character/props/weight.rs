@@ -136,7 +136,7 @@ impl Props<'_> {
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
 
         let (mut impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
-        if is_ridden && self.is_pushed_uphill(&ground, movement) {
+        if self.is_pushed_uphill(&ground, movement) && !is_debris(body, self.config) {
             impulse = impulse.project_onto_normalized(ground.normal);
         }
         if !stirs {
