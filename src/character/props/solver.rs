@@ -178,7 +178,8 @@ impl Props<'_> {
         // To put the core back wakes all that is near, so that waits for a body that needs it.
         let needs_core = |it: &Neighbour| {
             let body = body(it);
-            !is_asleep(body) && (is_ball(it) && comes_near(it, speed(body)) || is_linked(it))
+            let meets = || links.iter().any(|link| link.handle == it.body && link.meets);
+            !is_asleep(body) && (is_ball(it) && comes_near(it, speed(body)) || meets())
         };
         // One that is further off would be lost from sight as it fell asleep, and the core's return would wake the character.
         let stays_out = state.presence.yields
