@@ -86,6 +86,12 @@ pub const LULL: Real = 2.0;
 pub const COAXING: Real = 0.5;
 /// Share of a tick by which a body that travels sets a lull back. One that trembles does so in every other tick.
 pub const SETBACK: Real = 0.5;
+/// Radii a second. A light body that goes nowhere at this speed is rattled by the character.
+pub const FRANTIC: Real = 2.0;
+/// Times a body's mass. rapier's solver can leave it rattling under one that is this much heavier.
+pub const RATTLING: Real = 30.0;
+/// Seconds. It then meets that body within this long, ahead or behind.
+pub const RATTLE: Real = 0.1;
 /// Times the speed at which a body came in. By the end of that wait it is sent off at this, since a joint takes a part.
 pub const STRONGEST_COAX: Real = 5.0;
 /// Radii. If no such tick comes, a body may sleep this far inside the capsule. It is half of what would be a crush.

@@ -5,10 +5,11 @@
 
 use super::joints::is_motorised;
 use super::links::Link;
-use super::{Props, loose_body};
+use super::{Props, is_light, loose_body};
 use crate::character::company::{Company, Neighbour, Others};
 use crate::character::limits::{
-    COAXING, LULL, NOWHERE, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
+    COAXING, FRANTIC, LULL, NOWHERE, RATTLE, RATTLING, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN,
+    SWAYING,
 };
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
@@ -24,6 +25,7 @@ use smallvec::SmallVec;
 pub(super) struct Loose<'a> {
     pub handle: RigidBodyHandle,
     pub body: &'a RigidBody,
+    collider: ColliderHandle,
     /// The radius of its collider.
     size: Real,
 }
@@ -60,6 +62,22 @@ impl Loose<'_> {
         }
     }
 
+    /// Whether it rattles against a far heavier body that the character holds up.
+    fn rattles(&self, state: &CharacterState, scope: &Scope<'_>) -> bool {
+        let is_held_up = |it: &&ColliderHandle| {
+            state.support.ground().is_none_or(|ground| ground.collider != **it)
+                && loose_body(scope, **it)
+                    .is_some_and(|it| it.1.mass() > RATTLING * self.body.mass())
+        };
+        let (own, way) = (scope.queries.known_collider(self.collider), self.body.linvel() * RATTLE);
+        state.touching.iter().filter(is_held_up).any(|it| {
+            let body = scope.body_of(*it);
+            [way, -way]
+                .into_iter()
+                .any(|way| scope.queries.meets_on_way(own, way, |it| it.parent() == body))
+        })
+    }
+
     /// A point that goes with it, and goes as far as a plank's ends do when that tilts. A ball or a wheel that rolls on
     /// the spot leaves it where it is.
     fn place(&self, up: Vector) -> Vector {
@@ -68,6 +86,11 @@ impl Loose<'_> {
         let spread = own.principal_inertia() * own.inv_mass;
         let tilt = axes * (spread * (axes.inverse() * up)) * (3.0 / rigid::reach(self.body));
         self.body.center_of_mass() + if tilt.is_finite() { tilt } else { Vector::ZERO }
+    }
+
+    /// About the most that the last step moved that point.
+    fn last_move(&self, dt: Real) -> Real {
+        (self.body.linvel().length() + self.body.angvel().length() * rigid::reach(self.body)) * dt
     }
 
     pub fn stirs(&self) -> bool {
@@ -107,7 +130,7 @@ impl Props<'_> {
             }
             let body = self.body_to_leave(state, scope, others, before);
             let dozes = match around.iter().any(Loose::stirs) {
-                true => self.wait(state, scope, (&around, links), before.lull, body.is_some()),
+                true => self.wait(state, scope, (&around, links), before, body.is_some()),
                 false => self.sleeps_on(state, before),
             };
             if let Some(body) = body.filter(|_| dozes) {
@@ -126,26 +149,30 @@ impl Props<'_> {
         self.longest_shift() <= 0.5 * self.rules.touch_reach(state.feet)
     }
 
-    /// Goes on with the `last` lull among bodies that stir. Returns whether they are to be marked now.
+    /// Goes on with the lull from `before`, among bodies that stir. Returns whether they are to be marked now.
     fn wait(
         &mut self,
         state: &mut CharacterState,
         scope: &Scope<'_>,
         (around, links): (&[Loose<'_>], &[Link<'_>]),
-        last: Option<Lull>,
+        before: &CharacterState,
         can_doze: bool,
     ) -> bool {
         let radius = self.rules.radius;
-        let motion = around.iter().map(|it| it.own_motion(state, scope, STRAINING * radius)).max();
+        let motion = |it: &Loose<'_>| match it.own_motion(state, scope, STRAINING * radius) {
+            OwnMotion::Travel | OwnMotion::Spin if it.rattles(state, scope) => OwnMotion::None,
+            motion => motion,
+        };
+        let motion = around.iter().map(motion).max();
         let dt = match motion {
             None | Some(OwnMotion::None) => self.dt,
             Some(OwnMotion::Spin) => 0.0,
             Some(OwnMotion::Travel) => -SETBACK * self.dt,
         };
-        state.lull = self.go_on(last, state, around, dt);
+        state.lull = self.go_on(before, state, around, dt);
         let Some(lull @ Lull::Waiting { time, .. }) = state.lull else { return false };
         // After a mark, they need a step in the solver first.
-        if dt < 0.0 || matches!(last, Some(Lull::Dozing { .. })) {
+        if dt < 0.0 || matches!(before.lull, Some(Lull::Dozing { .. })) {
             return false;
         }
         // Another character has marked them in this tick, and an island sleeps only whole.
@@ -157,8 +184,15 @@ impl Props<'_> {
         // A body that is jammed against it has no place outside, and sleeps a little way in.
         let gives_up = time + 2.0 * dt >= Lull::LONGEST && self.longest_shift() < SUNKEN * radius;
         let marks = can_doze && (gives_up || (time >= LULL || joins) && self.is_clear(state));
+        if marks || time >= LULL {
+            self.calm(around);
+        }
         if !marks && time >= LULL {
             self.coax(scope, links, (time - LULL) / COAXING);
+            // The speed of a ride that trembles would take its body further off than the ride goes.
+            if !can_doze && state.presence.badge.pushed == 0 {
+                state.presence.velocity = -state.ride.velocity;
+            }
         }
         marks
     }
@@ -166,7 +200,7 @@ impl Props<'_> {
     /// None if something must stay awake. `dt` is what the tick counts for, or against.
     fn go_on(
         &self,
-        last: Option<Lull>,
+        before: &CharacterState,
         state: &CharacterState,
         around: &[Loose<'_>],
         dt: Real,
@@ -174,14 +208,19 @@ impl Props<'_> {
         // One that sleeps at the edge of its lookout may be in sight in every other tick.
         let stirring = || around.iter().filter(|it| it.stirs());
         let place = state.feet + stirring().map(|it| it.place(state.up)).sum::<Vector>();
-        let (time, mean) = match last {
+        let (time, mean) = match before.lull {
             Some(Lull::Waiting { time, mean }) => (time, mean),
             Some(Lull::Dozing { is_last_try: false, .. }) => (Lull::LAST_TRY, place),
             Some(Lull::Dozing { .. }) | None => (-dt, place),
         };
-        let (off, radius) = (place - mean, self.rules.radius);
+        // A jump that no one's move explains is a body that has woken or come in sight, or the reverse.
+        let (walked, radius) = (state.feet.distance(before.feet), self.rules.radius);
+        let moved = walked + stirring().map(|it| it.last_move(self.dt)).sum::<Real>();
+        let is_jump = place.distance(mean) > 2.0 * (SWAYING * radius + moved);
+        let mean = if is_jump && walked < STRAINING * radius * self.dt { place } else { mean };
+        let off = place - mean;
         let time = match off.length() / radius {
-            // Marks that fail leave no mean, and may have put some of the bodies to sleep for a step.
+            // Marks that fail leave no mean, and may have come at one end of a sway.
             _ if time >= Lull::LAST_TRY => time + dt,
             ..=NOWHERE => time + dt,
             ..=SWAYING => time + dt * (NOWHERE / SWAYING),
@@ -191,6 +230,17 @@ impl Props<'_> {
         let lag = off.clamp_length_max(SWAYING * radius) * decay(1.0 / LULL, self.dt);
         let lull = Lull::Waiting { time, mean: error::finite(place - lag, "").ok()? };
         stirring().all(Loose::can_sleep).then_some(lull)
+    }
+
+    /// Stops each light body that goes fast and gets nowhere. It would make a new contact in most steps, and that
+    /// takes a mark off.
+    fn calm(&mut self, around: &[Loose<'_>]) {
+        let most = FRANTIC * self.rules.radius * self.dt;
+        for it in around.iter().filter(|it| it.stirs() && is_light(it.body, self.config)) {
+            if it.last_move(self.dt) > most {
+                self.stop(it.handle, it.body);
+            }
+        }
     }
 
     /// To put a body back wakes it, and one that is left would sleep inside the capsule. So it is sent off, faster
@@ -220,7 +270,7 @@ fn around<'a>(
         let (handle, body) = loose_body(scope, collider)?;
         let size =
             scope.queries.known_collider(collider).shape().compute_local_bounding_sphere().radius;
-        Some(Loose { handle, body, size })
+        Some(Loose { handle, body, collider, size })
     };
     let ridden = state.ride.anchor.filter(|_| state.is_held_up()).and_then(|it| loose(it.collider));
     let is_other = |it: &&Neighbour| ridden.is_none_or(|ridden| ridden.handle != it.body);

@@ -183,6 +183,16 @@ impl<'a> Props<'a> {
         }
     }
 
+    /// In place of all that it has been given.
+    fn stop(&mut self, handle: RigidBodyHandle, body: &RigidBody) {
+        let impulse = -body.linvel() * body.mass();
+        let torque = -(body.mass_properties().effective_angular_inertia() * body.angvel());
+        if (impulse + torque).is_finite() {
+            let nudge = self.nudge(handle);
+            (nudge.impulse, nudge.torque) = (impulse, torque);
+        }
+    }
+
     /// The impulse that its legs can resist in one tick.
     fn strength(&self) -> Real {
         (self.config.mass * self.config.skid_deceleration).max(self.config.push_force) * self.dt

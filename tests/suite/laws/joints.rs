@@ -342,7 +342,8 @@ fn a_door_that_swings_against_it_does_not_bounce_back_faster() {
 /// Its weight is off the axle, but a wall keeps it from going down.
 #[test]
 fn a_drum_is_not_driven_by_a_rider_that_a_wall_holds_back() {
-    for (hz, mass) in [30.0, 60.0, 240.0].into_iter().flat_map(|hz| [40.0, 400.0].map(|it| (hz, it)))
+    for (hz, mass) in
+        [30.0, 60.0, 240.0].into_iter().flat_map(|hz| [40.0, 400.0].map(|it| (hz, it)))
     {
         let mut world = Stage::new(&Level::default(), 1.0 / hz).world;
         let wall = ColliderBuilder::cuboid(0.1, 1.0, 2.0).translation(v(1.04, 2.0, 0.0));
