@@ -7,7 +7,7 @@ use super::{Fault, FaultKind};
 use crate::judge::ALLOWED_OVERLAP;
 use crate::stage::copy_of;
 use rapier3d::prelude::*;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use surefoot::moves::Move;
 use surefoot::{CharacterEvent, Movement};
 
@@ -81,7 +81,7 @@ impl Play<'_> {
         let control = (CONTROL / dt) as u32;
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
         let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
-        let (mut is_controlled, mut laps) = (false, Laps::default());
+        let (mut is_controlled, mut laps, mut met) = (false, Laps::default(), HashSet::new());
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -99,6 +99,9 @@ impl Play<'_> {
             }
             jams = if left == ticks { 0 } else { jams } + u32::from(self.has_jammed_joint());
             left = left.saturating_sub(1);
+            if left < ticks / 2 {
+                met.extend(self.islands_of_the_cast());
+            }
             if laps.go_on(&deeds)
                 || self.lost().any(|lost| lost)
                 || deeds.iter().flat_map(|it| &it.movement).any(|it| self.is_jammed(it))
@@ -125,6 +128,11 @@ impl Play<'_> {
         }
         let awake = self.awake();
         if 2 * jams > ticks && !awake.is_empty() {
+            return Ok(false);
+        }
+        // The control slept by luck, if a body that has had nothing to do with the cast still goes on.
+        let goes_on = |it: &RigidBody| it.activation().time_since_can_sleep == 0.0;
+        if awake.iter().any(|it| !met.contains(it) && goes_on(&self.stage.world.bodies[*it])) {
             return Ok(false);
         }
         let is_restless = |(it, deed): &(&Subject, Deed)| {
@@ -191,6 +199,15 @@ impl Play<'_> {
             body.is_some_and(|it| stirs(&world.bodies[it]))
         };
         deed.movement.as_ref().filter(is_on_one).map_or(0.0, |it| it.carried.length())
+    }
+
+    /// The cast's bodies, and all that sleeps only together with one.
+    fn islands_of_the_cast(&self) -> impl Iterator<Item = RigidBodyHandle> {
+        let world = &self.stage.world;
+        let island = |it| world.islands.persistent_island_of(&world.bodies, it);
+        let cast = self.cast.iter().filter_map(Subject::character);
+        let theirs: Vec<_> = cast.map(|it| island(it.body())).collect();
+        world.bodies.iter().map(|(it, _)| it).filter(move |it| theirs.contains(&island(*it)))
     }
 
     fn is_of_the_cast(&self, body: RigidBodyHandle) -> bool {
