@@ -50,7 +50,10 @@ impl Loose<'_> {
             true => self.body.angvel().length(),
             // A turntable. One that grinds its rider against a wall would be stopped by that.
             false if is_ridden && state.presence.badge.pushed == 0 => {
-                self.body.angvel().dot(state.up).abs()
+                let (turn, tilt) =
+                    (self.body.angvel().dot(state.up), self.body.angvel().cross(state.up));
+                // One that tilts faster than it turns is rocking, and its place tells how far.
+                if turn.abs() > tilt.length() { turn.abs() } else { 0.0 }
             }
             false => 0.0,
         };
@@ -184,10 +187,9 @@ impl Props<'_> {
         // A body that is jammed against it has no place outside, and sleeps a little way in.
         let gives_up = time + 2.0 * dt >= Lull::LONGEST && self.longest_shift() < SUNKEN * radius;
         let marks = can_doze && (gives_up || (time >= LULL || joins) && self.is_clear(state));
-        if marks || time >= LULL {
+        if marks {
             self.calm(around);
-        }
-        if !marks && time >= LULL {
+        } else if time >= LULL {
             self.coax(scope, links, (time - LULL) / COAXING);
             // The speed of a ride that trembles would take its body further off than the ride goes.
             if !can_doze && state.presence.badge.pushed == 0 {
