@@ -6,7 +6,7 @@
 //!
 //! To place its own body would wake them too. So while they sleep it *dozes*: it settles, and its body stays behind.
 
-use super::lull::Loose;
+use super::around::Loose;
 use super::{Props, Wakefulness};
 use crate::character::company::Others;
 use crate::character::leeway::misplacement;

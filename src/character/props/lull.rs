@@ -3,108 +3,20 @@
 //! rapier judges rest from one step to the next, and a body that is held by an impulse in each tick can tremble past
 //! that for ever. So an idle character judges the bodies around it by where they get to in seconds.
 
-use super::joints::is_motorised;
+use super::around::{Loose, OwnMotion, around};
 use super::links::Link;
 use super::{Props, is_light, loose_body};
-use crate::character::company::{Company, Neighbour, Others};
+use crate::character::company::{Company, Others};
 use crate::character::limits::{
-    COAXING, FRANTIC, LULL, NOWHERE, RATTLE, RATTLING, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN,
-    SWAYING,
+    COAXING, FRANTIC, LULL, NOWHERE, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
 };
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
 use crate::math::decay;
 use crate::nearby::Scope;
 use crate::rigid;
-use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
-use smallvec::SmallVec;
-
-#[derive(Clone, Copy)]
-pub(super) struct Loose<'a> {
-    pub handle: RigidBodyHandle,
-    pub body: &'a RigidBody,
-    collider: ColliderHandle,
-    /// The radius of its collider.
-    size: Real,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum OwnMotion {
-    None,
-    /// The lull waits for it.
-    Spin,
-    /// It sets the lull back. The bodies' places are added up, in which two that go or swing opposite ways do not show.
-    Travel,
-}
-
-impl Loose<'_> {
-    /// How it moves that the character does not cause. What that touches can roll on the spot for ever.
-    fn own_motion(&self, state: &CharacterState, scope: &Scope<'_>, least: Real) -> OwnMotion {
-        let is_its = |it: &ColliderHandle| scope.body_of(*it) == Some(self.handle);
-        let is_ridden = state.ride.anchor.is_some_and(|it| is_its(&it.collider));
-        let is_free =
-            !(is_ridden || state.touching.iter().any(is_its)) || is_motorised(scope, self.handle);
-        let spin = match is_free {
-            true => self.body.angvel().length(),
-            // A turntable. One that grinds its rider against a wall would be stopped by that.
-            false if is_ridden && state.presence.badge.pushed == 0 => {
-                let (turn, tilt) =
-                    (self.body.angvel().dot(state.up), self.body.angvel().cross(state.up));
-                // One that tilts faster than it turns is rocking, and its place tells how far.
-                if turn.abs() > tilt.length() { turn.abs() } else { 0.0 }
-            }
-            false => 0.0,
-        };
-        // A jammed one can have a velocity and not move, which rapier sees through.
-        match self.body.activation().time_since_can_sleep == 0.0 {
-            true if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
-            true if spin * self.size > least => OwnMotion::Spin,
-            _ => OwnMotion::None,
-        }
-    }
-
-    /// Whether it rattles against a far heavier body that the character holds up.
-    fn rattles(&self, state: &CharacterState, scope: &Scope<'_>) -> bool {
-        let is_held_up = |it: &&ColliderHandle| {
-            state.support.ground().is_none_or(|ground| ground.collider != **it)
-                && loose_body(scope, **it)
-                    .is_some_and(|it| it.1.mass() > RATTLING * self.body.mass())
-        };
-        let (own, way) = (scope.queries.known_collider(self.collider), self.body.linvel() * RATTLE);
-        state.touching.iter().filter(is_held_up).any(|it| {
-            let body = scope.body_of(*it);
-            [way, -way]
-                .into_iter()
-                .any(|way| scope.queries.meets_on_way(own, way, |it| it.parent() == body))
-        })
-    }
-
-    /// A point that goes with it, and goes as far as a plank's ends do when that tilts. A ball or a wheel that rolls on
-    /// the spot leaves it where it is.
-    fn place(&self, up: Vector) -> Vector {
-        let own = &self.body.mass_properties().local_mprops;
-        let axes = self.body.rotation() * own.principal_inertia_local_frame;
-        let spread = own.principal_inertia() * own.inv_mass;
-        let tilt = axes * (spread * (axes.inverse() * up)) * (3.0 / rigid::reach(self.body));
-        self.body.center_of_mass() + if tilt.is_finite() { tilt } else { Vector::ZERO }
-    }
-
-    /// About the most that the last step moved that point.
-    fn last_move(&self, dt: Real) -> Real {
-        (self.body.linvel().length() + self.body.angvel().length() * rigid::reach(self.body)) * dt
-    }
-
-    pub fn stirs(&self) -> bool {
-        !rigid::is_asleep(self.body)
-    }
-
-    fn can_sleep(&self) -> bool {
-        let activation = self.body.activation();
-        activation.normalized_linear_threshold >= 0.0 && activation.angular_threshold >= 0.0
-    }
-}
 
 impl Props<'_> {
     /// The last stage of a tick, which began with the state `before`.
@@ -162,11 +74,7 @@ impl Props<'_> {
         can_doze: bool,
     ) -> bool {
         let radius = self.rules.radius;
-        let motion = |it: &Loose<'_>| match it.own_motion(state, scope, STRAINING * radius) {
-            OwnMotion::Travel | OwnMotion::Spin if it.rattles(state, scope) => OwnMotion::None,
-            motion => motion,
-        };
-        let motion = around.iter().map(motion).max();
+        let motion = around.iter().map(|it| it.own_motion(state, scope, STRAINING * radius)).max();
         let dt = match motion {
             None | Some(OwnMotion::None) => self.dt,
             Some(OwnMotion::Spin) => 0.0,
@@ -260,22 +168,4 @@ impl Props<'_> {
             self.give(link.handle, link.thrust().times((most / velocity.length()).min(1.0)), false);
         }
     }
-}
-
-/// The loose bodies within its lookout, and any that it rides, which is no neighbour while it goes with the frame.
-fn around<'a>(
-    state: &CharacterState,
-    scope: &Scope<'a>,
-    company: &Company,
-) -> SmallVec<[Loose<'a>; 8]> {
-    let loose = |collider| {
-        let (handle, body) = loose_body(scope, collider)?;
-        let size =
-            scope.queries.known_collider(collider).shape().compute_local_bounding_sphere().radius;
-        Some(Loose { handle, body, collider, size })
-    };
-    let ridden = state.ride.anchor.filter(|_| state.is_held_up()).and_then(|it| loose(it.collider));
-    let is_other = |it: &&Neighbour| ridden.is_none_or(|ridden| ridden.handle != it.body);
-    let near = company.loose_in_sight().filter(is_other).filter_map(|it| loose(it.collider));
-    ridden.into_iter().chain(near).collect()
 }

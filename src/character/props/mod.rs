@@ -9,8 +9,9 @@
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
-//! 5. `lull`: what only trembles around an idle character is put to sleep. `doze`: it then leaves that alone.
+//! 5. `around` and `lull`: what only trembles around an idle character is put to sleep. `doze`: it then leaves that alone.
 
+mod around;
 mod doze;
 mod drivers;
 mod exchange;
