@@ -114,13 +114,19 @@ impl Props<'_> {
             state.walk -= if state.free { slower } else { slower.reject_from_normalized(state.up) };
         }
         // A wedge or a lock would squeeze it out at any speed. It gets no more than from a bounce.
-        let closing = |link: &Link<'_>| {
-            let theirs = link.body.linvel() + link.body.angvel().cross(link.arm);
-            theirs.distance(frame + state.velocity_given()) + link.walked
-        };
-        let fastest = links.iter().filter(|link| link.meets).map(closing).fold(0.0, Real::max);
+        let given = state.velocity_given();
+        let [fastest, pusher] = [frame + given, frame].map(|velocity| {
+            let speed = |it: &Link<'_>| {
+                (it.body.linvel() + it.body.angvel().cross(it.arm)).distance(velocity) + it.walked
+            };
+            links.iter().filter(|link| link.meets).map(speed).fold(0.0, Real::max)
+        });
         if change.is_finite() {
-            state.add_velocity(self.rules.in_plane(change).clamp_length_max(2.0 * fastest));
+            let change = self.rules.in_plane(change).clamp_length_max(2.0 * fastest);
+            // The speed at which it is leaving already would add to that, and treble in each tick.
+            let (speed, most) = ((given + change).length(), given.length() + 2.0 * pusher);
+            let excess = (given + change) * (1.0 - most / speed);
+            state.add_velocity(if speed > most { change - excess } else { change });
         }
         if !is_held && links.iter().filter(|link| link.meets).count() > 1 {
             // Nor does a body that it is squeezed against.

@@ -378,3 +378,22 @@ fn a_gate_that_swings_shut_on_a_crowd_and_opens_again_leaves_no_one_behind_it() 
         assert!(crushed == [true; 3] && crowd.feet().iter().all(is_inside), "{hz} Hz, {order:?}");
     }
 }
+
+/// The floor slopes, so the gap under the block is a wedge. The block goes at under 3.2 m/s.
+#[test]
+fn a_block_that_falls_on_it_squeezes_it_out_no_faster_than_a_bounce_would() {
+    for (hz, degrees) in [20.0, 60.0].into_iter().flat_map(|hz| [12.0, 16.0].map(|it| (hz, it))) {
+        let block = RigidBodyBuilder::dynamic().translation(v(-3.0, 2.5, 0.0)).lock_rotations();
+        let block = block.linvel(v(0.0, -3.0, 1.0)).gravity_scale(0.0);
+        let shape = ColliderBuilder::cuboid(4.0, 0.5, 4.0).rotation(Vector::Z * -0.02).mass(1e6);
+        let floor = Block::floor().turned(Vector::Z, degrees).cuboid();
+        let level = Level::default().with(floor).with_body(block, shape);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.03);
+        for _ in 0..(0.5 * hz) as usize {
+            let before = game.hero.velocity().length();
+            game.tick(Intent::idle());
+            let gain = game.hero.velocity().length() - before;
+            assert!(gain < 2.0 * 3.2, "{hz} Hz, {degrees}°: {gain} more than {before}");
+        }
+    }
+}
