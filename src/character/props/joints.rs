@@ -2,9 +2,9 @@
 
 use crate::character::limits::{REDUNDANT, UNHINGED};
 use crate::nearby::{Queries, Scope};
-use rapier3d::dynamics::{ImpulseJoint, RigidBody, RigidBodyHandle};
+use rapier3d::dynamics::{ImpulseJoint, JointAxesMask, RigidBody, RigidBodyHandle};
 use rapier3d::geometry::Collider;
-use rapier3d::math::{Real, Vector};
+use rapier3d::math::{Pose, Real, Vector};
 use smallvec::SmallVec;
 
 /// An impulse on a body, with its moment about the centre of mass.
@@ -93,6 +93,21 @@ pub(super) fn is_jointed(scope: &Scope<'_>, collider: &Collider) -> bool {
         joints.impulse.attached_joints(body).next().is_some()
             || joints.multibody.rigid_body_link(body).is_some()
     })
+}
+
+/// Whether a joint that should hold a point of the body in place is off by `most`.
+pub(super) fn is_torn(scope: &Scope<'_>, body: RigidBodyHandle, most: Real) -> bool {
+    let is_apart = |joint: &ImpulseJoint| {
+        let anchor =
+            |body, frame: Pose| Some(scope.queries.body(body)?.position() * frame.translation);
+        let first = anchor(joint.body1(), joint.data.local_frame1);
+        let anchors = first.zip(anchor(joint.body2(), joint.data.local_frame2));
+        joint.data.is_enabled()
+            && joint.data.locked_axes.contains(JointAxesMask::LIN_AXES)
+            && anchors.is_some_and(|(a, b)| a.distance(b) > most)
+    };
+    let joints = scope.own.and_then(|own| own.joints);
+    joints.is_some_and(|it| it.impulse.attached_joints(body).any(|it| is_apart(it.3)))
 }
 
 /// Whether the game may be turning a body, by a torque or a motor.

@@ -3,11 +3,11 @@
 //! The capsule gives way by the body's share of their mass. The body is put back along its way by the
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
-use super::joints::{is_jointed, is_motorised};
+use super::joints::{is_jointed, is_motorised, is_torn};
 use super::{Props, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
-use crate::character::limits::NOISE;
+use crate::character::limits::{NOISE, SUDDEN};
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
 use crate::math::share_of;
@@ -84,7 +84,9 @@ impl Props<'_> {
         if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
             return 1.0;
         }
-        if self.only_seems_through(state, scope, neighbour, passer) {
+        if self.only_seems_through(state, scope, neighbour, passer)
+            || self.is_wrenched(scope, neighbour)
+        {
             return (DEEP * self.rules.radius / way.length()).min(1.0);
         }
         let meets_core = !state.presence.yields
@@ -145,6 +147,21 @@ impl Props<'_> {
             !passer.was_within(self.rules, *scope, feet, DEEP * self.rules.radius)
         };
         state.touching.contains(&collider) && !may_come_on && (may_be_held() || is_belied())
+    }
+
+    /// Whether the level or a machine forces a body off its joint. The solver then leaves it any velocity.
+    fn is_wrenched(&self, scope: &Scope<'_>, neighbour: &Neighbour) -> bool {
+        let shape = scope.queries.known_collider(neighbour.collider);
+        let is_firm = |it: &Collider| {
+            !it.is_sensor()
+                && scope.queries.parent(it).is_none_or(|(_, it)| {
+                    !it.is_dynamic() && scope.queries.character_colliders(it).is_none()
+                })
+        };
+        let way = step_shift(scope.queries.known_body(neighbour.body), self.dt)
+            .clamp_length_max(DEEP * self.rules.radius);
+        is_torn(scope, neighbour.body, SUDDEN * self.rules.radius)
+            && [way, -way].into_iter().any(|way| scope.queries.meets_on_way(shape, way, is_firm))
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,
