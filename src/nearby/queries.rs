@@ -165,6 +165,16 @@ impl<'a> Queries<'a> {
         meets
     }
 
+    /// The same, along `way` or against it.
+    pub fn meets_either_way(
+        self,
+        moving: &Collider,
+        way: Vector,
+        stops: impl Fn(&Collider) -> bool,
+    ) -> bool {
+        self.meets_on_way(moving, way, &stops) || self.meets_on_way(moving, -way, &stops)
+    }
+
     /// The least share of a way, above zero, at which a `cast` hits a collider that `stops` it. It is 1 if none does.
     fn earliest(
         self,

@@ -17,8 +17,6 @@ pub(super) struct Loose<'a> {
     pub handle: RigidBodyHandle,
     pub body: &'a RigidBody,
     collider: ColliderHandle,
-    /// The radius of its collider.
-    size: Real,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -48,10 +46,12 @@ impl Loose<'_> {
             }
             false => 0.0,
         };
+        let shape = scope.queries.known_collider(self.collider).shape();
+        let size = || shape.compute_local_bounding_sphere().radius;
         // A jammed one can have a velocity and not move, which rapier sees through.
         let motion = match self.body.activation().time_since_can_sleep == 0.0 {
             true if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
-            true if spin * self.size > least => OwnMotion::Spin,
+            true if spin * size() > least => OwnMotion::Spin,
             _ => return OwnMotion::None,
         };
         if self.rattles(state, scope) { OwnMotion::None } else { motion }
@@ -67,9 +67,7 @@ impl Loose<'_> {
         let (own, way) = (scope.queries.known_collider(self.collider), self.body.linvel() * RATTLE);
         state.touching.iter().filter(is_held_up).any(|it| {
             let body = scope.body_of(*it);
-            [way, -way]
-                .into_iter()
-                .any(|way| scope.queries.meets_on_way(own, way, |it| it.parent() == body))
+            scope.queries.meets_either_way(own, way, |it| it.parent() == body)
         })
     }
 
@@ -106,9 +104,7 @@ pub(super) fn around<'a>(
 ) -> SmallVec<[Loose<'a>; 8]> {
     let loose = |collider| {
         let (handle, body) = loose_body(scope, collider)?;
-        let size =
-            scope.queries.known_collider(collider).shape().compute_local_bounding_sphere().radius;
-        Some(Loose { handle, body, collider, size })
+        Some(Loose { handle, body, collider })
     };
     let ridden = state.ride.anchor.filter(|_| state.is_held_up()).and_then(|it| loose(it.collider));
     let is_other = |it: &&Neighbour| ridden.is_none_or(|ridden| ridden.handle != it.body);

@@ -161,7 +161,7 @@ impl Props<'_> {
         let way = step_shift(scope.queries.known_body(neighbour.body), self.dt)
             .clamp_length_max(DEEP * self.rules.radius);
         is_torn(scope, neighbour.body, SUDDEN * self.rules.radius)
-            && [way, -way].into_iter().any(|way| scope.queries.meets_on_way(shape, way, is_firm))
+            && scope.queries.meets_either_way(shape, way, is_firm)
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,
