@@ -14,4 +14,5 @@ mod props;
 mod responses;
 mod rollback;
 mod shoving;
+mod teleports;
 mod throngs;

@@ -1,0 +1,70 @@
+//! Platforms that the game teleports or removes, and that throw no one.
+
+use super::platforms::{board, deck, machine};
+use crate::harness::*;
+
+#[test]
+fn a_slope_that_is_teleported_under_a_slide_is_not_ridden() {
+    let slope = ColliderBuilder::cuboid(5.0, 0.1, 3.0).rotation(Vector::Z);
+    let way = |time: Real| v(-time, 0.0, Real::from(time > 0.25));
+    let level = Level::default().with_machine(slope, move |time| Pose::from_translation(way(time)));
+    let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.55);
+    for _ in 0..25 {
+        game.tick(Intent::idle());
+        assert!(game.hero.ride_velocity().length() < 1.1, "{}", game.hero.ride_velocity());
+    }
+    assert!(matches!(game.hero.support(), Support::Steep(_)));
+}
+
+#[test]
+fn a_teleported_or_removed_platform_flings_no_one() {
+    for (distance, way) in
+        [1.0, 3.0, 100.0].into_iter().flat_map(|distance| [0, 1, 2].map(|way| (distance, way)))
+    {
+        let mut game = Game::standing(
+            &Level::default().with_body(RigidBodyBuilder::kinematic_position_based(), deck(4.0)),
+            CharacterConfig::default(),
+        );
+        let (handle, world) = (game.stage.body_handle(0), &mut game.stage.world);
+        match way {
+            0 => world.bodies[handle].set_translation(Vector::X * distance, true),
+            1 => world.bodies[handle].set_next_kinematic_translation(Vector::X * distance),
+            _ => drop(world.remove_body(handle)),
+        }
+        let path = game.play(Intent::idle().jump(true), 20);
+        assert!(
+            path[19].x < 1.001 && level_part(game.hero.velocity()) == Vector::ZERO,
+            "{distance} m, way {way}: {}",
+            path[19]
+        );
+    }
+    for driver in DRIVERS {
+        let mut run = board(
+            driver,
+            scene_spec(),
+            machine(4.0, |time| Vector::X * if time > 0.1 { 100.0 } else { 0.0 }),
+            0.0,
+        );
+        run.wait(0.5);
+        assert_eq!(level_part(run.feet()), Vector::ZERO);
+    }
+}
+
+/// As when a respawn, or a load, puts both where they belong.
+#[test]
+fn a_platform_that_is_posed_under_it_from_afar_does_not_throw_it() {
+    for place in [v(0.0, 2.3, 0.0), v(0.0, 3.0, 0.0), v(6.0, 0.0, 0.0)] {
+        let mut world = PhysicsWorld::new();
+        let deck = ColliderBuilder::cuboid(2.0, 0.1, 2.0);
+        let lift = world.insert(RigidBodyBuilder::kinematic_position_based(), deck).0;
+        world.step();
+        let feet = place + Vector::Y * 0.11;
+        let mut hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
+        for _ in 0..30 {
+            world.bodies[lift].set_next_kinematic_translation(place);
+            world.step();
+            hero.update(&mut world, Intent::idle()).unwrap();
+        }
+        assert_at(hero.feet(), feet, 0.01);
+    }
+}
