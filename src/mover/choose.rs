@@ -76,7 +76,7 @@ impl Motion<'_> {
         // A ledge that is too high for a step is no place to stand: held up on it, the capsule falls.
         let is_held_up = matches!(chosen.ground, Some(Ground { form: Form::Descent, .. }))
             && !stride.goes_on(&chosen);
-        if is_held_up && stride.foreseen == 0 {
+        if is_held_up {
             self.heading = Vector::ZERO;
             return Trial { ground: self.ground(chosen.stance), ..chosen };
         }

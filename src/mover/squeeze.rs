@@ -8,6 +8,7 @@ use crate::nearby::{Contact, Guard, Mobility};
 use crate::planes::{Plane, Planes};
 use crate::tolerances::{FORESIGHT, KEPT, RETURN, ROUNDS, SQUEEZE, TRACE};
 use rapier3d::math::{Real, Vector};
+use std::mem;
 
 #[derive(Clone, Copy)]
 struct Slid {
@@ -42,11 +43,16 @@ impl Motion<'_> {
     }
 
     fn can_go_back(&mut self, from: Stance, stride: &Stride) -> bool {
-        let Some(mut now) = self.snap(Trial::at(from), stride) else { return false };
+        // The push that gives the skin back may have taken it further than the stride, and ground that is out of
+        // the stride's reach would pass for a fall.
+        let spare = stride.spare + level(from.base - stride.from.base).length();
+        let landed = self.snap(Trial::at(from), &Stride { spare, ..*stride });
+        let Some(mut now) = landed else { return false };
         let (end, back) = (now.stance.base, level(stride.from.base - now.stance.base));
         let wanted = back.normalize_or_zero() * (SQUEEZE * self.rules.radius);
+        let heading = mem::replace(&mut self.heading, wanted);
         // The first stride may only get to the gap.
-        (0..2).any(|_| {
+        let returns = (0..2).any(|_| {
             let Some(ground) = now.ground else { return true };
             let back_out = Stride {
                 from: now.stance,
@@ -57,7 +63,9 @@ impl Motion<'_> {
             };
             now = self.choose(&back_out, None);
             (now.stance.base - end).dot(back) > RETURN * back.length_squared()
-        })
+        });
+        self.heading = heading;
+        returns
     }
 
     /// Slides the bare capsule, and then gives it its skin back.
