@@ -240,7 +240,9 @@ impl Motion<'_> {
             (true, Support::Air) => is_blocked,
             // A swing should end on the ground.
             (false, Support::Ground(_)) => false,
-            _ => is_blocked && meets_new,
+            // No swing is whole without a move that goes back.
+            (true, Support::Ground(_)) => is_blocked && meets_new || moved.dot(wanted) < 0.0,
+            (false, _) => is_blocked && meets_new,
         };
         let is_pushed = wanted.length() > TRACE * translation.y.abs();
         let is_usual =
