@@ -35,7 +35,7 @@ use crate::nearby::Scope;
 use crate::rigid;
 use joints::Thrust;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
-use rapier3d::geometry::ColliderHandle;
+use rapier3d::geometry::{Collider, ColliderHandle};
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
 
@@ -151,6 +151,14 @@ fn loose_body<'a>(
         .queries
         .parent(scope.queries.collider(collider)?)
         .filter(|(_, body)| rigid::is_loose(body))
+}
+
+/// Whether it is solid, and of the level or a machine.
+fn is_firm(scope: &Scope<'_>, collider: &Collider) -> bool {
+    !collider.is_sensor()
+        && scope.queries.parent(collider).is_none_or(|(_, it)| {
+            !it.is_dynamic() && scope.queries.character_colliders(it).is_none()
+        })
 }
 
 impl<'a> Props<'a> {

@@ -4,7 +4,7 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::joints::{is_jointed, is_motorised, is_torn};
-use super::{Props, is_light};
+use super::{Props, is_firm, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
 use crate::character::limits::{NOISE, SUDDEN};
@@ -152,16 +152,10 @@ impl Props<'_> {
     /// Whether the level or a machine forces a body off its joint. The solver then leaves it any velocity.
     fn is_wrenched(&self, scope: &Scope<'_>, neighbour: &Neighbour) -> bool {
         let shape = scope.queries.known_collider(neighbour.collider);
-        let is_firm = |it: &Collider| {
-            !it.is_sensor()
-                && scope.queries.parent(it).is_none_or(|(_, it)| {
-                    !it.is_dynamic() && scope.queries.character_colliders(it).is_none()
-                })
-        };
         let way = step_shift(scope.queries.known_body(neighbour.body), self.dt)
             .clamp_length_max(DEEP * self.rules.radius);
         is_torn(scope, neighbour.body, SUDDEN * self.rules.radius)
-            && scope.queries.meets_either_way(shape, way, is_firm)
+            && scope.queries.meets_either_way(shape, way, |it| is_firm(scope, it))
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,

@@ -1,11 +1,12 @@
 //! What is left to rapier's solver, which takes the character's core for immovable.
 
-use super::Props;
+use super::joints::is_jointed;
+use super::{Props, is_firm};
 use super::links::Link;
 use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
 use crate::character::company::{Company, Neighbour};
-use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING};
+use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING, SUNKEN};
 use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
@@ -143,6 +144,21 @@ impl Props<'_> {
             || !(link.is_central() && link.on_core) && stir > STRAINING * self.rules.radius
     }
 
+    /// Whether a body is deep in the capsule, and the level bars the way by which its joint would let it out. The
+    /// solver would only throw it from the one to the other.
+    fn is_caught(&self, scope: &Scope<'_>, link: &Link<'_>) -> bool {
+        let shape = scope.queries.known_collider(link.collider);
+        if link.gap > -SUNKEN * self.rules.radius || !is_jointed(scope, shape) {
+            return false;
+        }
+        let mut link = *link;
+        link.heed_joints(scope);
+        link.impulse = -link.gap / link.inverse_mass;
+        let [way, _] = link.thrust().effect(link.body);
+        let way = way.clamp_length_max(self.rules.height);
+        way.is_finite() && scope.queries.meets_on_way(shape, way, |it| is_firm(scope, it))
+    }
+
     /// Takes the core out of the solver, if that would hold back a body near it.
     pub fn yield_core(
         &self,
@@ -157,6 +173,7 @@ impl Props<'_> {
         let is_wrong = |link: &Link<'_>| {
             self.is_heavy(link)
                 || Some(link.handle) == ridden
+                || self.is_caught(scope, link)
                 || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
         let is_ball =
