@@ -11,7 +11,7 @@ use super::travel::{Request, travel_once};
 use super::trial::Trial;
 use super::{Movement, Rules, Support, Touch, TouchKind, touches};
 use crate::nearby::{Contact, Scope};
-use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST};
+use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// A move that may be the start of a swing.
@@ -74,7 +74,12 @@ impl Swing<'_> {
         let is_other = |it: &Movement| it.translation.distance(out) > CLOSED_SWING * out.length();
         let fallen = || Some(self.after(Vector::ZERO, fall, Vector::ZERO)).filter(is_other);
         let stay = || self.after(Vector::ZERO, Vector::ZERO, Vector::ZERO);
-        let kept = kept.or_else(fallen).unwrap_or_else(stay);
+        // In a corner that takes some of its skin, both of those go back. Only a push holds it there.
+        let held = || {
+            let leant = stands.then(|| self.after(Vector::ZERO, wanted * TRACE, Vector::ZERO));
+            leant.filter(|it| it.translation == Vector::ZERO)
+        };
+        let kept = kept.or_else(held).or_else(fallen).unwrap_or_else(stay);
 
         // What turned the move back was still in its way.
         let walls =
