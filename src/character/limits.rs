@@ -10,12 +10,18 @@ use rapier3d::math::Real;
 pub const JOLT: Real = 1.0;
 /// Radii. A lesser teleport carries or pushes the character. Past this change in a move, it does not throw it.
 pub const SUDDEN: Real = 0.25;
+/// Radii. A body under way that goes this much further than its velocity takes it has been put there.
+pub const CORRECTED: Real = 0.01;
 /// Heights in one tick. A platform that is boarded at a higher speed has just been teleported.
 pub const FASTEST_BOARDING: Real = 4.0;
 /// Radii a second. A velocity that is read from poses may be off by this much, and no more.
 pub const BLURRED: Real = 0.25;
 /// Radii a second squared. A platform that shows no move in ticks too short to tell is taken to brake at this.
 pub const STOPPING: Real = 1.0;
+/// Times a move onto a conveyor. How far along that one it looks, to see whether it would be sent back.
+pub const WAYS_BACK: [Real; 2] = [2.0, 12.0];
+/// Times that the blend of two conveyors is halved, to keep to their border.
+pub const BORDER_HALVINGS: usize = 12;
 /// Gravities. A lift that drops away faster than this throws off a rider that has inertia.
 pub const THROW: Real = 1.5;
 /// Radii. After a turn of up that moved its lower sphere further, only that sphere is on a known side.

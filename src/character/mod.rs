@@ -5,6 +5,7 @@ mod batch;
 mod body;
 mod company;
 mod config;
+mod conveyors;
 mod crowd;
 mod events;
 mod heads;

@@ -106,7 +106,9 @@ impl Character {
         let walked = [state.walk, state.made - state.skid - state.slide];
 
         let arrival = state.arrival_velocity();
-        let carriage @ Carriage { carry, .. } = state.begin_ride(config, &self.setup.rules, &scope);
+        let hold = intent.seam.as_ref().and_then(|it| it.hold);
+        let carriage @ Carriage { carry, .. } =
+            state.begin_ride(config, &self.setup.rules, &scope, hold);
         self.setup.rules.check_move(carry, "velocity × dt")?;
         *platform_turn = carriage.turn;
         if config.riding.turn {
@@ -348,7 +350,7 @@ impl Character {
             movement.translation - carriage.carry,
         );
         if state.is_grounded() {
-            return;
+            return state.board_conveyor(config, rules, scope, outset);
         }
         if config.riding.keep_velocity && !state.free {
             state.slide += outset.belt;

@@ -145,9 +145,10 @@ impl Character {
         (company, others): (&Company, &Others),
         request: Vector,
     ) -> Option<Rest> {
-        // The built-in moves, a ride and standing up all ask about more than was scouted.
+        // The built-in moves, a ride, a conveyor and standing up all ask about more than was scouted.
         let is_simple = self.moves_in_play().is_none()
             && state.ride.anchor.is_none()
+            && state.footing().is_none_or(|it| it.velocity == Vector::ZERO)
             && scope.drift.velocity == Vector::ZERO
             && state.crouched == given.intent.crouch;
         if !(is_simple && state.is_grounded() && *state == *self.state) {

@@ -1,7 +1,7 @@
 //! The character's frame: riding a platform, keeping its velocity, and taking on another's.
 
 use super::limits::{
-    BLURRED, FASTEST_BOARDING, JOLT, OVER_DECK, STOPPING, SUDDEN, THROW, UNDER_DEBRIS,
+    BLURRED, CORRECTED, FASTEST_BOARDING, JOLT, OVER_DECK, STOPPING, SUDDEN, THROW, UNDER_DEBRIS,
 };
 use super::seam::Outset;
 use super::state::{Anchor, Burden, CharacterState};
@@ -99,6 +99,7 @@ impl CharacterState {
         config: &CharacterConfig,
         rules: &Rules,
         scope: &Scope<'_>,
+        hold: Option<ColliderHandle>,
     ) -> Carriage {
         // A lock's plane leans with up.
         self.ride.velocity = rules.in_plane(self.ride.velocity);
@@ -113,7 +114,7 @@ impl CharacterState {
             return coasting;
         };
         let spin = pose.rotation * anchor.rotation().inverse();
-        let is_aboard = self.is_held_up();
+        let is_aboard = self.is_held_up() || hold == Some(anchor.collider);
         if let Some(pivot) = self.pivot.filter(|_| is_aboard) {
             // A turn of up rolls the lower sphere, but not if it only follows the deck's own tilt.
             let (way, most) = (spin * self.up - self.up).normalize_and_length();
@@ -145,15 +146,19 @@ impl CharacterState {
             (self.ride.velocity, before, coasting) = (carry / dt, carry / dt, coast(carry / dt));
         }
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
-        // A dynamic body's move includes what parted it from an overlap, which is no speed to take on.
-        let is_parted = || {
-            let now = body.velocity_at_point(self.centre(rules) + carry) * dt;
-            let most = now.distance(coasting.carry) + rules.parting_speed() * dt + rounding;
-            jolt.min(carry.distance(now)) > most
+        // A move may include what parted a body from an overlap, or the game's correction of its place, which is no
+        // speed to take on. It shows as what neither the body's last velocity nor its present one explains.
+        let present = || body.velocity_at_point(self.centre(rules) + carry);
+        let is_shifted = |least: Real| {
+            jolt > least + rounding && {
+                let now = present() * dt;
+                jolt.min(carry.distance(now)) > now.distance(coasting.carry) + least + rounding
+            }
         };
-        if jolt > most || body.is_dynamic() && is_parted() {
+        if jolt > most || body.is_dynamic() && is_shifted(rules.parting_speed() * dt) {
             return coasting;
         }
+        let corrected = (!is_posed && is_shifted(CORRECTED * rules.radius)).then(present);
         // At rest it changes nothing. The anchor keeps what is left out, so nothing adds up.
         if carry.length() <= 2.0 * rules.rounding(self.feet).max(rules.rounding(anchor.local)) {
             carry = Vector::ZERO;
@@ -184,6 +189,7 @@ impl CharacterState {
             let carry = if jolt <= rounding { carry } else { coasting.carry };
             return Carriage { carry, ..coasting };
         }
+        let velocity = corrected.unwrap_or(velocity);
         if config.riding.inertia && (before - velocity).dot(self.up) > THROW * config.gravity * dt {
             self.support = Support::Air;
             return coasting;
@@ -253,16 +259,24 @@ impl CharacterState {
         let boards =
             !stays && (self.is_grounded() || old != self.ride.anchor.map(|it| it.collider));
         if boards && outset.is_driven {
-            // A velocity that the game owns is all momentum, and no walk that takes up anew on the new ground.
-            let slip = before - self.ride.velocity;
-            let stands = self.is_grounded() && !self.free;
-            self.add_velocity(if stands { slip.reject_from_normalized(self.up) } else { slip });
-            return self.set_velocity(self.velocity());
+            self.keep_driven(self.ride.velocity - before);
+        } else if !stays {
+            self.spend_on(self.ride.velocity - before);
         }
-        // A knock or a slide that brought it up to the speed of its new hold is spent on that.
-        if !stays && (self.skid != Vector::ZERO || self.slide != Vector::ZERO) {
-            let gain = (self.ride.velocity - before).reject_from_normalized(self.up);
-            let (way, gain) = gain.normalize_and_length();
+    }
+
+    /// A velocity that the game owns is all momentum, and no walk that takes up anew on a hold that is faster by `gain`.
+    pub(super) fn keep_driven(&mut self, gain: Vector) {
+        let stands = self.is_grounded() && !self.free;
+        self.add_velocity(if stands { -gain.reject_from_normalized(self.up) } else { -gain });
+        self.set_velocity(self.velocity());
+    }
+
+    /// A knock or a slide that brought it up to the speed of a hold that is faster by `gain` is spent on that.
+    #[inline]
+    pub(super) fn spend_on(&mut self, gain: Vector) {
+        if self.skid != Vector::ZERO || self.slide != Vector::ZERO {
+            let (way, gain) = gain.reject_from_normalized(self.up).normalize_and_length();
             let spent = self.skid.dot(way).clamp(0.0, gain);
             self.skid -= way * spent;
             self.slide -= way * self.slide.dot(way).min(gain - spent).max(0.0);

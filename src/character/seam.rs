@@ -3,6 +3,7 @@
 //! The velocity is our running's or the game's, whole. From there on the two are treated alike: a jump,
 //! gravity, the slope and a conveyor act on either. A built-in move gets here as a game's intent does.
 
+use super::conveyors::{along_border, belt_of};
 use super::intent::Seam;
 use super::momentum::Slope;
 use super::state::{CharacterState, Jump};
@@ -96,6 +97,11 @@ impl Character {
 
         (outset.pace, outset.takes_off) = (slope.pace, slope.rise.is_some());
         outset.snaps &= !outset.takes_off;
+        if outset.belt != Vector::ZERO && state.is_standing() && !outset.is_driven {
+            let (probe, own) = (Probe::new(scope, *rules, feet), state.level_velocity());
+            let own = own * slope.pace + outset.stride;
+            outset.belt = along_border(&probe, own, outset.belt, dt)?;
+        }
 
         let falls = !state.free && outset.climbs != Climbs::Characters;
         let rise = match (seam.gravity.unwrap_or(!outset.is_driven), seam.max_fall_speed) {
@@ -147,7 +153,7 @@ impl Character {
                 outset.climbs = Climbs::Characters;
             }
         }
-        outset.belt = rules.in_plane(surface.surface_velocity.reject_from_normalized(state.up));
+        outset.belt = belt_of(&surface, rules);
     }
 }
 

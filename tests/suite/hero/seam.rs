@@ -232,6 +232,28 @@ fn it_goes_with_what_it_holds() {
 }
 
 #[test]
+fn it_keeps_its_grip_on_a_swing_without_free_movement() {
+    let path = |time: Real| {
+        Pose::rotation(v(0.0, 0.3 * time, 0.0))
+            * Pose::translation(3.0 * (2.0 * time).sin(), (4.0 * time).cos(), 0.0)
+    };
+    for hz in [30.0, 60.0] {
+        let level = Level::default().with_machine(ColliderBuilder::ball(0.1).sensor(true), path);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::ZERO);
+        let intent = Intent::driven(Vector::ZERO).hold(game.stage.colliders[0]);
+        let place =
+            |game: &Game| game.stage.body(0).position().inverse_transform_point(game.hero.feet());
+        game.tick(intent);
+        let (first, mut turn) = (place(&game), 0.0);
+        for _ in 0..(5.0 * hz) as usize {
+            turn += game.tick(intent).platform_turn;
+            assert_at(place(&game), first, 1e-3);
+        }
+        assert_near(turn, 1.5, 0.01);
+    }
+}
+
+#[test]
 fn in_flight_it_keeps_its_rides_velocity_only_if_asked() {
     for keeps in [false, true] {
         let level = Level::default().with_machine(Block::floor().cuboid(), |time| {

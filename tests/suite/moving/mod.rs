@@ -2,6 +2,7 @@
 
 mod boarding;
 mod cargo;
+mod conveyors;
 mod crowd;
 mod crowds;
 mod events;

@@ -68,3 +68,26 @@ fn a_platform_that_is_posed_under_it_from_afar_does_not_throw_it() {
         assert_at(hero.feet(), feet, 0.01);
     }
 }
+
+/// As when a client corrects a ship by the server's pose.
+#[test]
+fn a_small_correction_of_a_deck_under_way_is_no_speed() {
+    let bodies = [RigidBodyBuilder::kinematic_velocity_based(), RigidBodyBuilder::dynamic()];
+    let nudges = [Vector::X * 0.03, Vector::Z * -0.3, Vector::Y * 0.02];
+    for (body, nudge) in bodies.iter().flat_map(|body| nudges.map(|it| (body, it))) {
+        for (hz, jumps) in [30.0, 60.0, 240.0].into_iter().flat_map(|it| [(it, true), (it, false)])
+        {
+            let body = body.clone().gravity_scale(0.0).linvel(Vector::X * 2.0);
+            let level = Level::default().with_body(body, deck(4.0).mass(1e9));
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            game.play(Intent::idle(), 10);
+            let handle = game.stage.body_handle(0);
+            let deck = &mut game.stage.world.bodies[handle];
+            deck.set_translation(deck.translation() + nudge, true);
+            for _ in 0..5 {
+                game.tick(Intent::idle().jump(jumps));
+                assert_at(game.hero.ride_velocity(), Vector::X * 2.0, 0.01);
+            }
+        }
+    }
+}

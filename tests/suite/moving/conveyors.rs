@@ -1,0 +1,85 @@
+//! Surfaces that move, on colliders that do not.
+
+use crate::harness::*;
+use surefoot::MomentumConfig;
+
+const RATES: [Real; 3] = [30.0, 60.0, 240.0];
+
+/// Two floors that meet at x = 2, with a conveyor of each velocity.
+fn two_belts(hz: Real, lip: Real, belts: [Vector; 2], config: CharacterConfig) -> Game {
+    let floors = [(-50.0, 2.0, 0.0), (2.0, 50.0, lip)]
+        .map(|(from, to, top)| Block::between([from, -1.0, -50.0], [to, top, 50.0]));
+    let level = Level::of(Build::Cuboids, floors);
+    let mut game = Game::at_rate(hz, &level, config, Vector::Y * 0.01);
+    let first = game.stage.colliders[0];
+    game.hooks = Box::new(move |handle, _: &Collider| {
+        Response::SOLID.with_surface_velocity(belts[usize::from(handle != first)])
+    });
+    game.tick(Intent::idle());
+    game
+}
+
+fn skate(game: &Game) -> Intent {
+    Intent::driven(game.hero.relative_velocity()).gravity(true)
+}
+
+#[test]
+fn hops_on_a_conveyor_gain_no_speed() {
+    let kept = CharacterConfig::default().with_momentum(MomentumConfig::KEPT);
+    for (hz, skates) in RATES.into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
+        let config = if skates { CharacterConfig::default() } else { kept };
+        let (mut game, mut jumps) = (two_belts(hz, 0.0, [Vector::X * 3.0; 2], config), 0);
+        for _ in 0..(5.0 * hz) as usize {
+            let holds = game.hero.is_grounded() || game.hero.relative_velocity().y > 0.0;
+            let intent = if skates { skate(&game) } else { Intent::idle() };
+            let report = game.tick(intent.jump(holds));
+            jumps += usize::from(report.events().contains(&CharacterEvent::Jumped));
+            assert_near(report.movement.translation.x * hz, 3.0, 0.01);
+        }
+        assert!(jumps > 3, "{jumps}");
+    }
+}
+
+/// As it is when it boards a platform.
+#[test]
+fn a_driven_velocity_is_kept_in_the_world_from_one_conveyor_to_the_next() {
+    for belts in [[0.0, 3.0], [3.0, 0.0], [2.0, -1.0]] {
+        let belts = belts.map(|speed| Vector::X * speed);
+        let mut game = two_belts(60.0, 0.0, belts, CharacterConfig::default());
+        game.tick(Intent::driven(Vector::X * 5.0 - belts[0]).gravity(true));
+        for _ in 0..60 {
+            assert_near(game.tick(skate(&game)).movement.translation.x / DT, 5.0, 0.01);
+        }
+        assert_at(game.hero.relative_velocity(), Vector::X * 5.0 - belts[1], 0.01);
+    }
+}
+
+#[test]
+fn it_keeps_to_the_line_where_two_conveyors_run_together() {
+    let pairs = [[3.0, -3.0], [1.0, -4.0], [4.0, -0.5]];
+    for (hz, [first, second]) in RATES.into_iter().flat_map(|hz| pairs.map(|it| (hz, it))) {
+        for (lip, along) in [(0.0, 0.0), (0.02, 0.0), (0.0, 2.0)] {
+            let belts = [v(first, 0.0, along), v(second, 0.0, along)];
+            let mut game = two_belts(hz, lip, belts, CharacterConfig::default());
+            let path = game.play(Intent::idle(), (4.0 * hz) as usize);
+            let (last, end) = (&path[(3.0 * hz) as usize..], game.hero.feet());
+            let note = format!("{hz} Hz, {belts:?}, lip {lip}: {:?}", &last[..4]);
+            assert!(last.iter().all(|it| (it.x - end.x).abs() < 0.001), "{note}");
+            assert_near(end.x, 2.0, 0.15);
+            assert_near(end.z, 4.0 * along, 0.01);
+        }
+    }
+}
+
+#[test]
+fn it_goes_on_to_a_conveyor_that_does_not_send_it_back() {
+    for second in [Vector::ZERO, Vector::Z * 3.0, v(0.5, 0.0, -3.0)] {
+        let mut game = two_belts(60.0, 0.0, [Vector::X * 3.0, second], CharacterConfig::default());
+        let path = game.play(Intent::idle(), 120);
+        assert_at((path[119] - path[118]) / DT, second, 0.01);
+    }
+    // Its own walk outruns the second.
+    let belts = [Vector::X * 3.0, Vector::X * -3.0];
+    let path = two_belts(60.0, 0.0, belts, CharacterConfig::default()).play(east(4.0), 120);
+    assert_near((path[119].x - path[118].x) / DT, 1.0, 0.01);
+}
