@@ -11,7 +11,9 @@ use super::travel::{Request, travel_once};
 use super::trial::Trial;
 use super::{Movement, Rules, Support, Touch, TouchKind, touches};
 use crate::nearby::{Contact, Scope};
-use crate::tolerances::{BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, TRACE};
+use crate::tolerances::{
+    BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, TRACE,
+};
 use rapier3d::math::{Real, Vector};
 
 /// A move that may be the start of a swing.

@@ -5,6 +5,7 @@
 //! the jump instead, and that fades.
 
 use crate::character::CharacterState;
+use crate::character::limits::JOLT;
 use crate::math::{decay, wrap};
 use crate::mover::Rules;
 use crate::nearby::{Layer, Mobility, Region, Scope};
@@ -79,7 +80,11 @@ impl Shown {
         scope: &Scope<'_>,
     ) -> (CharacterState, Self) {
         let plain = between(states, share);
-        let (mut state, base) = match states.map(|it| it.on_present_ride(rules, scope)) {
+        let on_ride = |then: &CharacterState| {
+            let now = then.on_present_ride(rules, scope);
+            now.filter(|(now, _)| has_travelled([then, now], rules, scope))
+        };
+        let (mut state, base) = match states.map(on_ride) {
             [Some((from, ride)), Some((to, other))] if ride == other => {
                 (between([&from, &to], share), Base::Ride(ride))
             }
@@ -116,6 +121,18 @@ impl Shown {
         Stand { feet: state.feet, yaw: state.yaw } = wanted.plus(lag);
         (state, Self { tick, waited: waits, base, lead, wanted, step, lag })
     }
+}
+
+/// Whether a ride can have taken it from one state to the other. A platform that is teleported leaves it behind.
+fn has_travelled([then, now]: [&CharacterState; 2], rules: &Rules, scope: &Scope<'_>) -> bool {
+    let (lead, velocity) = (now.feet - then.feet, then.ride.velocity);
+    let present = now.ride.anchor.map_or(velocity, |it| scope.velocity_at(it.collider, now.feet));
+    let (way, speed) = velocity.normalize_and_length();
+    let steady = way * lead.dot(way).clamp(0.0, speed * OLDEST);
+    let most = JOLT * rules.height;
+    // The step of a teleport gives it any velocity.
+    let change = Some(present.distance(velocity)).filter(|it| it * scope.dt <= most);
+    lead.distance(steady) <= most + change.unwrap_or(0.0) * OLDEST
 }
 
 /// How far `feet` have gone into a floor in falling by `fall`. It counts only as far as they are below `truth`, or as

@@ -1,8 +1,8 @@
 //! What is left to rapier's solver, which takes the character's core for immovable.
 
 use super::joints::is_jointed;
-use super::{Props, is_firm};
 use super::links::Link;
+use super::{Props, is_firm};
 use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
 use crate::character::company::{Company, Neighbour};

@@ -100,6 +100,29 @@ fn it_leaves_a_ship_without_a_jolt() {
     assert_at(path[199], watched.truth[shown].0.feet(), 1e-3);
 }
 
+/// The platform runs in a loop, and is put back at its start just after the player has left it.
+#[test]
+fn it_is_not_teleported_with_a_platform_that_it_has_left() {
+    for (speed, jumps) in [2.0, 8.0].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let reset = if jumps { 1.5 } else { 1.9 };
+        let way = move |time: Real| speed * time - 8.0 * Real::from(time > reset);
+        let deck = Block::between([-2.0, -1.0, -1.0], [2.0, 0.0, 1.0]).cuboid();
+        let level = Level::default()
+            .with_machine(deck, move |time| Pose::translation(way(time), 0.0, 0.0))
+            .with(Block::between([-99.0, -1.0, 1.05], [99.0, 0.0, 30.0]).cuboid());
+        let mut watched = Watched::new(&level, Vector::Y * 0.01);
+        for tick in 0..240 {
+            let leaves = Intent::velocity(Vector::Z * 3.0).jump(jumps);
+            let shown = watched.tick(if tick > 80 { leaves } else { Intent::idle() });
+            let off = watched.replica.character().feet().distance(watched.truth[shown].0.feet());
+            assert!(
+                off < speed * (BEHIND + 4) as Real * DT + 0.1,
+                "{speed} m/s, tick {tick}: {off}"
+            );
+        }
+    }
+}
+
 #[test]
 fn a_teleport_is_not_slid_through() {
     let (mut watched, mut teleports) = (Watched::new(&Level::floor(), Vector::ZERO), Vec::new());
