@@ -45,8 +45,8 @@ fn tally<const N: usize>(
     let with_moves = worlds.iter().filter(|world| WITH_MOVES.contains(world)).map(|it| (it, true));
     let of_world = |(&(entry, aboard), has_moves): (&(Entry, Aboard), bool)| {
         let mut tallies = changes.map(|_| Tally::default());
-        // Among props, 4% of plays differ by rounding. With 200, chance alone often makes 2 points.
-        for seed in seeds(if aboard == Aboard::Props { 600 } else { 200 }) {
+        // Among props, 5% of plays differ by rounding. With 600, chance alone can make 2 points.
+        for seed in seeds(if aboard == Aboard::Props { 900 } else { 200 }) {
             let (plain, random) = (View::plain(entry), &mut Rng::with_seed(!seed));
             let control = plain.placed_at(direction(random) * 100.0);
             let changed = changes.map(|change| change(plain, &mut random.clone()));
