@@ -230,7 +230,13 @@ impl CharacterState {
         let Some(hold) = hold else {
             if carriage.is_aboard {
                 let keeps = config.riding.keep_velocity;
-                self.ride.velocity = if keeps { carriage.parting_velocity } else { Vector::ZERO };
+                let mut parting = carriage.parting_velocity;
+                // A plank that rocks underfoot swings the sphere's centre about, and not its feet.
+                let body = old.filter(|_| outset.was_grounded).and_then(|it| platform(scope, it));
+                if body.is_some_and(|(.., body)| body.is_dynamic()) {
+                    parting -= rules.in_plane(carriage.tilt) * (rules.radius / scope.dt);
+                }
+                self.ride.velocity = if keeps { parting } else { Vector::ZERO };
             }
             return match old.filter(|_| !self.free) {
                 Some(_) if scope.drift.is_steady() => self.shift_anchor(shift),

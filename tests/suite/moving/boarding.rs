@@ -113,3 +113,17 @@ fn one_with_its_own_velocity_is_at_rest_on_the_deck_that_it_is_spawned_on() {
         assert_at(hero.feet(), aboard(&world), 0.001);
     }
 }
+
+/// It stands over the axle of a heavy plank, whose top goes through that axle.
+#[test]
+fn a_plank_that_rocks_underfoot_gives_a_jump_no_level_speed() {
+    let plank = RigidBodyBuilder::dynamic().lock_translations().angvel(Vector::Z * 1.5);
+    let top = ColliderBuilder::cuboid(0.3, 0.001, 0.7).mass(1e6);
+    let mut game =
+        Game::new(&Level::default().with_body(plank, top), Default::default(), Vector::Y * 0.011);
+    game.play(Intent::idle(), 3);
+    assert!(game.hero.is_grounded());
+    game.play(Intent::idle().jump(true), 3);
+    assert!(!game.hero.is_grounded());
+    assert_near(game.hero.ride_velocity().x, 0.0, 0.05);
+}
