@@ -29,7 +29,8 @@ pub struct Report {
     /// The move made, and what it met.
     pub movement: Movement,
     /// How far the platform underfoot turned about up, in radians, whether or not the character
-    /// turned with it. Add it to the camera's yaw to keep the view steady on a turntable.
+    /// turned with it. To keep the view steady on a turntable, add it to the camera's yaw: in shares, over the
+    /// frames that draw this tick.
     pub platform_turn: Real,
     pub(super) events: Events,
 }

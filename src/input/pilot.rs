@@ -80,6 +80,9 @@ impl Pilot {
     }
 
     /// For a tick of `dt`, with the camera at `camera_yaw` and the character facing `yaw`.
+    ///
+    /// [`Scheme::Steer`] holds a heading in the world. To turn with a deck, add the last report's
+    /// [`platform_turn`](crate::Report::platform_turn) to `yaw`.
     pub fn steer(&self, input: &Input, camera_yaw: Real, yaw: Real, dt: Real) -> Steering {
         let [x, y] = input.stick();
         let (stick, stick_yaw, face, bank) = match self.scheme {

@@ -47,7 +47,8 @@ impl Intent {
     /// The same with its stick, velocity, yaws and shares rounded to thousandths, which
     /// [encode](Self::encode) in fewer bytes. The client must play the rounded one, as the server will. No
     /// speed grows, so it passes any [cap](Self::capped) that it did. The game's [own velocity](Self::drive) and
-    /// root motion stay as they are.
+    /// root motion stay as they are. A turn of under half a thousandth in a tick is lost, which
+    /// [`Scheme::Steer`](crate::Scheme::Steer) can ask for at a high tick rate.
     pub fn rounded(self) -> Self {
         // Rounded past π, a yaw would wrap if it were rounded again.
         let angle = |yaw| to_thousandths(wrap(yaw).clamp(0.0005 - PI, PI - 0.0005));
