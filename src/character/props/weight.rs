@@ -135,16 +135,17 @@ impl Props<'_> {
         let sink = sink.max(theirs - 2.0 * HEAVIEST * tick);
         state.ride.sink = if sink.is_finite() { sink } else { 0.0 };
 
-        let (mut impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
+        let (impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
+        let mut thrust = Thrust::at(impulse, arm);
         if self.is_pushed_uphill(&ground, movement) && !is_debris(body, self.config) {
-            impulse = impulse.project_onto_normalized(ground.normal);
+            // It gives no level push. That would shoot a ball away, which carries it along and so lifts it.
+            thrust.torque = arm.cross(impulse.project_onto_normalized(ground.normal));
         }
         if !stirs {
-            let inverse_inertia = body.mass_properties().effective_world_inv_inertia;
-            impulse *=
-                (SLEEPY_SPIN / inverse_inertia.mul_vec(arm.cross(impulse)).length()).min(1.0);
+            let [_, spin] = thrust.effect(body);
+            thrust = thrust.times((SLEEPY_SPIN / spin.length()).min(1.0));
         }
-        self.give(handle, Thrust::at(impulse, arm), stirs);
+        self.give(handle, thrust, stirs);
     }
 
     /// A loose body that it rides gets the level momentum that it lost in this tick, and takes the

@@ -161,3 +161,26 @@ fn far_from_the_origin_it_learns_that_a_slow_platform_has_stopped() {
     assert_eq!(game.hero.ride_velocity(), Vector::ZERO);
     assert!(game.stage.world.bodies[game.hero.body()].is_sleeping());
 }
+
+/// It stands off the top of a light ball, which rolls it against a wall.
+#[test]
+fn a_ball_is_not_shot_back_under_a_rider_that_a_wall_holds() {
+    for (hz, mass) in [20.0, 30.0, 60.0].into_iter().flat_map(|hz| [3.0, 10.0].map(|it| (hz, it))) {
+        let ball = RigidBodyBuilder::dynamic().translation(Vector::Y * 0.6);
+        let level = Level::floor()
+            .with_body(
+                ball.linear_damping(3.0).angular_damping(3.0),
+                ColliderBuilder::ball(0.6).mass(mass),
+            )
+            .with(Block::between([0.7, 0.0, -5.0], [1.0, 3.0, 5.0]).cuboid());
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), v(0.2, 1.19, 0.0));
+        let path = game.play(Intent::idle(), (5.0 * hz) as usize);
+        let furthest = path.iter().map(|it| it.x).fold(0.0, Real::max);
+        let at_wall = path.iter().skip_while(|it| it.x < furthest - 0.001);
+        let back = at_wall.map(|it| furthest - it.x).fold(0.0, Real::max);
+        assert!(
+            furthest > 0.33 && back < 0.02,
+            "{hz} Hz, {mass} kg: to {furthest}, back by {back}"
+        );
+    }
+}
