@@ -295,6 +295,12 @@ impl Intent {
         self.dash
     }
 
+    /// The same with this [limit](Self::max_fall_speed), unless it has a lower one.
+    pub(crate) fn no_faster_fall(self, speed: Real) -> Self {
+        let own = self.seam.as_ref().and_then(|it| it.max_fall_speed);
+        self.max_fall_speed(own.map_or(speed, |it| it.min(speed)))
+    }
+
     /// The same, but for the way that it goes.
     pub(crate) fn going(self, velocity: Vector) -> Self {
         Self { way: Way::Velocity(velocity), speed_factor: 1.0, ..self }

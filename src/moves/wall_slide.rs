@@ -38,7 +38,7 @@ impl WallSlide {
         let Some(way) = now.heading().filter(|_| is_aloft) else { return Ok(None) };
         Ok(now.wall_against(way)?.filter(|wall| now.is_spent(now.rise_past(wall))).map(|wall| {
             memory.does(Move::WallSlide);
-            now.intent.max_fall_speed(self.speed).hold(wall.collider)
+            now.intent.no_faster_fall(self.speed).hold(wall.collider)
         }))
     }
 }
