@@ -66,7 +66,8 @@ pub struct Response {
     /// The most that a [`Character`](crate::Character) can speed up or brake on it: about 2 for ice
     /// in metres. On a slope, it slides if that is too little. With none, there is no limit.
     pub traction: Option<Real>,
-    /// The velocity, in world space, at which its surface carries what stands on it: a conveyor.
+    /// The velocity, in world space, at which its surface carries what stands on it: a conveyor. Only its level
+    /// part counts, and a slope gives the rise.
     pub surface_velocity: Vector,
     /// It is a [ladder](crate::moves::Ladder), be it solid or a sensor.
     pub ladder: bool,

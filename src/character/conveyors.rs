@@ -1,11 +1,9 @@
 //! Going from one conveyor to another. On the ground, a character's velocity leaves out that of the surface.
 
-use super::CharacterConfig;
 use super::limits::{BORDER_HALVINGS, WAYS_BACK};
-use super::seam::Outset;
 use super::state::CharacterState;
 use crate::error::Error;
-use crate::mover::Rules;
+use crate::mover::{Footing, Rules};
 use crate::nearby::Scope;
 use crate::probe::Probe;
 use crate::response::Response;
@@ -17,7 +15,7 @@ pub(super) fn belt_of(surface: &Response, rules: &Rules) -> Vector {
     rules.in_plane(surface.surface_velocity.reject_from_normalized(rules.up))
 }
 
-/// The `belt` under a character that goes at its `own` velocity. If the next one would send it back, it gets so much
+/// The `belt` under a character that goes at its `own` velocity. If it would come back from the next surface, it gets so much
 /// of each that it keeps to their border.
 #[cold]
 pub(super) fn along_border(
@@ -32,8 +30,10 @@ pub(super) fn along_border(
         let ground = probe.moved(shift + up * lift).sweep(up * (-2.0 * lift))?;
         Ok(ground.map(|it| belt_of(&it.response, &probe.rules)))
     };
-    let way = (own + belt) * dt;
-    let Some(next) = belt_at(way)?.filter(|it| *it != belt && *it != Vector::ZERO) else {
+    // Right on the border, the move may stand on either.
+    let (way, reach) = ((own + belt) * dt, probe.rules.touch_reach(probe.feet()));
+    let margin = way.normalize_or_zero() * reach;
+    let Some(next) = belt_at(way + margin)?.filter(|it| *it != belt) else {
         return Ok(belt);
     };
     // The way back may be slow, or slant along the border.
@@ -45,28 +45,19 @@ pub(super) fn along_border(
     let (mut stays, mut crosses) = (next, belt);
     for _ in 0..BORDER_HALVINGS {
         let middle = stays.midpoint(crosses);
-        *(if belt_at((own + middle) * dt)? == Some(next) { &mut crosses } else { &mut stays }) =
-            middle;
+        let is_over = belt_at((own + middle) * dt + margin)? == Some(next);
+        *(if is_over { &mut crosses } else { &mut stays }) = middle;
     }
     Ok(stays)
 }
 
 impl CharacterState {
-    /// Where it keeps its momentum, a conveyor that it has come to stand on must not add to that.
+    /// That of its ground.
     #[inline]
-    pub(super) fn board_conveyor(
-        &mut self,
-        config: &CharacterConfig,
-        rules: &Rules,
-        scope: &Scope<'_>,
-        outset: &Outset,
-    ) {
-        let keeps = (outset.is_driven || config.momentum.along_slopes) && !self.free;
-        let Some(ground) = self.support.ground().filter(|_| keeps) else { return };
-        let gain =
-            belt_of(&scope.response_to(ground.collider, ground.subshape), rules) - outset.belt;
-        if gain != Vector::ZERO {
-            if outset.is_driven { self.keep_driven(gain) } else { self.spend_on(gain) }
-        }
+    pub(super) fn belt(&self, rules: &Rules, scope: &Scope<'_>) -> Vector {
+        let moves = |it: &&Footing| it.velocity != Vector::ZERO || self.ride.anchor.is_some();
+        let ground = self.support.ground().filter(|it| moves(it) && !self.free);
+        ground
+            .map_or(Vector::ZERO, |it| belt_of(&scope.response_to(it.collider, it.subshape), rules))
     }
 }

@@ -10,7 +10,7 @@ use rapier3d::math::Real;
 pub const JOLT: Real = 1.0;
 /// Radii. A lesser teleport carries or pushes the character. Past this change in a move, it does not throw it.
 pub const SUDDEN: Real = 0.25;
-/// Radii. A body under way that goes this much further than its velocity takes it has been put there.
+/// Radii. A body that goes this much further than its velocity takes it has been put there.
 pub const CORRECTED: Real = 0.01;
 /// Heights in one tick. A platform that is boarded at a higher speed has just been teleported.
 pub const FASTEST_BOARDING: Real = 4.0;

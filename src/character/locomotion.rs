@@ -40,15 +40,19 @@ impl CharacterState {
         traction: Option<Real>,
         dt: Real,
     ) {
-        let mut acceleration =
+        let acceleration =
             if self.is_grounded() { config.ground_acceleration } else { config.air_acceleration };
         if let (Some(traction), Support::Ground(ground)) = (traction, self.support) {
-            acceleration = Some(acceleration.map_or(traction, |rate| rate.min(traction)));
+            let most = acceleration.map_or(traction, |rate| rate.min(traction)) * dt;
             // With so little grip, a knock and a slope act on the same velocity that it steers.
             let normal = ground.surface_normal;
-            self.walk += normal.reject_from_normalized(self.up)
+            let pull = normal.reject_from_normalized(self.up)
                 * (normal.dot(self.up) * config.gravity * dt);
-            self.walk += std::mem::take(&mut self.skid);
+            let whole = approach(self.walk + pull + self.skid, wish, most);
+            // What is left of the knock stays one, which no control in the air takes away.
+            self.skid = approach(self.skid, Vector::ZERO, most);
+            self.walk = whole - self.skid;
+            return;
         }
         self.walk = acceleration.map_or(wish, |rate| approach(self.walk, wish, rate * dt));
 
@@ -202,8 +206,8 @@ impl CharacterState {
         let obstacles = movement.obstacles(yielded);
         self.feet += movement.translation;
         self.support = movement.support;
-        self.made =
-            (movement.translation - movement.carried - movement.pushed_out) / dt - outset.belt;
+        let own = movement.translation - movement.carried - movement.pushed_out;
+        self.made = own / dt - outset.belt + outset.made_up;
         if outset.is_driven && !self.is_grounded() {
             let surfs = outset.climbs == Climbs::All || self.free;
             let kept = |it| if surfs { obstacles.slide(it) } else { obstacles.clip_apart(it) };

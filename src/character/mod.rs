@@ -7,6 +7,7 @@ mod company;
 mod config;
 mod conveyors;
 mod crowd;
+mod dropping;
 mod events;
 mod heads;
 mod intent;

@@ -17,12 +17,13 @@ use super::riding::Carriage;
 use super::seam::Outset;
 use super::shoving::{self, Jostle};
 use super::state::CharacterState;
-use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, WorldRef};
+use super::{Character, CharacterEvent, Intent, Report, UpdateOptions, VelocityMode, WorldRef};
 use crate::error::Error;
 use crate::math::wrap;
 use crate::mover::impacts::Passage;
-use crate::mover::{Movement, Pivot, Request, Rules, Support, survey, travel_into};
+use crate::mover::{Movement, Pivot, Request, Rules, Support, Touch, survey, travel_into};
 use crate::nearby::{Drift, Layer, Own, Scope};
+use crate::response::Solidity;
 
 use rapier3d::math::{Real, Vector};
 use rapier3d::pipeline::QueryFilter;
@@ -128,7 +129,9 @@ impl Character {
             None => (intent, wish),
         };
         if intent.drop_through {
-            state.drop_left = 4.0 * self.setup.rules.skin + 0.25 * self.setup.rules.radius;
+            let tuck = self.moves().crouch_jump.filter(|_| !state.crouched);
+            let crouch = self.setup.rules.height - self.shaped(true).height;
+            state.begin_drop(&self.setup.rules, tuck.map_or(0.0, |it| it.share * crouch));
         }
         scope.dropping = state.drop_left > 0.0;
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
@@ -209,9 +212,12 @@ impl Character {
             Some(core) => props.links(state, scope, core, &passage, movement),
             None => Links::new(),
         };
-        self.arrive(state, &scope, movement, &links, &outset);
         // What the push took over of its own move, it has made.
-        state.made += (translation - request.translation - state.up * lift) / dt;
+        outset.made_up = (translation - request.translation - state.up * lift) / dt;
+        outset.is_plain &=
+            config.velocity_mode == VelocityMode::Clipped || !is_softened(&scope, movement);
+        self.arrive(state, &scope, movement, &links, &outset);
+        state.note_drop(movement, lift);
         if config.momentum.off_lips {
             state.follow_slope(rules, ground.is_some(), movement);
         }
@@ -323,12 +329,9 @@ impl Character {
             last_head,
             outset.sliding != Vector::ZERO,
         );
-        let descent = (movement.translation - movement.carried).dot(state.up).abs();
-        let is_held = state.is_held_up();
-        state.drop_left = if is_held { 0.0 } else { (state.drop_left - descent).max(0.0) };
     }
 
-    /// Boards what it has come to stand on, or takes with it into the air the belt that it has left.
+    /// Boards what it has come to stand on, or takes its frame into the air.
     #[inline]
     fn change_frame(
         &self,
@@ -350,10 +353,7 @@ impl Character {
             movement.translation - carriage.carry,
         );
         if state.is_grounded() {
-            return state.board_conveyor(config, rules, scope, outset);
-        }
-        if config.riding.keep_velocity && !state.free {
-            state.slide += outset.belt;
+            return;
         }
         if !(state.free && state.ride.anchor.is_some()) {
             state.clip_frame(rules, scope, passage, movement);
@@ -369,4 +369,12 @@ impl Character {
         let shift = self.state.presence.velocity * scope.dt;
         has_room(feet) && (self.state.presence.badge.pushed == 0 || has_room(feet + shift))
     }
+}
+
+/// Whether a soft collider has pushed it, and left it its velocity.
+fn is_softened(scope: &Scope<'_>, movement: &Movement) -> bool {
+    let is_soft = |it: &Touch| {
+        matches!(scope.response_to(it.collider, it.subshape).solidity, Solidity::Soft { .. })
+    };
+    movement.touches().iter().any(|it| !it.blocked && is_soft(it))
 }

@@ -155,7 +155,7 @@ impl CharacterState {
                 jolt.min(carry.distance(now)) > now.distance(coasting.carry) + least + rounding
             }
         };
-        if jolt > most || body.is_dynamic() && is_shifted(rules.parting_speed() * dt) {
+        if jolt > most || props::is_light(body, config) && is_shifted(rules.parting_speed() * dt) {
             return coasting;
         }
         let corrected = (!is_posed && is_shifted(CORRECTED * rules.radius)).then(present);
@@ -190,14 +190,20 @@ impl CharacterState {
             return Carriage { carry, ..coasting };
         }
         let velocity = corrected.unwrap_or(velocity);
-        if config.riding.inertia && (before - velocity).dot(self.up) > THROW * config.gravity * dt {
+        let slowing = || {
+            // Its body was not given the speed of a sudden move, and nor is it thrown by that.
+            let is_own = self.presence.badge.pushed == 0;
+            let unkept = if is_own { self.presence.velocity.dot(self.up).min(0.0) } else { 0.0 };
+            (before - velocity).dot(self.up) + unkept
+        };
+        if config.riding.inertia && slowing() > THROW * config.gravity * dt {
             self.support = Support::Air;
             return coasting;
         }
 
         self.ride.velocity = rules.in_plane(velocity);
         let is_sudden = is_posed
-            && jolt > SUDDEN * rules.radius
+            && jolt > rules.radius * if body.is_moving() { SUDDEN } else { CORRECTED }
             && velocity.length_squared() > before.length_squared();
         Carriage {
             carry,
@@ -228,8 +234,8 @@ impl CharacterState {
             None => outset.hold,
         };
         let Some(hold) = hold else {
+            let keeps = config.riding.keep_velocity;
             if carriage.is_aboard {
-                let keeps = config.riding.keep_velocity;
                 let mut parting = carriage.parting_velocity;
                 // A plank that rocks underfoot swings the sphere's centre about, and not its feet.
                 let body = old.filter(|_| outset.was_grounded).and_then(|it| platform(scope, it));
@@ -237,6 +243,9 @@ impl CharacterState {
                     parting -= rules.in_plane(carriage.tilt) * (rules.radius / scope.dt);
                 }
                 self.ride.velocity = if keeps { parting } else { Vector::ZERO };
+            }
+            if keeps {
+                self.ride.velocity += outset.belt;
             }
             return match old.filter(|_| !self.free) {
                 Some(_) if scope.drift.is_steady() => self.shift_anchor(shift),
@@ -252,6 +261,10 @@ impl CharacterState {
             self.anchor_to(Some(hold), scope, centre)
         }
         let body = self.ride.anchor.and_then(|_| platform(scope, hold));
+        let belts = self.belt(rules, scope) - outset.belt;
+        if stays && belts != Vector::ZERO {
+            self.change_ground(config, belts, outset.is_driven);
+        }
         // What gives back a steady weight ends each step on the rebound, though it goes nowhere.
         let rebounds = self.ride.burden == Burden::Needed;
         if stays && body.is_some_and(|(_, _, body)| rebounds || !body.is_dynamic()) {
@@ -264,24 +277,27 @@ impl CharacterState {
         self.ride.velocity = velocity.filter(is_sound).unwrap_or_default();
         let boards =
             !stays && (self.is_grounded() || old != self.ride.anchor.map(|it| it.collider));
-        if boards && outset.is_driven {
-            self.keep_driven(self.ride.velocity - before);
-        } else if !stays {
-            self.spend_on(self.ride.velocity - before);
+        if !stays {
+            self.change_ground(
+                config,
+                self.ride.velocity - before + belts,
+                boards && outset.is_driven,
+            );
         }
     }
 
-    /// A velocity that the game owns is all momentum, and no walk that takes up anew on a hold that is faster by `gain`.
-    pub(super) fn keep_driven(&mut self, gain: Vector) {
-        let stands = self.is_grounded() && !self.free;
-        self.add_velocity(if stands { -gain.reject_from_normalized(self.up) } else { -gain });
-        self.set_velocity(self.velocity());
-    }
-
-    /// A knock or a slide that brought it up to the speed of a hold that is faster by `gain` is spent on that.
+    /// What it now goes with is faster by `gain`.
     #[inline]
-    pub(super) fn spend_on(&mut self, gain: Vector) {
-        if self.skid != Vector::ZERO || self.slide != Vector::ZERO {
+    fn change_ground(&mut self, config: &CharacterConfig, gain: Vector, is_driven: bool) {
+        if is_driven {
+            // A velocity that the game owns is all momentum, and no walk that takes up anew on the new ground. But
+            // one that left its ride's behind at each jump would then go further backward at each landing.
+            let slip = if config.riding.keep_velocity { -gain } else { Vector::ZERO };
+            let stands = self.is_grounded() && !self.free;
+            self.add_velocity(if stands { slip.reject_from_normalized(self.up) } else { slip });
+            self.set_velocity(self.velocity());
+        } else if self.skid != Vector::ZERO || self.slide != Vector::ZERO {
+            // A knock or a slide that brought it up to that speed is spent on it.
             let (way, gain) = gain.reject_from_normalized(self.up).normalize_and_length();
             let spent = self.skid.dot(way).clamp(0.0, gain);
             self.skid -= way * spent;

@@ -45,6 +45,8 @@ pub(super) struct Outset {
     pub is_driven: bool,
     /// The move is its velocity times `dt`, and a conveyor's.
     pub is_plain: bool,
+    /// What it has made of its velocity that the move does not show.
+    pub made_up: Vector,
 }
 
 impl Character {
@@ -177,6 +179,7 @@ impl Outset {
             was_grounded: state.is_grounded(),
             is_driven: false,
             is_plain: true,
+            made_up: Vector::ZERO,
         }
     }
 

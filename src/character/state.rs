@@ -46,8 +46,7 @@ pub struct CharacterState {
     pub(super) walk: Vector,
     /// The level velocity that knocks have given it.
     pub(super) skid: Vector,
-    /// The level velocity that it has from a conveyor that it left, or from sliding down a steep
-    /// slope. Landing ends it.
+    /// The level velocity that it has from sliding down a steep slope. Landing ends it.
     pub(super) slide: Vector,
     /// Its speed along up.
     pub(super) rise: Real,

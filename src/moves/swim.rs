@@ -21,7 +21,7 @@ const GRIP: Real = 0.1;
 
 /// It swims in a sensor that the hooks call [water](crate::Response::WATER), where that is too deep to stand
 /// in. Drag brings it to the speed that it asks for, and it floats up to a calm surface. It goes with the water's
-/// body and its current.
+/// body and its current, though a jump or a dash leaves the current behind.
 ///
 /// Jump and crouch swim up and down, as [`Intent::climb`](crate::Intent::climb) does. Crouch makes it short
 /// too, for a tunnel. At the surface, [`Intent::jump_at`](crate::Intent::jump_at)

@@ -358,3 +358,26 @@ fn one_that_is_spawned_in_a_duct_crouches_at_once() {
         assert!(top(&path) < 0.11 && game.hero.is_grounded(), "{setting:?}: {path:?}");
     }
 }
+
+#[test]
+fn a_crouch_jump_does_not_undo_a_drop() {
+    let level = Level::of(Build::Cuboids, [Block::between([-9.0, -0.1, -9.0], [9.0, 0.0, 9.0])]);
+    for delay in [0, 2, 6, 12, 15] {
+        let mut game = Game::standing(&level, CharacterConfig::default())
+            .responding(0, Response::ONE_WAY)
+            .with_moves(Moves::default().with_crouch_jump(CrouchJump::default()));
+        game.tick(Intent::idle().jump(true).drop_through(true).crouch(delay == 0));
+        game.play(Intent::idle().crouch(delay == 0), delay);
+        assert!(game.play(Intent::idle().crouch(true), 60)[59].y < -2.0, "after {delay} ticks");
+    }
+}
+
+#[test]
+fn a_wall_slide_does_not_speed_up_a_glider() {
+    let level = Level::of(Build::Cuboids, [Block::between([0.0, 0.0, -9.0], [1.0, 60.0, 9.0])]);
+    let mut game = Game::new(&level, CharacterConfig::default(), v(-0.4, 30.0, 0.0))
+        .with_moves(Moves::default().with_wall_slide(WallSlide::default()));
+    game.play(east(3.0).max_fall_speed(0.5), 60);
+    assert!(game.hero.is_doing(Move::WallSlide));
+    assert_near(game.hero.velocity().y, -0.5, 1e-3);
+}

@@ -1,7 +1,8 @@
 //! Surfaces that move, on colliders that do not.
 
 use crate::harness::*;
-use surefoot::MomentumConfig;
+use surefoot::moves::{Dash, Moves};
+use surefoot::{MomentumConfig, RidingConfig};
 
 const RATES: [Real; 3] = [30.0, 60.0, 240.0];
 
@@ -82,4 +83,64 @@ fn it_goes_on_to_a_conveyor_that_does_not_send_it_back() {
     let belts = [Vector::X * 3.0, Vector::X * -3.0];
     let path = two_belts(60.0, 0.0, belts, CharacterConfig::default()).play(east(4.0), 120);
     assert_near((path[119].x - path[118].x) / DT, 1.0, 0.01);
+}
+
+#[test]
+fn it_keeps_to_the_end_of_a_conveyor_that_it_cannot_outwalk() {
+    for hz in RATES {
+        let belts = [Vector::ZERO, Vector::X * -3.0];
+        let mut game = two_belts(hz, 0.0, belts, CharacterConfig::default());
+        let path = game.play(east(2.5), (2.0 * hz) as usize);
+        let last = &path[(1.5 * hz) as usize..];
+        assert!(last.iter().all(|it| (it.x - last[0].x).abs() < 0.001), "{hz} Hz: {last:?}");
+        assert_near(last[0].x, 2.0, 0.05);
+    }
+}
+
+/// A conveyor of 3 m/s, and a platform of that speed. Each has a still rope over it.
+fn conveyor_and_platform(config: CharacterConfig) -> [Game; 2] {
+    let (floor, speed) = (Block::floor().cuboid(), Vector::X * 3.0);
+    let rope = ColliderBuilder::ball(0.1).sensor(true);
+    let still = Level::default().with(floor.clone()).with(rope.clone());
+    let moving = Level::default().with_machine(floor, move |it| Pose::from_translation(speed * it));
+    let games = [
+        Game::standing(&still, config).responding(0, Response::SOLID.with_surface_velocity(speed)),
+        Game::standing(&moving.with(rope), config),
+    ];
+    games.map(|mut game| {
+        game.play(Intent::idle(), 5);
+        game.with_moves(Moves::default().with_dash(Dash::default()))
+    })
+}
+
+#[test]
+fn the_speed_from_a_conveyor_is_kept_and_lost_as_a_platforms_is() {
+    type Deed = fn(&mut Game) -> Intent;
+    let deeds: [(Deed, Real); 5] = [
+        (|_| Intent::velocity(Vector::Z).dash(true), 3.0),
+        (|_| Intent::driven(Vector::Y), 3.0),
+        (|_| Intent::idle().free(0.0).keep_ride_velocity(true), 3.0),
+        (|game| game.hero.launch(Vector::Y * 5.0).map(|()| Intent::idle()).unwrap(), 3.0),
+        (|game| Intent::idle().hold(game.stage.colliders[1]), 0.0),
+    ];
+    for (i, (deed, speed)) in deeds.into_iter().enumerate() {
+        for mut game in conveyor_and_platform(CharacterConfig::default()) {
+            game.play(Intent::idle().jump(true), 10);
+            let intent = deed(&mut game);
+            let path = game.play(intent, 5);
+            let made = (path[4].x - path[3].x) / DT;
+            assert!((made - speed).abs() < 0.01, "deed {i}: {made}");
+        }
+    }
+}
+
+#[test]
+fn hops_that_keep_no_velocity_do_not_drive_a_skater_backward() {
+    let riding = RidingConfig::default().with_keep_velocity(false);
+    for mut game in conveyor_and_platform(CharacterConfig::default().with_riding(riding)) {
+        for tick in 0..300 {
+            let speed = game.tick(skate(&game).jump(tick % 60 < 20)).movement.translation.x / DT;
+            assert!((-0.01..3.01).contains(&speed), "tick {tick}: {speed}");
+        }
+    }
 }

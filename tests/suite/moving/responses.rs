@@ -209,3 +209,46 @@ fn down_and_jump_drops_through_one_way_and_jumps_from_solid() {
         assert_near(game.hero.feet().y, end, 1e-3);
     }
 }
+
+#[test]
+fn a_knock_on_ice_lasts_into_the_air() {
+    let ice = Response::SOLID.with_traction(Some(2.0));
+    let on = |block: Block| {
+        Game::standing(&Level::of(Build::Cuboids, [block]), Default::default()).responding(0, ice)
+    };
+    let mut game = on(Block::floor());
+    game.hero.launch([8.0, 8.0, 0.0]).unwrap();
+    assert_near(game.play(Intent::idle(), 30)[29].x, 4.0, 0.02);
+
+    let mut game = on(Block::between([-9.0, -1.0, -9.0], [1.0, 0.0, 9.0]));
+    game.hero.knock_back([10.0, 0.0, 0.0]).unwrap();
+    game.play(Intent::idle(), 40);
+    assert!(!game.hero.is_grounded());
+    assert_near(game.hero.velocity().x, 9.75, 0.1);
+
+    // One that it has run along with is not there for a jump to add to its run.
+    let mut game = on(Block::floor());
+    game.hero.knock_back([3.0, 0.0, 0.0]).unwrap();
+    game.play(east(5.0), 100);
+    game.play(east(5.0).jump(true), 10);
+    assert_near(game.hero.velocity().x, 5.0, 1e-3);
+}
+
+#[test]
+fn a_velocity_from_the_move_builds_up_under_a_push() {
+    let config = CharacterConfig::default().with_ground_acceleration(Some(20.0));
+    let config = config.with_velocity_mode(VelocityMode::FromMove);
+    let path = |time: Real| Pose::translation(-1.5 * time, 0.0, 0.0);
+    let fence = Block::between([1.0, 0.01, -9.0], [2.0, 3.0, 9.0]);
+    let pusher = Level::floor().with_machine(fence.cuboid(), path);
+    let deck = Level::default()
+        .with_machine(Block::floor().cuboid(), move |time| path(-time))
+        .with(fence.cuboid());
+    for level in [pusher, deck] {
+        let mut game = Game::standing(&level, config);
+        game.play(Intent::idle(), 60);
+        game.play(east(-5.0), 30);
+        assert_near(game.hero.velocity().x, -5.0, 1e-2);
+    }
+    assert!(facing(wall(), Response::soft(2.0), config).play(east(5.0), 120)[119].x > 6.0);
+}

@@ -2,6 +2,7 @@
 
 use super::platforms::{board, deck, machine};
 use crate::harness::*;
+use surefoot::RidingConfig;
 
 #[test]
 fn a_slope_that_is_teleported_under_a_slide_is_not_ridden() {
@@ -89,5 +90,42 @@ fn a_small_correction_of_a_deck_under_way_is_no_speed() {
                 assert_at(game.hero.ride_velocity(), Vector::X * 2.0, 0.01);
             }
         }
+    }
+}
+
+#[test]
+fn a_small_correction_of_a_parked_deck_is_no_speed() {
+    let bodies =
+        [RigidBodyBuilder::kinematic_velocity_based, RigidBodyBuilder::kinematic_position_based];
+    let config = CharacterConfig::default().with_riding(RidingConfig::default().with_inertia(true));
+    for (body, hz) in bodies.into_iter().flat_map(|body| [60.0, 240.0].map(|hz| (body, hz))) {
+        for (nudge, jumps) in [(Vector::X * 0.05, true), (Vector::Y * 0.05, false)] {
+            let level = Level::default().with_body(body(), deck(4.0));
+            let mut game = Game::at_rate(hz, &level, config, Vector::Y * 0.01);
+            game.play(Intent::idle(), 10);
+            let handle = game.stage.body_handle(0);
+            game.stage.world.bodies[handle].set_translation(nudge, true);
+            let end = game.play(Intent::idle().jump(jumps), 10)[9];
+            assert_near(end.x, nudge.x, 1e-3);
+            assert!(jumps || (end.y - 0.06).abs() < 1e-3, "{hz} Hz: {end}");
+        }
+    }
+}
+
+#[test]
+fn it_keeps_its_place_on_a_dynamic_ship_that_is_corrected() {
+    for hz in [60.0, 240.0] {
+        let ship = RigidBodyBuilder::dynamic().gravity_scale(0.0).linvel(Vector::X * 3.0);
+        let level = Level::default().with_body(ship, deck(4.0).mass(1e9));
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let place = |game: &Game| game.hero.feet() - game.stage.body(0).translation();
+        game.play(Intent::idle(), 10);
+        let (first, handle) = (place(&game), game.stage.body_handle(0));
+        for _ in 0..10 {
+            let ship = &mut game.stage.world.bodies[handle];
+            ship.set_translation(ship.translation() + Vector::Z * 0.05, true);
+            game.play(Intent::idle(), 5);
+        }
+        assert_at(place(&game), first, 1e-3);
     }
 }
