@@ -102,12 +102,20 @@ impl Solver<'_> {
         let overlap = (is_first && passer.insists)
             .then(|| passer.overlap(self.rules, self.scope, self.frame, start))
             .flatten();
-        let hit = overlap.or_else(|| passer.hit(self.rules, self.scope, self.frame, [start, goal]));
-        if let Some((contact, place)) = hit
-            && let Some(plane) = plane_at(self.rules, self.frame, &contact, place)
-            && !self.walls_of(index).any(|old| {
-                old.plane.is_parallel(&plane) && old.plane.offset >= plane.offset - self.rules.slop
+        let new_plane = |contact: &Contact, place: Vector| {
+            plane_at(self.rules, self.frame, contact, place).filter(|plane| {
+                let least = plane.offset - self.rules.slop;
+                !self
+                    .walls_of(index)
+                    .any(|it| it.plane.is_parallel(plane) && it.plane.offset >= least)
             })
+        };
+        // A long push along a known wall can graze it, which must not hide what lies beyond.
+        let is_new = |contact: &Contact, place| new_plane(contact, place).is_some();
+        let hit = overlap
+            .or_else(|| passer.hit(self.rules, self.scope, self.frame, [start, goal], is_new));
+        if let Some((contact, place)) = hit
+            && let Some(plane) = new_plane(&contact, place)
         {
             self.walls.push(Wall { passer: index, contact, place, plane });
         }

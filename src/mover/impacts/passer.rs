@@ -154,7 +154,7 @@ impl Passer {
         look(scope, search, frame, capsule, region, |nearby| ask(nearby, capsule))
     }
 
-    /// Its first part in the way, and where the capsule stops. What the capsule is deep in has no
+    /// Its first part in the way that `counts`, and where the capsule stops. What the capsule is deep in has no
     /// side to keep to, and is left to depenetration.
     pub(super) fn hit(
         &self,
@@ -162,6 +162,7 @@ impl Passer {
         scope: Scope<'_>,
         frame: Frame,
         way @ [from, to]: [Vector; 2],
+        counts: impl Fn(&Contact, Vector) -> bool,
     ) -> Option<(Contact, Vector)> {
         let guard = Guard::at(self.gap * rules.skin);
         self.look(rules, scope, frame, way, rules.skin, |nearby, capsule| {
@@ -169,7 +170,9 @@ impl Passer {
             let mut first = None::<Hit>;
             nearby.each_hit(&sweep, |hit| {
                 let is_first = first.is_none_or(|first| hit.fraction < first.fraction);
-                if is_first && hit.contact.gap > -DEEP * rules.radius {
+                let place = from.lerp(to, hit.fraction);
+                if is_first && hit.contact.gap > -DEEP * rules.radius && counts(&hit.contact, place)
+                {
                     first = Some(hit);
                 }
             });
@@ -211,7 +214,8 @@ impl Passer {
         let (goal, mut place) = (frame.to_frame(self.start), frame.to_frame(outside - feet));
         let (mut planes, mut aim) = (Planes::new(), goal);
         for _ in 0..2 * ROUNDS {
-            if let Some((contact, stop)) = self.hit(rules, scope, frame, [place, aim]) {
+            if let Some((contact, stop)) = self.hit(rules, scope, frame, [place, aim], |_, _| true)
+            {
                 planes.extend(plane_at(rules, frame, &contact, stop));
                 (place, aim) = (stop, planes::nearest(goal, &planes, rules.slop).unwrap_or(stop));
             } else if aim == goal || aim.distance(place) <= rules.resting() {
