@@ -14,6 +14,7 @@ const SIGNATURE: u32 = 0x5F07_0000;
 const CRUSHED: u32 = 0x100;
 const SHOVES: u32 = 0x200;
 const GIVES_WAY: u32 = 0x400;
+const RIDES: u32 = 0x800;
 
 /// What the body of a world saved with format 1 has in place of a badge.
 const FORMAT_1_DOMINANCE: i8 = i8::MAX;
@@ -61,8 +62,14 @@ impl Drive {
 }
 
 impl Badge {
-    pub fn solver_groups(self) -> InteractionGroups {
-        let flags = [(self.crushed, CRUSHED), (self.shoves, SHOVES), (self.gives_way, GIVES_WAY)];
+    /// It also shows whether the character [`rides`], which its state has elsewhere.
+    pub fn solver_groups(self, rides: bool) -> InteractionGroups {
+        let flags = [
+            (self.crushed, CRUSHED),
+            (self.shoves, SHOVES),
+            (self.gives_way, GIVES_WAY),
+            (rides, RIDES),
+        ];
         let flags: u32 = flags.into_iter().map(|(is_set, flag)| u32::from(is_set) * flag).sum();
         let bits = SIGNATURE | u32::from(self.pushed) | flags;
         InteractionGroups::none().with_filter(Group::from_bits_retain(bits))
@@ -79,6 +86,11 @@ impl Badge {
             gives_way: bits & GIVES_WAY != 0,
         })
     }
+}
+
+/// Whether it is of a character that is on a platform, or has come from one.
+pub(crate) fn rides(collider: &Collider) -> bool {
+    Badge::of(collider).is_some() && collider.solver_groups().filter.bits() & RIDES != 0
 }
 
 /// Its core's contact skin, as a share of a character's skin.

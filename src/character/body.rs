@@ -189,7 +189,7 @@ impl Body {
             body.set_vels(Default::default(), true);
             // At any higher dominance, the solver would take it for motionless.
             body.set_dominance_group(0);
-            world.colliders[self.collider].set_solver_groups(Badge::default().solver_groups());
+            world.colliders[self.collider].set_solver_groups(Badge::default().solver_groups(false));
             // What the solver gives a body sideways, the character would never take.
             let core = &mut world.colliders[self.core];
             core.set_friction(0.0);
@@ -232,7 +232,8 @@ impl Body {
         let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
         let leeway = Leeway::new(state, &build, presence.velocity);
         let is_placed = |now: &Pose| leeway.allows(now, &pose);
-        let shows = whole.solver_groups() == presence.badge.solver_groups()
+        let groups = presence.badge.solver_groups(state.ride.anchor.is_some());
+        let shows = whole.solver_groups() == groups
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)
             && (core.solver_groups() == InteractionGroups::none()) == presence.yields;
         if is_built
@@ -246,7 +247,8 @@ impl Body {
         // An entry would bring a disabled collider back into rapier's queries.
         let bounds =
             (whole.is_enabled() && body.is_enabled()).then(|| bounds(world, &build, &pose));
-        Some(Placing { body: *self, pose, presence, bounds, rebuild: (!is_built).then_some(build) })
+        let rebuild = (!is_built).then_some(build);
+        Some(Placing { body: *self, pose, presence, groups, bounds, rebuild })
     }
 }
 
@@ -294,6 +296,8 @@ pub(super) struct Placing {
     pose: Pose,
     /// With the body's whole velocity.
     presence: Presence,
+    /// Its badge, as its collider holds that.
+    groups: InteractionGroups,
     bounds: Option<Aabb>,
     rebuild: Option<Build>,
 }
@@ -319,7 +323,7 @@ impl Placing {
         }
         let whole = &mut world.colliders[self.body.collider];
         whole.set_position(self.pose);
-        whole.set_solver_groups(self.presence.badge.solver_groups());
+        whole.set_solver_groups(self.groups);
         if self.presence.badge.shoves {
             self.presence.drive.show_on(whole);
         }

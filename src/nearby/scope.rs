@@ -1,6 +1,7 @@
 //! Which colliders count in a query, and as what.
 
 use super::{Drift, Own, Queries, Scouted, Stirring};
+use crate::badge;
 use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
@@ -166,7 +167,7 @@ impl<'a> Scope<'a> {
         let collider = self.queries.collider(handle);
         let velocity = match collider.and_then(|it| self.queries.parent(it)) {
             Some((_, body)) if rigid::has_false_spin(body, self.dt) => body.linvel(),
-            Some((_, body)) if body.is_moving() => body.velocity_at_point(point),
+            Some((_, body)) if body.is_moving() => rigid::velocity_at(body, point, self.dt),
             Some((handle, _)) => self.drift.velocity_of(handle).unwrap_or_default(),
             None => Vector::ZERO,
         };
@@ -189,7 +190,11 @@ impl<'a> Scope<'a> {
     /// See [`Own::mistaken`].
     fn correction(&self, source: &Source) -> Vector {
         let own = self.own.filter(|own| own.mistaken.is_some());
-        let body = || self.queries.body(self.body_of(source.collider)?);
+        // One that stands still beside a platform has the velocity that its riders had, until that sets off.
+        let body = || {
+            let collider = self.queries.collider(source.collider).filter(|it| badge::rides(it))?;
+            self.queries.body(collider.parent()?)
+        };
         own.and_then(|own| Some(own.correction(source.mobility, body()?, &self.drift)))
             .unwrap_or_default()
     }

@@ -127,3 +127,21 @@ fn a_plank_that_rocks_underfoot_gives_a_jump_no_level_speed() {
     assert!(!game.hero.is_grounded());
     assert_near(game.hero.ride_velocity().x, 0.0, 0.05);
 }
+
+/// Its deck sets off, and takes it toward one who stands on the quay.
+#[test]
+fn one_who_stands_by_is_not_taken_for_a_fellow_rider() {
+    let path = |time: Real| Pose::translation(6.0 * (time - 0.5).max(0.0), 0.0, 0.0);
+    let deck = Block::between([-9.0, -1.0, -1.0], [9.0, -0.001, 0.0]).cuboid();
+    let quay = Block::between([-9.0, -1.0, 0.0], [9.0, 0.0, 9.0]).cuboid();
+    let level = Level::default().with_machine(deck, path).with(quay);
+    let mut game = Game::new(&level, CharacterConfig::default(), v(0.0, 0.01, -0.1));
+    let world = &mut game.stage.world;
+    let mut other = Character::spawn(world, Default::default(), v(0.69, 0.01, 0.1)).unwrap();
+    for tick in 0..=30 {
+        game.tick(Intent::idle());
+        other.update(&mut game.stage.world, Intent::idle()).unwrap();
+        let apart = game.hero.feet().distance(other.feet());
+        assert!(apart > 0.695, "tick {tick}: {apart}");
+    }
+}
