@@ -36,10 +36,15 @@ impl CharacterState {
         let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
         let impacts =
             impacts.map(|it| (it.source.collider, it.normal, it.start.dot(it.normal) / scope.dt));
-        let touches =
-            movement.touches().iter().filter(|it| it.speed > 0.0 && is_firm(scope, it.collider));
+        // Their speeds are against the frame of the last step, which a hold or a conveyor may have changed since.
+        let change = Some(self.ride.velocity - scope.drift.velocity)
+            .filter(|it| it.length() > scope.drift.tolerance)
+            .unwrap_or_default();
+        let comes = |it: &&Touch| it.speed > change.dot(it.normal) && is_firm(scope, it.collider);
+        let touches = movement.touches().iter().filter(comes);
         let surfaces = impacts.chain(touches.map(|it| (it.collider, it.normal, it.speed)));
         let closes = |(collider, normal, speed): (_, Vector, Real)| {
+            let speed = speed - change.dot(normal);
             let is_faster = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
             (is_faster && !is_sudden(collider, speed)).then_some((normal, speed))
         };
@@ -82,7 +87,7 @@ impl CharacterState {
         speed * scope.dt > SUDDEN * rules.radius && platform(scope, collider).is_some_and(is_posed)
     }
 
-    /// Where a wedge keeps it from going with its frame, or it slides down a firm face, that speed is its own from
+    /// Where a wedge keeps it from going with its frame, or it slides down a face that is firm or still, that speed is its own from
     /// then on. So the wedge takes it, whatever its sides are made of.
     fn give_up_frame(&mut self, rules: &Rules, scope: &Scope<'_>, movement: &Movement) {
         let mut walls = movement.touches().iter().filter(|it| it.blocked);
@@ -99,8 +104,10 @@ impl CharacterState {
         let is_slower = velocity.length_squared() < self.ride.velocity.length_squared();
         let is_jammed = made.length() <= rules.touch_reach(self.feet)
             && made.dot(lead) < HELD * lead.length_squared() * scope.dt;
-        let bears =
-            |it| is_firm(scope, it) && !self.may_be_teleported(rules, scope, it, lead.length());
+        let bears = |it| {
+            (is_firm(scope, it) || velocity == Vector::ZERO)
+                && !self.may_be_teleported(rules, scope, it, lead.length())
+        };
         let slides =
             self.rise < 0.0 && matches!(self.support, Support::Steep(it) if bears(it.collider));
         if (is_slower && is_jammed || slides) && lead.length() > scope.drift.tolerance {
