@@ -5,6 +5,9 @@ use crate::tolerances::{PARKED_SPIN, SAME_MOVE, TRACE};
 use rapier3d::dynamics::{RigidBody, RigidBodyType};
 use rapier3d::math::{Real, Vector};
 
+/// Radians. rapier lets a body turn no further in a step, unless it allows fast rotation.
+const MOST_TURN: Real = 0.25 * PI;
+
 /// The speed along `direction` that a unit impulse that way gives the body's `point`. Locked axes
 /// give none.
 pub(crate) fn inverse_mass_at(body: &RigidBody, point: Vector, direction: Vector) -> Real {
@@ -50,7 +53,7 @@ pub(crate) fn spins(body: &RigidBody) -> bool {
 pub(crate) fn has_false_spin(body: &RigidBody, dt: Real) -> bool {
     body.body_type() == RigidBodyType::KinematicPositionBased && {
         let turn = step_turn(body, dt);
-        turn > PI || (turn - 0.25 * PI).abs() < TRACE
+        turn > PI || (turn - MOST_TURN).abs() < TRACE
     }
 }
 
@@ -58,6 +61,16 @@ pub(crate) fn has_false_spin(body: &RigidBody, dt: Real) -> bool {
 #[inline]
 pub(crate) fn has_spun(body: &RigidBody, dt: Real) -> bool {
     spins(body) && !has_false_spin(body, dt)
+}
+
+/// The velocity of its `point`. An impulse since the last step may have left it more spin than the next will let it keep.
+#[inline]
+pub(crate) fn velocity_at(body: &RigidBody, point: Vector, dt: Real) -> Vector {
+    let most = (1.0 + TRACE) * MOST_TURN / dt;
+    if body.angvel().length_squared() <= most * most || body.is_fast_rotation_allowed() {
+        return body.velocity_at_point(point);
+    }
+    body.linvel() + body.angvel().clamp_length_max(most).cross(point - body.center_of_mass())
 }
 
 /// The impulse that stops two things from closing at `speed`, given their inverse masses.
