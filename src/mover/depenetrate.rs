@@ -95,8 +95,22 @@ impl Motion<'_> {
             return (start, false);
         }
         let pushed = if self.nearby.partial { start } else { self.push_out(start) };
+        let pushed = if self.is_no_better(start, pushed) { start } else { pushed };
         let is_free = !self.nearby.partial && !self.is_crushed(pushed);
         if is_free { (pushed, false) } else { self.escape(start, pushed) }
+    }
+
+    /// Whether a push between loose bodies has only taken it deeper. The next would take it back.
+    fn is_no_better(&self, start: Stance, pushed: Stance) -> bool {
+        let is_loose = |it: &Contact| it.source.mobility == Mobility::Dynamic;
+        let depth = |stance| {
+            let loose = self.touched(stance).iter().filter(|it| is_loose(it));
+            loose.fold(0.0, |deepest: Real, it| deepest.max(-it.gap))
+        };
+        let is_clear = |it: &Contact| is_loose(it) || it.gap >= 0.0;
+        depth(start) > self.touch_reach
+            && depth(pushed) > depth(start) + self.touch_reach
+            && self.touched(start).iter().all(is_clear)
     }
 
     pub fn is_crushed(&self, stance: Stance) -> bool {

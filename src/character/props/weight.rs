@@ -90,11 +90,12 @@ impl Props<'_> {
         else {
             // A body that has sunk to the level of a firm floor would rise far before it was pressed down again.
             let is_beside = || state.touching.iter().any(|it| loose_body(scope, *it).is_some());
-            let is_borne = ground.is_some() && !stirs && is_beside();
             state.ride.burden = match state.ride.burden {
-                _ if !is_borne => Burden::default(),
-                Burden::Needed => Burden::Needed,
-                Burden::Settling(_) | Burden::Borne => Burden::Borne,
+                _ if ground.is_none() || stirs => Burden::default(),
+                // One that its weight has swung out of reach will be back.
+                Burden::Needed if state.lull.is_some() || is_beside() => Burden::Needed,
+                _ if is_beside() => Burden::Borne,
+                _ => Burden::default(),
             };
             (state.ride.sink, state.ride.lift) = (state.ride.velocity.dot(state.up), 0.0);
             return;
