@@ -117,7 +117,7 @@ impl Character {
         }
         let drift = carriage.drift(&self.setup.rules, state.feet, dt);
         let own = self.own(world, &drift);
-        let dropping = intent.drop_through || state.drop_left > 0.0;
+        let dropping = intent.drop_through || self.is_dropping(state);
         let mut scope = Scope { own: Some(&own), drift, dropping, ..scope };
         let feet = state.feet + carry;
         let (moves, steered) = (self.moves_in_play(), &mut None);
@@ -129,11 +129,9 @@ impl Character {
             None => (intent, wish),
         };
         if intent.drop_through {
-            let tuck = self.moves().crouch_jump.filter(|_| !state.crouched);
-            let crouch = self.setup.rules.height - self.shaped(true).height;
-            state.begin_drop(&self.setup.rules, tuck.map_or(0.0, |it| it.share * crouch));
+            self.begin_drop(state);
         }
-        scope.dropping = state.drop_left > 0.0;
+        scope.dropping = self.is_dropping(state);
         state.crouched = intent.crouch || (state.crouched && !self.can_stand(scope, feet));
         let rules = &self.shaped(state.crouched);
 

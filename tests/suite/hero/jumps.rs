@@ -381,3 +381,17 @@ fn a_wall_slide_does_not_speed_up_a_glider() {
     assert!(game.hero.is_doing(Move::WallSlide));
     assert_near(game.hero.velocity().y, -0.5, 1e-3);
 }
+
+#[test]
+fn a_drop_ends_on_the_next_platform_with_a_crouch_jump_or_without() {
+    for (gap, crouches) in [0.3, 0.6].into_iter().flat_map(|it| [(it, false), (it, true)]) {
+        let deck =
+            |i| Block::between([-9.0, -0.05, -9.0], [9.0, 0.0, 9.0]).moved([0.0, -gap * i, 0.0]);
+        let level = Level::of(Build::Cuboids, [0.0, 1.0, 2.0].map(deck));
+        let mut game = Game::standing(&level, CharacterConfig::default())
+            .with_moves(Moves::default().with_crouch_jump(CrouchJump::default()));
+        game.hooks = Box::new(|_, _: &Collider| Response::ONE_WAY);
+        game.tick(Intent::idle().drop_through(true));
+        assert_near(game.play(Intent::idle().crouch(crouches), 60)[59].y, 0.01 - gap, 1e-3);
+    }
+}
