@@ -72,7 +72,7 @@ impl Character {
         let seam = intent.seam.as_ref().unwrap_or(&Seam::NONE);
         let mut outset = Outset::new(state, in_world(level(wish)));
         if intent.seam.is_some() {
-            outset.take_over(state, rules, scope, seam);
+            outset.take_over(state, rules, scope, seam, config.gravity);
             // A dash is level.
             if outset.is_driven && config.surfing && !state.moves.is_doing(Move::Dash) {
                 outset.climbs = Climbs::All;
@@ -190,12 +190,17 @@ impl Outset {
         rules: &Rules,
         scope: &Scope<'_>,
         seam: &Seam,
+        gravity: Real,
     ) {
         let level = |it: Vector| rules.in_plane(it.reject_from_normalized(rules.up));
         if let Some(velocity) = seam.velocity {
             let before = state.rise.max(0.0);
             state.set_velocity(rules.in_plane(velocity));
-            if state.is_grounded() && state.rise > before {
+            let falls = seam.gravity == Some(true) && !state.free;
+            if state.is_grounded() && falls && (0.0..=gravity * scope.dt).contains(&state.rise) {
+                // That is no jump. On a planet, the velocity of the last tick leans up so.
+                state.rise = 0.0;
+            } else if state.is_grounded() && state.rise > before {
                 // It has jumped by the game's own means, and has no coyote time for one of ours.
                 (self.kick, state.jump.since_ground) = (state.rise - before, None);
             }

@@ -354,3 +354,12 @@ fn with_no_surfing_a_stick_that_sets_the_level_velocity_climbs_no_cliff_and_hang
         assert!(game.hero.is_grounded(), "{degrees}°: {}", game.hero.feet());
     }
 }
+
+/// On a planet, the velocity of the last tick leans up by a trace.
+#[test]
+fn a_rise_that_gravity_takes_at_once_does_not_swallow_a_jump() {
+    let mut game = Game::standing(&Level::floor(), CharacterConfig::default());
+    let intent = Intent::driven(v(5.0, 0.02, 0.0)).gravity(true);
+    assert_eq!(game.events(intent, 30), []);
+    assert!(game.events(intent.jump(true), 1).contains(&CharacterEvent::Jumped));
+}
