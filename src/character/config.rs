@@ -47,7 +47,7 @@ pub struct CharacterConfig {
     /// For how long before landing a press is remembered, in seconds. Default 0.1.
     pub jump_buffer: Real,
     /// How fast the ground brakes speed that the character did not ask for: a knock-back's, or a
-    /// platform's. Default 20.
+    /// blow's. Default 20.
     pub skid_deceleration: Real,
     /// Whether the velocity that it keeps is clipped, or taken from the move. Default clipped.
     pub velocity_mode: VelocityMode,

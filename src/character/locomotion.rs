@@ -50,7 +50,8 @@ impl CharacterState {
                 * (normal.dot(self.up) * config.gravity * dt);
             let whole = approach(self.walk + pull + self.skid, wish, most);
             // What is left of the knock stays one, which no control in the air takes away.
-            self.skid = approach(self.skid, Vector::ZERO, most);
+            let (way, speed) = self.skid.normalize_and_length();
+            self.skid = way * (speed - most).min(whole.dot(way)).max(0.0);
             self.walk = whole - self.skid;
             return;
         }
@@ -203,7 +204,7 @@ impl CharacterState {
         dt: Real,
         yielded: impl Fn(ColliderHandle) -> bool,
     ) {
-        let obstacles = movement.obstacles(yielded);
+        let obstacles = movement.obstacles(&yielded);
         self.feet += movement.translation;
         self.support = movement.support;
         let own = movement.translation - movement.carried - movement.pushed_out;
@@ -221,8 +222,15 @@ impl CharacterState {
             self.slide_in_gully(&obstacles, obstacles.clip(self.velocity_given()))
         });
         let own = self.made - self.skid - self.slide;
-        // What it made of root motion, or along a slope, says nothing of its velocity.
-        let mode = if outset.is_plain { config.velocity_mode } else { VelocityMode::Clipped };
+        // What it made of root motion, along a slope, or against a body that it is about to push, says nothing of its velocity.
+        let is_told = || {
+            outset.is_plain
+                && !movement.touches().iter().any(|it| it.blocked && yielded(it.collider))
+        };
+        let mode = match config.velocity_mode {
+            VelocityMode::FromMove if is_told() => VelocityMode::FromMove,
+            _ => VelocityMode::Clipped,
+        };
         self.walk = match (mode, self.free) {
             (VelocityMode::Clipped, true) => obstacles.clip(self.walk),
             (VelocityMode::Clipped, false) => obstacles.clip_level(self.walk),

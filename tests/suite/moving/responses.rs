@@ -226,6 +226,14 @@ fn a_knock_on_ice_lasts_into_the_air() {
     assert!(!game.hero.is_grounded());
     assert_near(game.hero.velocity().x, 9.75, 0.1);
 
+    // One that has only stopped its run does not come back when it jumps.
+    let mut game = on(Block::floor());
+    game.play(east(5.0), 160);
+    game.hero.knock_back([-5.0, 0.0, 0.0]).unwrap();
+    game.play(Intent::idle(), 10);
+    game.play(Intent::idle().jump(true), 10);
+    assert_near(game.hero.velocity().x, 0.0, 1e-3);
+
     // One that it has run along with is not there for a jump to add to its run.
     let mut game = on(Block::floor());
     game.hero.knock_back([3.0, 0.0, 0.0]).unwrap();
@@ -251,4 +259,17 @@ fn a_velocity_from_the_move_builds_up_under_a_push() {
         assert_near(game.hero.velocity().x, -5.0, 1e-2);
     }
     assert!(facing(wall(), Response::soft(2.0), config).play(east(5.0), 120)[119].x > 6.0);
+}
+
+#[test]
+fn it_pushes_a_crate_in_either_velocity_mode() {
+    let [clipped, from_move] = [VelocityMode::Clipped, VelocityMode::FromMove].map(|mode| {
+        let body = RigidBodyBuilder::dynamic().translation(v(1.5, 0.5, 0.0));
+        let level =
+            Level::floor().with_body(body, ColliderBuilder::cuboid(0.5, 0.5, 0.5).mass(20.0));
+        let config = CharacterConfig::default().with_velocity_mode(mode);
+        Game::standing(&level, config).play(east(4.0), 120)[119].x
+    });
+    assert!(clipped > 7.0, "{clipped}");
+    assert_near(from_move, clipped, 0.2);
 }
