@@ -5,7 +5,7 @@ use super::riding::platform;
 use super::state::CharacterState;
 use crate::mover::impacts::Passage;
 use crate::mover::{Footing, Movement, Rules, Support, Touch};
-use crate::nearby::{Layer, Scope};
+use crate::nearby::{Layer, Mobility, Scope};
 use crate::planes::{self, Plane};
 use crate::tolerances::{FIRM_PUSH, TRACE};
 use rapier3d::dynamics::{RigidBody, RigidBodyType};
@@ -20,8 +20,8 @@ fn is_firm(scope: &Scope<'_>, collider: ColliderHandle) -> bool {
 
 impl CharacterState {
     /// In the air, a surface that closes on the character takes its frame along: so a still wall takes
-    /// away a speed kept from a train, and a moving one gives its own. Loose bodies and characters
-    /// have masses, and do not.
+    /// away a speed kept from a train, and a moving one gives its own. Another character does so by its
+    /// share of their mass. Loose bodies exchange momentum with it instead.
     pub(super) fn clip_frame(
         &mut self,
         rules: &Rules,
@@ -33,9 +33,13 @@ impl CharacterState {
         let is_sudden = |collider, speed| {
             self.presence.badge.pushed == 0 && self.may_be_teleported(rules, scope, collider, speed)
         };
-        let impacts = passage.impacts.iter().filter(|it| !it.source.gives_way());
-        let impacts =
-            impacts.map(|it| (it.source.collider, it.normal, it.start.dot(it.normal) / scope.dt));
+        let impacts = passage.impacts.iter().filter_map(|it| {
+            let share = match it.source.mobility {
+                Mobility::Character => it.share,
+                _ => (!it.source.gives_way()).then_some(1.0)?,
+            };
+            Some((it.source.collider, it.normal, share * it.start.dot(it.normal) / scope.dt))
+        });
         // Their speeds are against the frame of the last step, which a hold or a conveyor may have changed since.
         let change = Some(self.ride.velocity - scope.drift.velocity)
             .filter(|it| it.length() > scope.drift.tolerance)

@@ -144,3 +144,16 @@ fn hops_that_keep_no_velocity_do_not_drive_a_skater_backward() {
         }
     }
 }
+
+#[test]
+fn a_jump_from_a_conveyor_is_blocked_by_one_who_stands_beyond() {
+    let belts = [Vector::X * 6.0, Vector::ZERO];
+    let mut game = two_belts(60.0, 0.0, belts, CharacterConfig::default());
+    let place = v(2.6, 0.01, 0.0);
+    let mut other = Character::spawn(&mut game.stage.world, Default::default(), place).unwrap();
+    for tick in 0..70 {
+        game.tick(Intent::idle().jump((12..16).contains(&tick)));
+        other.update(&mut game.stage.world, Intent::idle()).unwrap();
+    }
+    assert_at(other.feet(), place, 0.15);
+}
