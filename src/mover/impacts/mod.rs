@@ -62,7 +62,7 @@ pub(crate) fn pass(
         .sort_unstable_by(|a, b| b.firmness.total_cmp(&a.firmness).then(a.order().cmp(&b.order())));
     let frame = Frame::new(feet + carry, rules.up);
     let mut solver = Solver { rules, scope, frame, passers, walls: SmallVec::new() };
-    let mut push = Vector::ZERO;
+    let (mut push, mut is_settled) = (Vector::ZERO, false);
     for round in 0..ROUNDS {
         let known = solver.walls.len();
         for (index, passer) in passers.iter().enumerate() {
@@ -71,12 +71,14 @@ pub(crate) fn pass(
             }
         }
         // The last round's push would not be swept.
-        if solver.walls.len() == known || round == ROUNDS - 1 {
+        is_settled = solver.walls.len() == known;
+        if is_settled || round == ROUNDS - 1 {
             break;
         }
         push = solver.best_push();
     }
-    solver.conclude(&mut passage, solver.within_level(push));
+    let push = solver.within_level(push);
+    solver.conclude(&mut passage, if is_settled { push } else { solver.short_of_level(push) });
     passage
 }
 
@@ -174,6 +176,16 @@ impl Solver<'_> {
         let is_fixed = |it: &&Wall| self.passers[it.passer].among == Among::Those(Mobility::Fixed);
         let mut walls = self.walls.iter().filter(is_fixed);
         walls.rfind(|it| it.plane.depth(push) > self.rules.resting()).map_or(push, |it| it.place)
+    }
+
+    /// The same for what the rounds have not got to: something round can take them all.
+    fn short_of_level(&self, push: Vector) -> Vector {
+        let fixed = self.passers.iter().find(|it| it.among == Among::Those(Mobility::Fixed));
+        let hit = fixed.and_then(|it| {
+            let way = [self.frame.to_frame(it.origin()), push];
+            Passer { gap: 0.0, ..*it }.hit(self.rules, self.scope, self.frame, way, |_, _| true)
+        });
+        hit.map_or(push, |(_, place)| place)
     }
 
     fn conclude(&self, passage: &mut Passage, push: Vector) {
