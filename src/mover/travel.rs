@@ -20,7 +20,7 @@ use crate::math::level;
 use crate::nearby::{Contact, Region, Scope};
 use crate::shortcuts::Shortcut;
 use crate::store::List;
-use crate::tolerances::{SKIN_LOST, STILL, TRACE};
+use crate::tolerances::{KEPT, SKIN_LOST, STILL, TRACE};
 use rapier3d::math::{Real, Vector};
 
 /// A move whose values have been checked.
@@ -235,13 +235,22 @@ impl Motion<'_> {
 
         let moved = end.stance.base - self.capsule.base;
         let is_blocked = !advances(moved, wanted);
+        // The next move's push may give it its skin back at the cost of this one's way.
+        let is_squeezed = || {
+            let least = self.rules.skin - self.touch_reach;
+            let lacks = |it: &Contact| it.gap < least && it.is_still() && !it.source.gives_way();
+            moved.dot(wanted) < KEPT * wanted.length_squared()
+                && self.touched(end.stance).iter().any(lacks)
+        };
         let is_suspect = match (was_grounded, movement.support) {
             (true, Support::Steep(_)) => true,
             (true, Support::Air) => is_blocked,
             // A swing should end on the ground.
             (false, Support::Ground(_)) => false,
             // No swing is whole without a move that goes back.
-            (true, Support::Ground(_)) => is_blocked && meets_new || moved.dot(wanted) < 0.0,
+            (true, Support::Ground(_)) => {
+                is_blocked && meets_new || moved.dot(wanted) < 0.0 || is_squeezed()
+            }
             (false, _) => is_blocked && meets_new,
         };
         let is_pushed = wanted.length() > TRACE * translation.y.abs();
