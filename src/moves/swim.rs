@@ -129,8 +129,11 @@ impl Swim {
         let (lift, speed) = (self.rise(now, under) + upwelling, now.velocity.length());
         // It would drift for ever along a roof that is all but level.
         let is_held = course == Vector::ZERO && speed < GRIP * lift && now.rise() < GRIP * speed;
-        let level = dragged(if is_held { course } else { now.level(now.velocity) }, course);
-        let mut rise = dragged(now.up * now.rise(), now.up * lift);
+        let before = if is_held { now.up * now.rise() } else { now.velocity };
+        // As one, or a slow start along a sloping roof would be taken for rounding in each tick.
+        let whole = dragged(before, course + now.up * lift);
+        let level = whole.map(|it| now.level(it));
+        let mut rise = whole.map(|it| it.project_onto_normalized(now.up));
         // Only what is thrown faster than it swims breaks the surface.
         let fastest = self.speed.max(self.buoyancy) + upwelling.max(0.0);
         let calm = under.max(0.0) * CALMING * mean_decay(CALMING, now.dt);

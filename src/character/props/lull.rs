@@ -127,7 +127,7 @@ impl Props<'_> {
         let (walked, radius) = (state.feet.distance(before.feet), self.rules.radius);
         let moved = walked + stirring().map(|it| it.last_move(self.dt)).sum::<Real>();
         let is_jump = place.distance(mean) > 2.0 * (SWAYING * radius + moved);
-        let mean = if is_jump && walked < STRAINING * radius * self.dt { place } else { mean };
+        let mean = if is_jump && walked < FRANTIC * radius * self.dt { place } else { mean };
         let off = place - mean;
         let time = match off.length() / radius {
             // Marks that fail leave no mean, and may have come at one end of a sway.
