@@ -95,22 +95,37 @@ impl Motion<'_> {
             return (start, false);
         }
         let pushed = if self.nearby.partial { start } else { self.push_out(start) };
-        let pushed = if self.is_no_better(start, pushed) { start } else { pushed };
+        let pushed = if self.is_worse(start, pushed) { start } else { pushed };
         let is_free = !self.nearby.partial && !self.is_crushed(pushed);
         if is_free { (pushed, false) } else { self.escape(start, pushed) }
     }
 
-    /// Whether a push between loose bodies has only taken it deeper. The next would take it back.
-    fn is_no_better(&self, start: Stance, pushed: Stance) -> bool {
+    /// Whether a push has left it worse off, so that the next would take it back. A contact can change its rank on the
+    /// way, and then what each push grants is no progress.
+    fn is_worse(&self, start: Stance, pushed: Stance) -> bool {
+        let (skin, reach) = (self.rules.skin, self.touch_reach);
         let is_loose = |it: &Contact| it.source.mobility == Mobility::Dynamic;
-        let depth = |stance| {
-            let loose = self.touched(stance).iter().filter(|it| is_loose(it));
-            loose.fold(0.0, |deepest: Real, it| deepest.max(-it.gap))
+        // How much more of `gap` it lacks from the nearest of some contacts.
+        let loss = |gap: Real, counts: &dyn Fn(&Contact) -> bool| {
+            let [before, after] = [start, pushed].map(|stance| {
+                let counted = self.touched(stance).iter().filter(|it| counts(it));
+                counted.fold(gap, |least, it| least.min(it.gap))
+            });
+            before - after
         };
-        let is_clear = |it: &Contact| is_loose(it) || it.gap >= 0.0;
-        depth(start) > self.touch_reach
-            && depth(pushed) > depth(start) + self.touch_reach
-            && self.touched(start).iter().all(is_clear)
+        let touched = self.touched(start);
+        if touched.iter().any(|it| !is_loose(it) && it.gap < 0.0) {
+            false
+        } else if touched.iter().any(|it| it.overlaps(reach)) {
+            loss(0.0, &is_loose) > reach
+        } else {
+            let is_firm =
+                |it: &Contact| it.is_still() && !it.source.gives_way() && !it.source.one_way;
+            touched.iter().all(is_firm) && {
+                let floors = loss(skin, &|it| is_firm(it) && self.is_floor(it));
+                floors > reach || floors >= -reach && loss(skin, &is_firm) > reach
+            }
+        }
     }
 
     pub fn is_crushed(&self, stance: Stance) -> bool {
