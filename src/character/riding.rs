@@ -21,7 +21,7 @@ pub(super) struct Carriage {
     pub carry: Vector,
     /// About up.
     pub turn: Real,
-    /// How far the platform's turn moved the end of a unit vector along up.
+    /// How far the platform's own spin moved the end of a unit vector along up.
     pub tilt: Vector,
     /// The platform that it rides or last rode, and how fast that went at the capsule.
     pub platform: Option<(RigidBodyHandle, Vector)>,
@@ -148,7 +148,7 @@ impl CharacterState {
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
         // A move may include what parted a body from an overlap, or the game's correction of its place, which is no
         // speed to take on. It shows as what neither the body's last velocity nor its present one explains.
-        let present = || body.velocity_at_point(self.centre(rules) + carry);
+        let present = || rigid::velocity_at(body, self.centre(rules) + carry, dt);
         let is_shifted = |least: Real| {
             jolt > least + rounding && {
                 let now = present() * dt;
@@ -208,7 +208,10 @@ impl CharacterState {
         Carriage {
             carry,
             turn: if pose.rotation == anchor.rotation() { 0.0 } else { turn_about(spin, self.up) },
-            tilt: spin * self.up - self.up,
+            tilt: match corrected {
+                Some(_) => body.angvel().cross(self.up) * dt,
+                None => spin * self.up - self.up,
+            },
             parting_velocity: if is_sudden { before } else { self.ride.velocity },
             is_aboard,
             ..coasting
