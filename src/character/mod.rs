@@ -2,6 +2,7 @@
 
 mod airborne;
 mod batch;
+mod boarding;
 mod body;
 mod company;
 mod config;
