@@ -30,9 +30,9 @@ pub(super) fn along_border(
         let ground = probe.moved(shift + up * lift).sweep(up * (-2.0 * lift))?;
         Ok(ground.map(|it| belt_of(&it.response, &probe.rules)))
     };
+    let way = probe.rules.check_move((own + belt) * dt, "velocity × dt")?;
     // Right on the border, the move may stand on either.
-    let (way, reach) = ((own + belt) * dt, probe.rules.touch_reach(probe.feet()));
-    let margin = way.normalize_or_zero() * reach;
+    let margin = way.normalize_or_zero() * probe.rules.touch_reach(probe.feet());
     let Some(next) = belt_at(way + margin)?.filter(|it| *it != belt) else {
         return Ok(belt);
     };
