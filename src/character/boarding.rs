@@ -60,41 +60,47 @@ impl CharacterState {
             self.anchor_to(Some(hold), scope, centre)
         }
         let body = self.ride.anchor.and_then(|_| platform(scope, hold));
-        let belts = self.belt(rules, scope) - outset.belt;
-        if stays && belts != Vector::ZERO {
-            self.change_ground(config, belts, outset.is_driven);
-        }
+        let mut gain = self.belt(rules, scope) - outset.belt;
         // What gives back a steady weight ends each step on the rebound, though it goes nowhere.
         let rebounds = self.ride.burden == Burden::Needed;
         if stays && body.is_some_and(|(_, _, body)| rebounds || !body.is_dynamic()) {
             // A body that was thrown by a teleport would take that speed into the next step.
             self.presence.velocity = carriage.parting_velocity - before;
-            return;
+        } else {
+            let velocity = body.map(|_| rules.in_plane(scope.velocity_at(hold, centre)));
+            let is_sound = |it: &Vector| it.length() * scope.dt <= FASTEST_BOARDING * rules.height;
+            self.ride.velocity = velocity.filter(is_sound).unwrap_or_default();
         }
-        let velocity = body.map(|_| rules.in_plane(scope.velocity_at(hold, centre)));
-        let is_sound = |it: &Vector| it.length() * scope.dt <= FASTEST_BOARDING * rules.height;
-        self.ride.velocity = velocity.filter(is_sound).unwrap_or_default();
-        let boards =
-            !stays && (self.is_grounded() || old != self.ride.anchor.map(|it| it.collider));
         if !stays {
-            self.change_ground(
-                config,
-                self.ride.velocity - before + belts,
-                boards && outset.is_driven,
-            );
+            gain += self.ride.velocity - before;
+        }
+        if !stays || gain != Vector::ZERO {
+            let is_aboard =
+                stays || self.is_grounded() || old != self.ride.anchor.map(|it| it.collider);
+            self.change_ground(config, scope, gain, is_aboard && outset.is_driven);
         }
     }
 
     /// What it now goes with is faster by `gain`.
     #[inline]
-    fn change_ground(&mut self, config: &CharacterConfig, gain: Vector, is_driven: bool) {
+    fn change_ground(
+        &mut self,
+        config: &CharacterConfig,
+        scope: &Scope<'_>,
+        gain: Vector,
+        is_driven: bool,
+    ) {
+        // One that left its ride's velocity behind at each jump would slip further backward at each landing.
+        let slip = if config.riding.keep_velocity { -gain } else { Vector::ZERO };
+        let ground = self.support.ground().filter(|_| !self.free);
+        let is_icy = |it: &Footing| scope.response_to(it.collider, it.subshape).traction.is_some();
         if is_driven {
-            // A velocity that the game owns is all momentum, and no walk that takes up anew on the new ground. But
-            // one that left its ride's behind at each jump would then go further backward at each landing.
-            let slip = if config.riding.keep_velocity { -gain } else { Vector::ZERO };
-            let stands = self.is_grounded() && !self.free;
+            // A velocity that the game owns is all momentum, and no walk that takes up anew on the new ground.
+            let stands = ground.is_some();
             self.add_velocity(if stands { slip.reject_from_normalized(self.up) } else { slip });
             self.set_velocity(self.velocity());
+        } else if slip != Vector::ZERO && ground.is_some_and(is_icy) {
+            self.skid += slip.reject_from_normalized(self.up);
         } else if self.skid != Vector::ZERO || self.slide != Vector::ZERO {
             // A knock or a slide that brought it up to that speed is spent on it.
             let (way, gain) = gain.reject_from_normalized(self.up).normalize_and_length();

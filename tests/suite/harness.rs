@@ -346,3 +346,8 @@ pub fn top(path: &[Vector]) -> Real {
 pub fn east(speed: Real) -> Intent {
     Intent::velocity(Vector::X * speed)
 }
+
+/// Drives the hero at the velocity that it has.
+pub fn fed_back(game: &Game) -> Intent {
+    Intent::driven(game.hero.relative_velocity())
+}

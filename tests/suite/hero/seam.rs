@@ -4,10 +4,6 @@ use super::{plateau, settings};
 use crate::harness::*;
 use surefoot::{Error, VelocityMode};
 
-fn fed_back(game: &Game) -> Intent {
-    Intent::driven(game.hero.relative_velocity())
-}
-
 #[test]
 fn velocity_feeds_back() {
     for (setting, mode) in settings()

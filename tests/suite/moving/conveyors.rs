@@ -21,7 +21,7 @@ fn two_belts(hz: Real, lip: Real, belts: [Vector; 2], config: CharacterConfig) -
 }
 
 fn skate(game: &Game) -> Intent {
-    Intent::driven(game.hero.relative_velocity()).gravity(true)
+    fed_back(game).gravity(true)
 }
 
 #[test]
@@ -156,4 +156,39 @@ fn a_jump_from_a_conveyor_is_blocked_by_one_who_stands_beyond() {
         other.update(&mut game.stage.world, Intent::idle()).unwrap();
     }
     assert_at(other.feet(), place, 0.15);
+}
+
+/// Ice beside a conveyor of 3 m/s, and beside a platform of that speed.
+fn beside_ice(hz: Real) -> [Game; 2] {
+    let [near, ice] = [(-5.0, 0.5), (0.5, 50.0)]
+        .map(|(from, to)| Block::between([-50.0, -1.0, from], [50.0, 0.0, to]).cuboid());
+    let (level, speed) = (Level::default().with(ice.user_data(1)), Vector::X * 3.0);
+    let moving =
+        level.clone().with_machine(near.clone(), move |it| Pose::from_translation(speed * it));
+    [(level.with(near), speed), (moving, Vector::ZERO)].map(|(level, belt)| {
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        game.hooks = Box::new(move |_, it: &Collider| match it.user_data {
+            1 => Response::SOLID.with_traction(Some(2.0)),
+            _ => Response::SOLID.with_surface_velocity(belt),
+        });
+        game.play(Intent::idle(), 5);
+        game
+    })
+}
+
+#[test]
+fn ice_takes_the_speed_from_a_conveyor_or_a_platform_only_by_its_traction() {
+    for (hz, jumps) in RATES.into_iter().flat_map(|hz| [(hz, false), (hz, true)]) {
+        for mut game in beside_ice(hz) {
+            let (ice, mut speed) = (game.stage.colliders[0], 3.0);
+            for _ in 0..(4.0 * hz) as usize {
+                let is_on_ice = game.hero.support().ground().is_some_and(|it| it.collider == ice);
+                let across = Intent::velocity(Vector::Z).jump(jumps);
+                let report = game.tick(if is_on_ice { Intent::idle() } else { across });
+                let before = std::mem::replace(&mut speed, report.movement.translation.x * hz);
+                assert_near(speed, before, 2.0 / hz + 0.01);
+            }
+            assert!(game.hero.feet().z > 0.5 && speed == 0.0, "{hz} Hz: {speed}");
+        }
+    }
 }
