@@ -33,22 +33,22 @@ impl CharacterState {
         let is_sudden = |collider, speed| {
             self.presence.badge.pushed == 0 && self.may_be_teleported(rules, scope, collider, speed)
         };
+        // Their speeds are against the frame of the last step, which a hold or a conveyor may have changed since.
+        let change = Some(self.ride.velocity - scope.drift.velocity)
+            .filter(|it| it.length() > scope.drift.tolerance)
+            .unwrap_or_default();
         let impacts = passage.impacts.iter().filter_map(|it| {
             let share = match it.source.mobility {
                 Mobility::Character => it.share,
                 _ => (!it.source.gives_way()).then_some(1.0)?,
             };
-            Some((it.source.collider, it.normal, share * it.start.dot(it.normal) / scope.dt))
+            let speed = it.start.dot(it.normal) / scope.dt - change.dot(it.normal);
+            Some((it.source.collider, it.normal, share * speed))
         });
-        // Their speeds are against the frame of the last step, which a hold or a conveyor may have changed since.
-        let change = Some(self.ride.velocity - scope.drift.velocity)
-            .filter(|it| it.length() > scope.drift.tolerance)
-            .unwrap_or_default();
-        let comes = |it: &&Touch| it.speed > change.dot(it.normal) && is_firm(scope, it.collider);
-        let touches = movement.touches().iter().filter(comes);
-        let surfaces = impacts.chain(touches.map(|it| (it.collider, it.normal, it.speed)));
+        let touches = movement.touches().iter();
+        let touches = touches.map(|it| (it.collider, it.normal, it.speed - change.dot(it.normal)));
+        let surfaces = impacts.chain(touches.filter(|it| it.2 > 0.0 && is_firm(scope, it.0)));
         let closes = |(collider, normal, speed): (_, Vector, Real)| {
-            let speed = speed - change.dot(normal);
             let is_faster = speed > self.velocity().dot(normal).max(0.0) + scope.drift.tolerance;
             (is_faster && !is_sudden(collider, speed)).then_some((normal, speed))
         };
