@@ -10,8 +10,8 @@ use rapier3d::math::Real;
 impl Character {
     /// How far a crouch in the air would lift its feet.
     fn tuck_left(&self, state: &CharacterState) -> Real {
-        let share = self.moves().crouch_jump.filter(|_| !state.crouched).map(|it| it.share);
-        share.map_or(0.0, |it| it * (self.setup.rules.height - self.shaped(true).height))
+        let crouch_jump = self.moves().crouch_jump.filter(|_| !state.crouched);
+        crouch_jump.map_or(0.0, |it| it.lift(self.setup.rules.height - self.shaped(true).height))
     }
 
     pub(super) fn begin_drop(&self, state: &mut CharacterState) {

@@ -7,6 +7,7 @@ use rapier3d::math::Real;
 
 /// A crouch in the air pulls the feet up and does not slow it, so that a jump reaches higher. They come down
 /// again when the button is let go, if there is room below. One that jumped from a crouch gains nothing.
+/// Free movement ends it, and leaves the feet where they are.
 ///
 /// The change is in [`Movement::stepped`](crate::Movement::stepped), so a smoothed pose or eye does not jolt.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,6 +36,11 @@ impl CrouchJump {
         error::config((0.0..=1.0).contains(&self.share), "crouch_jump.share", "from 0 to 1")
     }
 
+    /// How far the feet come up as the capsule loses this much of its height.
+    pub(crate) fn lift(&self, lost: Real) -> Real {
+        self.share * lost
+    }
+
     /// Keeps the capsule as it is through a move in the air, for [`settle`](Self::settle) to change. With no room
     /// to stand, it crouches at once.
     pub(super) fn steer(memory: &Memory, now: &Situation<'_>, intent: Intent) -> Intent {
@@ -58,7 +64,7 @@ impl CrouchJump {
         let (up, standing) = (end.probe.rules.up, end.config.mover.height);
         let mut stance = None;
         if memory.crouch_held && !end.is_crouched {
-            memory.tuck = self.share * (standing - end.crouched_height);
+            memory.tuck = self.lift(standing - end.crouched_height);
             stance = Some(Stance { lift: memory.tuck, is_crouched: true, floor: None });
         } else if !memory.crouch_held && memory.tuck > 0.0 {
             // Standing up from where the feet are would let each crouch gain its height again.
