@@ -61,7 +61,7 @@ pub struct Response {
     /// Whether and how it blocks.
     pub solidity: Solidity,
     /// If not, it is never ground and never a step, however flat or low. Nor do the built-in moves take it for
-    /// a ledge, or for a wall to slide down or jump off.
+    /// a ledge, or for a wall to slide down or jump off. On it, a character is in the air: nothing brakes a knock.
     pub walkable: bool,
     /// The most that a [`Character`](crate::Character) can speed up or brake on it: about 2 for ice
     /// in metres. On a slope, it slides if that is too little. With none, there is no limit.
