@@ -338,3 +338,15 @@ fn a_rotation_that_changes_its_sign_gives_a_false_spin() {
         assert_at(world.bodies[body].angvel() * DT, Vector::NEG_Y * turn, 1e-4);
     }
 }
+
+/// The soak abandons a trial that meets this, and should stop once rapier does.
+#[test]
+#[should_panic = "stale ContactRef"]
+fn a_ball_on_voxels_makes_rapier_panic_with_no_character() {
+    let floor = (-4..4).flat_map(|x| (-4..4).map(move |z| IVector::new(x, -1, z)));
+    let cells: Vec<_> = floor.chain((-4..4).map(|z| IVector::new(2, 0, z))).collect();
+    let mut world = PhysicsWorld::new();
+    world.insert_collider(ColliderBuilder::voxels(Vector::splat(0.5), &cells), None);
+    world.insert(loose(0.0, 0.6).linvel(v(2.0, 0.0, 1.0)), ColliderBuilder::ball(0.4));
+    (0..200).for_each(|_| world.step());
+}

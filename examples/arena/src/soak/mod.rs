@@ -25,14 +25,22 @@ use fastrand::Rng;
 use life::Life;
 use play::Play;
 use rapier3d::prelude::*;
+use std::any::Any;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use witness::Survey;
 
-/// rapier 0.36.1 can panic so over a prop that starts inside a mesh, with no character in the world. It
-/// takes a pair with a shape of many parts, and no character's body is in one here.
-const RAPIERS_OWN_PANIC: &str = "stale ContactRef manifold ordinal";
+/// rapier 0.36.1 loses track of the contacts between a dynamic ball and voxels, with no character in the world.
+fn is_rapiers_own(panic: &(dyn Any + Send), world: &PhysicsWorld) -> bool {
+    let of_shape =
+        |shape| world.colliders.iter().filter(move |it| it.1.shape().shape_type() == shape);
+    panic.downcast_ref::<&str>().is_some_and(|it| it.starts_with("stale ContactRef"))
+        && of_shape(ShapeType::Voxels).next().is_some()
+        && of_shape(ShapeType::Ball)
+            .filter_map(|it| it.1.parent())
+            .any(|it| world.bodies[it].is_dynamic())
+}
 
 /// A level to hold trials in.
 #[derive(Clone)]
@@ -83,24 +91,27 @@ impl Site {
     /// # Errors
     /// The first fault found.
     pub fn trial(&self, seed: u64) -> Result<Coverage, Fault> {
-        let (coverage, path) = match catch_unwind(AssertUnwindSafe(|| self.run(seed))) {
+        let mut play = None;
+        let outcome = catch_unwind(AssertUnwindSafe(|| self.run(seed, &mut play)));
+        let (coverage, path) = match outcome {
             Ok(outcome) => outcome?,
-            Err(panic) if panic.downcast_ref() == Some(&RAPIERS_OWN_PANIC) => {
+            Err(panic) if play.is_some_and(|it| is_rapiers_own(&*panic, &it.stage.world)) => {
                 return Ok(Coverage { abandoned: 1, ..Coverage::default() });
             }
             Err(_) => {
                 return Err(Fault::new(FaultKind::Panic, self.ticks(), "see its message".into()));
             }
         };
-        if seed.is_multiple_of(8) && self.run(seed)?.1 != path {
+        if seed.is_multiple_of(8) && self.run(seed, &mut None)?.1 != path {
             return Err(Fault::new(FaultKind::Replay, self.ticks(), "a second run differs".into()));
         }
         Ok(coverage)
     }
 
-    /// Also returns a hash of the paths taken.
-    fn run(&self, seed: u64) -> Result<(Coverage, u64), Fault> {
-        let ((mut play, mut scripts), mut path) = (Play::trial(self, seed), DefaultHasher::new());
+    /// Also returns a hash of the paths taken. The play is put in `kept`, to outlast a panic.
+    fn run<'a>(&'a self, seed: u64, kept: &mut Option<Play<'a>>) -> Result<(Coverage, u64), Fault> {
+        let ((play, mut scripts), mut path) = (Play::trial(self, seed), DefaultHasher::new());
+        let play = kept.insert(play);
         for _ in 0..self.ticks() {
             play.live(Life::stir);
             for deed in play.tick(&play.cues(&mut scripts))? {
