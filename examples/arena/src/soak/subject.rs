@@ -207,6 +207,9 @@ impl Subject {
         }
         let past = cue.repeat.then(|| {
             let mut history = History::new(1).expect("that is in range");
+            // A replay is exact only within the reach, which the default leaves too short for the fastest cues.
+            let way = cue.velocity.length() * cue.dt;
+            history.set_reach(4.0 * hero.config().mover.height + way).expect("that is in range");
             history.record(0, hero, &*world).expect("it has its body");
             (history, hero.clone())
         });
