@@ -184,7 +184,10 @@ impl Subject {
         let ground = hero.support().ground().map_or(Vector::ZERO, |it| it.velocity);
         // The velocity of its last move may be less than the one that it has, as after a knock.
         let now = (hero.velocity() + ground).length().max(speed_in_world(hero));
-        let own = now + knock + last_speed + cue.velocity.length();
+        // A turn of up takes its walk along but not its fall, which may have cancelled some of that.
+        let level = hero.relative_velocity().reject_from_normalized(hero.up()).length();
+        let turn = cue.up.map_or(0.0, |up| level * up.normalize().distance(hero.up()));
+        let own = now + knock + turn + last_speed + cue.velocity.length();
         own * slope_gain(hero) + frame + launch(hero, cue)
     }
 
