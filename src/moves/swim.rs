@@ -153,8 +153,8 @@ impl Swimming {
             // It keeps the speed at which it came out.
             return Ok(was_swimming.then(|| now.intent.drive(now.velocity).gravity(true)));
         };
-        // So near, a tick's way would be lost in the rounding of its position, and it would never arrive.
-        let lost = rules.rounding(now.probe.feet()) / (CALMING * now.dt);
+        // So near, the rounding of its position would swallow a tick's way or turn it aside, and it would never arrive.
+        let lost = 2.0 * rules.rounding(now.probe.feet()) / (CALMING * now.dt);
         let is_there = (depth - draft).abs() <= lost.min(THERE * rules.radius);
         let under =
             if is_there { 0.0 } else { now.unless_rounding(now.up * (depth - draft)).dot(now.up) };
