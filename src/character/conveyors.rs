@@ -38,8 +38,15 @@ pub(super) fn along_border(
     };
     // The way back may be slow, or slant along the border.
     let back = (own + next).normalize_or_zero() * way.length();
-    let [near, far] = WAYS_BACK.map(|times| way + back * times);
-    if belt_at(near)? != Some(belt) && belt_at(far)? != Some(belt) {
+    let mut returns = false;
+    for back in WAYS_BACK.map(|times| back * times) {
+        // If that way leads on to the next surface from here too, a like conveyor at its end is another one.
+        if returns || belt_at(back)? == Some(next) {
+            break;
+        }
+        returns = belt_at(way + back)? == Some(belt);
+    }
+    if !returns {
         return Ok(belt);
     }
     let (mut stays, mut crosses) = (next, belt);

@@ -19,7 +19,7 @@ pub const BLURRED: Real = 0.25;
 /// Radii a second squared. A platform that shows no move in ticks too short to tell is taken to brake at this.
 pub const STOPPING: Real = 1.0;
 /// Times a move onto a conveyor. How far along that one it looks, to see whether it would be sent back.
-pub const WAYS_BACK: [Real; 2] = [2.0, 12.0];
+pub const WAYS_BACK: [Real; 4] = [1.0, 2.0, 5.0, 12.0];
 /// Times that the blend of two conveyors is halved, to keep to their border.
 pub const BORDER_HALVINGS: usize = 12;
 /// Gravities. A lift that drops away faster than this throws off a rider that has inertia.

@@ -192,3 +192,27 @@ fn ice_takes_the_speed_from_a_conveyor_or_a_platform_only_by_its_traction() {
         }
     }
 }
+
+#[test]
+fn a_conveyor_further_on_is_not_taken_for_one_that_sends_it_back() {
+    for (hz, width) in RATES.into_iter().flat_map(|hz| [0.5, 1.0, 3.0].map(|it| (hz, it))) {
+        for belt in [Vector::X * 3.0, Vector::Z * 3.0] {
+            let floors = [(-50.0, 2.0), (2.0, 2.0 + width), (2.0 + width, 50.0)]
+                .map(|(from, to)| Block::between([from, -1.0, -50.0], [to, 0.0, 50.0]));
+            let level = Level::of(Build::Cuboids, floors);
+            let mut game = Game::at_rate(hz, &level, Default::default(), Vector::Y * 0.01);
+            let ice = game.stage.colliders[1];
+            game.hooks = Box::new(move |it, _: &Collider| match it == ice {
+                true => Response::SOLID.with_traction(Some(2.0)),
+                false => Response::SOLID.with_surface_velocity(belt),
+            });
+            game.tick(Intent::idle());
+            for _ in 0..hz as usize {
+                let made = game.tick(east(5.0)).movement.translation * hz;
+                if game.hero.feet().x < 2.0 + width {
+                    assert_at(made, belt + Vector::X * 5.0, 1.5);
+                }
+            }
+        }
+    }
+}
