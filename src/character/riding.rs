@@ -154,7 +154,9 @@ impl CharacterState {
         if jolt > most || props::is_light(body, config) && is_shifted(rules.parting_speed() * dt) {
             return coasting;
         }
-        let corrected = (!is_posed && is_shifted(CORRECTED * rules.radius)).then(present);
+        // A sprung body began the step slower than it ends each one, by what the character's weight gave it.
+        let pressed = (before.dot(self.up) - self.ride.sink).max(0.0) * dt;
+        let corrected = (!is_posed && is_shifted(CORRECTED * rules.radius + pressed)).then(present);
         // At rest it changes nothing. The anchor keeps what is left out, so nothing adds up.
         if carry.length() <= 2.0 * rules.rounding(self.feet).max(rules.rounding(anchor.local)) {
             carry = Vector::ZERO;

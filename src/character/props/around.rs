@@ -90,9 +90,11 @@ impl Loose<'_> {
         !rigid::is_asleep(self.body)
     }
 
+    /// Not under a force of the game's, which is likely to wake it in each tick: a mark would only jolt it.
     pub fn can_sleep(&self) -> bool {
         let activation = self.body.activation();
-        activation.normalized_linear_threshold >= 0.0 && activation.angular_threshold >= 0.0
+        activation.normalized_linear_threshold.min(activation.angular_threshold) >= 0.0
+            && [self.body.user_force(), self.body.user_torque()] == [Vector::ZERO; 2]
     }
 }
 

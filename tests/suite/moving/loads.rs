@@ -281,3 +281,34 @@ fn jumping_against_the_front_of_a_light_cart_does_not_drive_it() {
         assert!(end.length() < 1.0 && hero.feet().x < end.x + 0.6, "{hz} Hz, {mass} kg: {end}");
     }
 }
+
+/// The game floats the raft on a force at each corner, and none of those is level.
+#[test]
+fn an_idle_rider_neither_drives_nor_rocks_a_raft() {
+    for (hz, mass) in [30.0, 60.0].into_iter().flat_map(|hz| [40.0, 80.0, 150.0].map(|it| (hz, it)))
+    {
+        let mut game = Game::at_rate(hz, &Level::default(), Default::default(), v(0.75, 0.4, 0.0));
+        let body = RigidBodyBuilder::dynamic().linear_damping(0.5).angular_damping(1.0);
+        let deck = ColliderBuilder::cuboid(1.0, 0.25, 2.0).mass(mass);
+        let (raft, _) = game.stage.world.insert(body.translation(Vector::Y * 0.1), deck);
+        let mut float = |seconds: Real| {
+            let tick = |_| {
+                let raft = &mut game.stage.world.bodies[raft];
+                raft.reset_forces(true);
+                raft.reset_torques(true);
+                for corner in [-0.9, 0.9].map(|x| [v(x, 0.0, -1.8), v(x, 0.0, 1.8)]).concat() {
+                    let point = raft.position().transform_point(corner);
+                    let lift = 6.0 * (mass + 200.0) * (0.25 - point.y).clamp(0.0, 0.5);
+                    let drag = 0.8 * mass * raft.velocity_at_point(point).y;
+                    raft.add_force_at_point(Vector::Y * (lift - drag), point, true);
+                }
+                game.tick(Intent::idle());
+                game.hero.feet()
+            };
+            (0..(seconds * hz) as usize).map(tick).collect::<Vec<_>>()
+        };
+        let start = float(15.0).pop().unwrap();
+        let furthest = float(10.0).iter().map(|it| it.distance(start)).fold(0.0, Real::max);
+        assert!(furthest < 0.002, "{hz} Hz, {mass} kg: {furthest}");
+    }
+}
