@@ -64,7 +64,8 @@ pub struct Response {
     /// a ledge, or for a wall to slide down or jump off. On it, a character is in the air: nothing brakes a knock.
     pub walkable: bool,
     /// The most that a [`Character`](crate::Character) can speed up or brake on it: about 2 for ice
-    /// in metres. On a slope, it slides if that is too little. With none, there is no limit.
+    /// in metres. On a slope, it slides if that is too little. With none, there is no limit. A deck that
+    /// speeds up under it takes it along, however icy.
     pub traction: Option<Real>,
     /// The velocity, in world space, at which its surface carries what stands on it: a conveyor. Only its level
     /// part counts, and a slope gives the rise.
