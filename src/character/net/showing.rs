@@ -112,7 +112,7 @@ impl Shown {
             let depth = |truth| depth_in_floor(feet, up, fall, truth, rules, scope);
             let sunk = match base {
                 // It may have come aboard from below where the deck is by now.
-                Base::Ride(_) if base != last.base => -lag.feet.dot(up),
+                Base::Ride(_) if base != last.base && state.is_grounded() => -lag.feet.dot(up),
                 Base::Kept => depth(plain.feet),
                 _ => depth(wanted.feet).min(-lag.feet.dot(up)),
             };

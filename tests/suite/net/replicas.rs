@@ -251,6 +251,23 @@ fn it_is_on_the_deck_as_soon_as_it_has_stepped_onto_a_rising_lift() {
 }
 
 #[test]
+fn it_is_eased_onto_a_rising_rope_that_it_takes_hold_of() {
+    let rope = ColliderBuilder::cuboid(0.05, 30.0, 0.05).sensor(true);
+    let level = Level::default()
+        .with_machine(rope, |time| Pose::translation(0.0, 2.0 * time, 0.0))
+        .with(Block::floor().cuboid());
+    let mut watched = Watched::new(&level, Vector::Y * 0.01);
+    let hold = Intent::idle().free(0.0).hold(watched.server.stage.colliders[0]);
+    let height = |tick| {
+        watched.tick(if tick < 80 { Intent::idle().jump(tick > 60) } else { hold });
+        watched.replica.character().feet().y
+    };
+    let heights: Vec<Real> = (0..200).map(height).collect();
+    assert!(heights[30..].windows(2).all(|it| it[1] - it[0] < 0.15), "{heights:?}");
+    assert_near(heights[199], watched.server.hero.feet().y, 0.05);
+}
+
+#[test]
 fn it_goes_steadily_from_car_to_car_and_through_a_jump_that_keeps_no_velocity() {
     let car = |z: Real| move |time: Real| Pose::translation(12.0 * time, 0.0, z);
     let deck = || ColliderBuilder::cuboid(30.0, 0.5, 5.0).translation(Vector::Y * -0.5);
