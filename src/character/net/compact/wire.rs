@@ -77,7 +77,24 @@ impl<'a> Wire<'a> {
 
     /// The lowest `count` bits.
     pub fn bits(&mut self, value: u64, count: u32) -> Coded<u64> {
-        (0..count).try_fold(0, |all, i| Ok(all | u64::from(self.flag(value >> i & 1 == 1)?) << i))
+        let lowest = |all: u128| (all & ((1 << count) - 1)) as u64;
+        let (value, byte, bit) = (lowest(value.into()), self.place / 8, self.place % 8);
+        self.place += count as usize;
+        let end = self.place.div_ceil(8);
+        match &mut self.bytes {
+            Bytes::Zeros => Ok(0),
+            Bytes::Counted => Ok(value),
+            Bytes::Written(out) => {
+                let begun = if bit == 0 { None } else { out.pop() };
+                let all = u128::from(value) << bit | u128::from(begun.unwrap_or(0));
+                out.extend_from_slice(&all.to_le_bytes()[..end - byte]);
+                Ok(value)
+            }
+            Bytes::Read(bytes) => {
+                let bytes = bytes.get(byte..end).ok_or(Error::CutShort)?;
+                Ok(lowest(bytes.iter().rfold(0, |all, it| all << 8 | u128::from(*it)) >> bit))
+            }
+        }
     }
 
     /// Any whole number, in as many groups of `group` bits as it needs.
