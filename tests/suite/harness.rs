@@ -152,7 +152,10 @@ impl Case {
 
     pub fn among(&self, blocks: impl IntoIterator<Item = Block>, feet: Vector) -> Run {
         let turned = blocks.into_iter().map(|block| block.turned(Vector::Y, self.yaw));
-        self.start(Level::of(self.build, turned), feet)
+        let mut run = self.start(Level::of(self.build, turned), feet);
+        // rapier's solver has nothing to do among fixed blocks, and takes longer over that than a move does.
+        run.stage.world.integration_parameters.num_solver_iterations = 1;
+        run
     }
 
     /// For a level whose pieces are all fixed.
