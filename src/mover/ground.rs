@@ -7,7 +7,7 @@ use crate::contact::Capsule;
 use crate::math::level;
 use crate::nearby::Contact;
 use crate::planes::{Plane, Planes};
-use crate::tolerances::{PAST_EDGE, PAST_EDGE_BALL, PAST_EDGE_LIFT, TRACE, TROUGH};
+use crate::tolerances::{CLIP, PAST_EDGE, PAST_EDGE_BALL, PAST_EDGE_LIFT, TRACE, TROUGH};
 use rapier3d::math::{Real, Vector};
 
 #[derive(Clone, Copy, Debug)]
@@ -37,8 +37,9 @@ impl Motion<'_> {
     /// The ground under the capsule, if it has any.
     #[inline(always)]
     pub fn ground(&mut self, stance: Stance) -> Option<Ground> {
-        let bears = |contact: &Contact| contact.source.walkable && contact.normal.y > TRACE;
-        let contact = flattest(self.touched(stance).iter().filter(|contact| bears(contact)))?;
+        // Two walls that are all but upright can still stop a fall, and are then a trough.
+        let leans = |contact: &&Contact| contact.source.walkable && contact.normal.y > CLIP;
+        let contact = flattest(self.touched(stance).iter().filter(leans))?;
         if contact.normal.y >= self.rules.walkable {
             if contact.on_face {
                 return Some(Ground { contact, surface: contact.normal, form: Form::Face });
@@ -49,6 +50,7 @@ impl Motion<'_> {
         if let Some(surface) = self.trough(stance) {
             return Some(Ground { contact, surface, form: Form::Trough });
         }
+        let bears = |contact: &Contact| contact.source.walkable && contact.normal.y > TRACE;
         (0..stance.contacts.len()).find_map(|i| {
             let contact = Some(self.touched(stance)[i]).filter(bears)?;
             // A ledge that is too high to climb, but within the snap, holds the capsule only on its

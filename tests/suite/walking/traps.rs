@@ -77,3 +77,22 @@ fn a_slot_that_takes_some_of_the_skin_is_walked_both_ways() {
         }
     }
 }
+
+/// Walls that lean by so little count as upright everywhere else.
+#[test]
+fn a_shaft_that_narrows_by_a_trace_is_stood_in_and_jumped_out_of() {
+    for case in cases() {
+        for degrees in [0.02, 0.05, 0.2] {
+            let wall = |side: Real| {
+                Block::new([0.0, 0.0, side * (case.reach() + 0.1)], [8.0, 12.0, 0.2])
+                    .turned(Vector::X, degrees * side)
+            };
+            let mut run = case.among([wall(1.0), wall(-1.0)], Vector::Y).noting(degrees);
+            run.wait(1.0);
+            let wedged = run.feet();
+            assert_every(&run.wait(0.2), "it stands", |tick| tick.grounded && tick.to == wedged);
+            let jump = run.jump(Vector::ZERO, 1.0);
+            assert_near(highest(&jump) - wedged.y, case.jump_height(), 0.1);
+        }
+    }
+}
