@@ -15,6 +15,7 @@ const CRUSHED: u32 = 0x100;
 const SHOVES: u32 = 0x200;
 const GIVES_WAY: u32 = 0x400;
 const RIDES: u32 = 0x800;
+const PARRIES: u32 = 0x1000;
 
 /// What the body of a world saved with format 1 has in place of a badge.
 const FORMAT_1_DOMINANCE: i8 = i8::MAX;
@@ -29,6 +30,15 @@ pub(crate) struct Badge {
     pub shoves: bool,
     /// Its drive is that of a shove, and against its own wish or without one.
     pub gives_way: bool,
+}
+
+/// What it shows beside its [`Badge`], and its state has elsewhere.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Signs {
+    /// It is on a platform, or has come from one.
+    pub rides: bool,
+    /// It has just turned a fast body, or has left that to the solver.
+    pub parries: bool,
 }
 
 /// How a character that shoves is trying to go.
@@ -62,13 +72,13 @@ impl Drive {
 }
 
 impl Badge {
-    /// It also shows whether the character [`rides`], which its state has elsewhere.
-    pub fn solver_groups(self, rides: bool) -> InteractionGroups {
+    pub fn solver_groups(self, Signs { rides, parries }: Signs) -> InteractionGroups {
         let flags = [
             (self.crushed, CRUSHED),
             (self.shoves, SHOVES),
             (self.gives_way, GIVES_WAY),
             (rides, RIDES),
+            (parries, PARRIES),
         ];
         let flags: u32 = flags.into_iter().map(|(is_set, flag)| u32::from(is_set) * flag).sum();
         let bits = SIGNATURE | u32::from(self.pushed) | flags;
@@ -88,9 +98,10 @@ impl Badge {
     }
 }
 
-/// Whether it is of a character that is on a platform, or has come from one.
-pub(crate) fn rides(collider: &Collider) -> bool {
-    Badge::of(collider).is_some() && collider.solver_groups().filter.bits() & RIDES != 0
+/// None is set on a collider that has no badge.
+pub(crate) fn signs(collider: &Collider) -> Signs {
+    let bits = Badge::of(collider).map_or(0, |_| collider.solver_groups().filter.bits());
+    Signs { rides: bits & RIDES != 0, parries: bits & PARRIES != 0 }
 }
 
 /// Its core's contact skin, as a share of a character's skin.

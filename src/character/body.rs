@@ -12,7 +12,7 @@ use super::WorldView;
 use super::leeway::Leeway;
 use super::limits::NOISE;
 use super::state::{CharacterState, Presence};
-use crate::badge::{self, Badge, Drive};
+use crate::badge::{self, Badge, Drive, Signs};
 use crate::error::Error;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBodyBuilder, RigidBodyHandle};
 use rapier3d::dynamics::{MassProperties, RigidBodySet, RigidBodyType};
@@ -189,7 +189,8 @@ impl Body {
             body.set_vels(Default::default(), true);
             // At any higher dominance, the solver would take it for motionless.
             body.set_dominance_group(0);
-            world.colliders[self.collider].set_solver_groups(Badge::default().solver_groups(false));
+            world.colliders[self.collider]
+                .set_solver_groups(Badge::default().solver_groups(Signs::default()));
             // What the solver gives a body sideways, the character would never take.
             let core = &mut world.colliders[self.core];
             core.set_friction(0.0);
@@ -232,7 +233,8 @@ impl Body {
         let presence = Presence { velocity: state.body_velocity(build.radius), ..state.presence };
         let leeway = Leeway::new(state, &build, presence.velocity);
         let is_placed = |now: &Pose| leeway.allows(now, &pose);
-        let groups = presence.badge.solver_groups(state.ride.anchor.is_some());
+        let (rides, parries) = (state.ride.anchor.is_some(), state.parries(build.radius));
+        let groups = presence.badge.solver_groups(Signs { rides, parries });
         let shows = whole.solver_groups() == groups
             && Drive::of(whole).is_none_or(|drive| drive == presence.drive)
             && (core.solver_groups() == InteractionGroups::none()) == presence.yields;

@@ -5,7 +5,7 @@ use super::Character;
 use super::company::{Company, lookout};
 use super::events::Events;
 use super::limits::WIDE_TURN;
-use super::props::Props;
+use super::props::{Handovers, Props};
 use super::state::CharacterState;
 use crate::mover::impacts::{self, Passage, Passer, Passers};
 use crate::mover::{Rules, survey};
@@ -13,7 +13,7 @@ use crate::nearby::{Among, Layer, Mobility, Scope};
 use rapier3d::math::Vector;
 
 impl Character {
-    /// What the last step did to the capsule.
+    /// What the last step did to the capsule, and the bodies that it leaves to other characters.
     #[inline]
     pub(super) fn pass(
         &self,
@@ -22,11 +22,11 @@ impl Character {
         company: &Company,
         props: &Props<'_>,
         carry: Vector,
-    ) -> Passage {
+    ) -> (Passage, Handovers) {
         let is_pressed = state.presses[0].is_some();
         let passes_fixed = company.fixed_solids && carry != Vector::ZERO;
         if scope.drift.is_fresh || company.neighbours.is_empty() && !passes_fixed && !is_pressed {
-            return Passage::carried(carry);
+            return (Passage::carried(carry), Handovers::new());
         }
         let (mut rules, mut feet) = (self.shaped(state.crouched), state.feet);
         let is_wide = |pivot: &Vector| {
@@ -53,7 +53,14 @@ impl Character {
             state.recall_presses(&rules, scope, &mut passers);
         }
         passers.push(Passer::bystanders(self.setup.config.mass));
-        impacts::pass(&rules, scope, feet, carry, &mut passers)
+        let mut passage = impacts::pass(&rules, scope, feet, carry, &mut passers);
+        let handovers = props.handovers(state, &scope, company, &passers, &passage);
+        if !handovers.is_empty() {
+            passers.retain(|passer| handovers.iter().all(|it| Some(it.body) != passer.handle()));
+            passage = impacts::pass(&rules, scope, feet, carry, &mut passers);
+            passage.held_back.extend(handovers.iter().map(|it| (it.body, it.shift)));
+        }
+        (passage, handovers)
     }
 
     /// Notes the sensors that it entered and left, as it and they moved. `moved` is within its frame.

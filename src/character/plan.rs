@@ -161,10 +161,11 @@ impl Character {
         let translation = outset.translation + shoved.unwrap_or_default() + sinking;
         let translation = rules.check_move(translation, "velocity × dt")?;
 
-        let mut passage = self.pass(state, scope, &company, &props, carry);
+        let (mut passage, handovers) = self.pass(state, scope, &company, &props, carry);
         if !passage.impacts.is_empty() || state.struck_by.is_some() {
             props.put_back(state, &scope, &mut passage);
         }
+        props.hand_over(state, &handovers);
         let own = Own {
             pushed: (passage.push != Vector::ZERO).then_some(state.presence.badge.pushed),
             ..own
@@ -246,6 +247,7 @@ impl Character {
             state.walk += outset.stride;
             props.exchange(state, &scope, core, &mut links, walked);
             state.walk = own.unwrap_or(state.walk);
+            props.note_shots(state, &links);
         } else {
             (state.strain, state.load, state.presence.yields) = (0.0, 0.0, false);
             state.leaning = None;

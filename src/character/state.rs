@@ -61,7 +61,7 @@ pub struct CharacterState {
     pub(super) load: Real,
     /// The speed away from it that the update left to a body whose leaning has strained its legs.
     pub(super) leaning: Option<Real>,
-    /// The loose collider that came furthest into it in the last step.
+    /// The loose collider that came furthest into it in the last step, or a shot that it has dealt with.
     pub(super) struck_by: Option<Striker>,
     pub(super) lull: Option<Lull>,
     pub(super) presses: [Option<Press>; 2],

@@ -192,7 +192,8 @@ impl<'a> Scope<'a> {
         let own = self.own.filter(|own| own.mistaken.is_some());
         // One that stands still beside a platform has the velocity that its riders had, until that sets off.
         let body = || {
-            let collider = self.queries.collider(source.collider).filter(|it| badge::rides(it))?;
+            let collider =
+                self.queries.collider(source.collider).filter(|it| badge::signs(it).rides)?;
             self.queries.body(collider.parent()?)
         };
         own.and_then(|own| Some(own.correction(source.mobility, body()?, &self.drift)))

@@ -4,6 +4,7 @@
 //!
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
+//!    `shots`: one that came through another character first is left to that one.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
@@ -21,10 +22,12 @@ mod links;
 mod lull;
 mod motors;
 mod overlaps;
+mod shots;
 mod solver;
 mod weight;
 
 pub(super) use links::Links;
+pub(super) use shots::Handovers;
 pub(super) use solver::Core;
 
 use super::limits::BLOW;

@@ -4,6 +4,7 @@
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
 use super::joints::{is_jointed, is_motorised, is_torn};
+use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
 use super::{Props, is_firm, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
@@ -55,8 +56,9 @@ impl Props<'_> {
         let regained = if is_weak { 0.5 } else { regained };
         let is_overpowered = self.is_overpowered(&scope, neighbour.body, state.centre(self.rules));
         let regained = if is_overpowered { 1.0 } else { regained };
-        // One that is driven is firmer than the bystanders.
-        let least = if regained > 0.5 { self.config.mass } else { 0.0 };
+        // One that is driven is firmer than the bystanders, and so is a blow that would crush it against them.
+        let is_bearable = self.can_bear(state, passer.start.length() / self.dt / inverse_mass);
+        let least = if regained > 0.5 || !is_bearable { self.config.mass } else { 0.0 };
         let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
         Some(Passer {
             firmness: (1.0 / inverse_mass).max(least).min(0.25 * Real::MAX),
@@ -86,6 +88,7 @@ impl Props<'_> {
         }
         if self.only_seems_through(state, scope, neighbour, passer)
             || self.is_wrenched(scope, neighbour)
+            || may_be_put_back(scope, neighbour, way)
         {
             return (DEEP * self.rules.radius / way.length()).min(1.0);
         }
@@ -103,10 +106,8 @@ impl Props<'_> {
         };
         let collider = scope.queries.known_collider(neighbour.collider);
         let meets = |other: &Collider| {
-            other.collision_groups().test(collider.collision_groups())
-                && other.solver_groups().test(collider.solver_groups())
-                && !other.is_sensor()
-                && other.parent() != Some(neighbour.body)
+            is_turned_by(scope, collider, other)
+                .unwrap_or_else(|| is_met_by_solver(collider, other))
         };
         scope.queries.clear_share(&Ray::new(centre, -way), |it| meets(it) && is_in_way(it))
     }
@@ -158,8 +159,8 @@ impl Props<'_> {
             && scope.queries.meets_either_way(shape, way, |it| is_firm(scope, it))
     }
 
-    /// A long `shift`, up to where it would take a collider deep into another character. In a frame that moves,
-    /// back along its way is not where it has been.
+    /// A long `shift`, up to where it would take a collider deep into another character that it has not come
+    /// through. In a frame that moves, back along its way is not where it has been.
     fn short_of_others(
         &self,
         scope: &Scope<'_>,
@@ -170,9 +171,12 @@ impl Props<'_> {
         if length <= deep {
             return shift;
         }
-        let is_other =
-            |it: &Collider| Badge::of(it).is_some() && it.parent() != scope.own.map(|own| own.body);
         let moving = scope.queries.known_collider(collider);
+        let is_other = |it: &Collider| {
+            Badge::of(it).is_some()
+                && it.parent() != scope.own.map(|own| own.body)
+                && is_turned_by(scope, moving, it) != Some(false)
+        };
         let meeting =
             |it: &Collider| survey::meeting(self.rules, *scope, it, (moving.parent()?, shift));
         let share = scope.queries.clear_way(moving, shift, is_other, meeting);

@@ -14,6 +14,7 @@ mod platforms;
 mod props;
 mod responses;
 mod rollback;
+mod shots;
 mod shoving;
 mod teleports;
 mod throngs;

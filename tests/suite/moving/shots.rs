@@ -1,0 +1,89 @@
+//! Bodies that go through more than one character in a step.
+
+use super::crowd::{Crowd, ORDERS, Order};
+use crate::harness::*;
+use surefoot::UpdateOptions;
+
+const HZ: Real = 30.0;
+/// Two metres a step.
+const SPEED: Real = 60.0;
+
+fn shots() -> impl Iterator<Item = ColliderBuilder> {
+    let shapes = [ColliderBuilder::ball(0.1), ColliderBuilder::cuboid(0.1, 0.1, 0.1)];
+    let kinds = [(0.5, 0.0), (0.5, 0.8), (12.0, 0.0), (12.0, 0.8)];
+    shapes.into_iter().flat_map(move |shape| {
+        kinds.map(|(mass, bounce)| shape.clone().mass(mass).restitution(bounce))
+    })
+}
+
+/// Characters at these places along X, and a shot along X from `start`.
+fn range(order: Order, places: &[Real], shot: &ColliderBuilder, start: Real) -> Crowd {
+    let body = RigidBodyBuilder::dynamic().translation(v(start, 1.0, 0.0)).gravity_scale(0.0);
+    let members = places.iter().map(|x| (scene_spec().character(), v(*x, 0.01, 0.0)));
+    let mut crowd =
+        Crowd::at_rate(HZ, order, &Level::floor().with_body(body, shot.clone()), members);
+    crowd.tick(|_, _| Intent::idle());
+    let body = crowd.stage.body_handle(1);
+    crowd.stage.world.bodies[body].set_linvel(Vector::X * SPEED, true);
+    crowd
+}
+
+/// Those whom the shot touches in so many ticks.
+fn victims(crowd: &mut Crowd, ticks: usize) -> Vec<usize> {
+    let shot = crowd.stage.colliders[1];
+    let reports: Vec<_> = (0..ticks).map(|_| crowd.tick(|_, _| Intent::idle())).collect();
+    let is_hit = |it: &Report| it.movement.touches().iter().any(|it| it.collider == shot);
+    (0..crowd.members.len()).filter(|i| reports.iter().any(|it| is_hit(&it[*i]))).collect()
+}
+
+#[test]
+fn a_shot_at_a_queue_hits_the_first_in_any_order_of_updates() {
+    let queues: [&[Real]; 3] = [&[0.0, 0.62], &[0.0, 1.0], &[0.0, 1.3, 0.65]];
+    for (order, queue) in ORDERS.into_iter().flat_map(|it| queues.map(|queue| (it, queue))) {
+        for shot in shots() {
+            for start in (0..20u8).map(|i| -2.5 - 0.1 * Real::from(i)) {
+                let mut crowd = range(order, queue, &shot, start);
+                let note =
+                    (order, queue, start, &shot.shape, &shot.mass_properties, shot.restitution);
+                assert_eq!(victims(&mut crowd, 5), [0], "{note:?}");
+                assert!(crowd.stage.body(1).translation().x < crowd.feet()[0].x, "{note:?}");
+            }
+        }
+    }
+}
+
+/// To put a shot back makes its way seem to begin behind where it did.
+#[test]
+fn a_shot_from_close_by_does_not_hit_the_one_who_fired_it() {
+    let lines: [(&[Real], usize, usize); 3] =
+        [(&[0.0, 1.1], 0, 1), (&[0.0, 1.1, 1.75], 0, 1), (&[1.75, 0.0, 1.1], 1, 2)];
+    for (order, (line, gunner, first)) in
+        ORDERS.into_iter().flat_map(|it| lines.map(|line| (it, line)))
+    {
+        for shot in shots() {
+            let mut crowd = range(order, line, &shot, line[gunner] + 0.5);
+            let note = (order, line, &shot.shape, &shot.mass_properties, shot.restitution);
+            assert_eq!(victims(&mut crowd, 1), [first], "{note:?}");
+        }
+    }
+}
+
+#[test]
+fn a_shot_that_the_first_lets_through_hits_the_second() {
+    for shot in shots().map(|it| it.user_data(1).solver_groups(InteractionGroups::none())) {
+        let mut crowd = range(Order::Forward, &[0.0, 1.0], &shot, -1.0);
+        let (shot, mut is_hit) = (crowd.stage.colliders[1], false);
+        let spares =
+            |_, it: &Collider| if it.user_data == 1 { Response::IGNORED } else { Response::SOLID };
+        for _ in 0..3 {
+            crowd.stage.step();
+            let (world, options) = (&mut crowd.stage.world, UpdateOptions::default());
+            crowd.members[0]
+                .update_with(world, Intent::idle(), options.with_hooks(&spares))
+                .unwrap();
+            let report = crowd.members[1].update(world, Intent::idle()).unwrap();
+            is_hit |= report.movement.touches().iter().any(|it| it.collider == shot);
+        }
+        assert!(is_hit && crowd.stage.body(1).translation().x < crowd.feet()[1].x);
+    }
+}
