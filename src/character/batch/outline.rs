@@ -3,6 +3,7 @@
 use crate::character::body::Placing;
 use crate::character::company::{OtherColliders, lookout};
 use crate::character::plan::Effects;
+use crate::character::state::Lull;
 use crate::character::{Character, CharacterState, WorldView};
 use crate::nearby::{Bounds, Region};
 use crate::tolerances::TRACE;
@@ -59,8 +60,8 @@ impl Outline {
         let seen = world.bodies.get(character.body()).map(|body| body.translation());
         let moved = seen.map_or(Vector::ZERO, |seen| state.feet - seen);
         let crowded = others.colliders.len() == others.colliders.inline_size();
-        // It must see the marks that others make in this tick.
-        let may_join = state.lull.is_some_and(|it| it.is_drowsy());
+        // It must see the marks that others make in this tick, even if its own have only just failed.
+        let may_join = matches!(state.lull, Some(Lull::Waiting { .. }));
         Self {
             collider: Some(character.collider().into_raw_parts().0 as usize),
             axis: [rules.radius, rules.height - rules.radius]
