@@ -2,8 +2,8 @@
 
 use super::{Activity, Answer, Mantle, Memory, Situation};
 use crate::error::{self, Error};
-use crate::math::{decay, mean_decay};
-use crate::tolerances::TRACE;
+use crate::math::{decay, mean_decay, rounding};
+use crate::tolerances::{SAME_MOVE, TRACE};
 use crate::{Intent, Ledge, Surface, TouchKind};
 use rapier3d::geometry::ColliderHandle;
 use rapier3d::math::{Real, Vector};
@@ -132,7 +132,9 @@ impl Swim {
         let before = if is_held { now.up * now.rise() } else { now.velocity };
         // As one, or a slow start along a sloping roof would be taken for rounding in each tick.
         let whole = dragged(before, course + now.up * lift);
-        let level = whole.map(|it| now.level(it));
+        // Where up is along no axis, rounding leaves a level part of what only rises.
+        let is_noise = |it: Vector| now.level(it).length() <= SAME_MOVE * rounding(it);
+        let level = whole.map(|it| if is_noise(it) { Vector::ZERO } else { now.level(it) });
         let mut rise = whole.map(|it| it.project_onto_normalized(now.up));
         // Only what is thrown faster than it swims breaks the surface.
         let fastest = self.speed.max(self.buoyancy) + upwelling.max(0.0);

@@ -309,3 +309,25 @@ fn it_climbs_a_low_bank_that_is_too_steep_to_walk() {
         }
     }
 }
+
+/// Near the origin, a position holds what rounding leaves of its buoyancy across up.
+#[test]
+fn afloat_with_a_leaning_up_it_falls_asleep() {
+    for degrees in [20.0, 37.0, 55.0, 71.0] {
+        let lean = Rotation::from_axis_angle(v(0.6, 0.0, 0.8), Real::to_radians(degrees));
+        let pose = Pose::from_rotation(lean) * Pose::translation(0.0, -3.74, 0.0);
+        let level = Level::default()
+            .with(ColliderBuilder::cuboid(9.0, 5.0, 9.0).position(pose).sensor(true));
+        let config = CharacterConfig::default();
+        let config = config.with_mover(config.mover.with_up(lean * Vector::Y));
+        let mut game = Game::new(&level, config, lean * v(0.001, -0.5, 0.0))
+            .with_moves(Moves::default().with_swim(Swim::default()))
+            .responding(0, Response::WATER);
+        game.play(Intent::idle(), 400);
+        assert_eq!(game.hero.velocity(), Vector::ZERO, "{degrees}");
+        assert!(
+            game.hero.is_doing(Move::Swim)
+                && game.stage.world.bodies[game.hero.body()].is_sleeping()
+        );
+    }
+}
