@@ -30,7 +30,7 @@ pub(super) use links::Links;
 pub(super) use shots::Handovers;
 pub(super) use solver::Core;
 
-use super::limits::BLOW;
+use super::limits::{BLOW, PEBBLE};
 use super::state::CharacterState;
 use super::{CharacterConfig, WorldView};
 use crate::mover::Rules;
@@ -122,16 +122,19 @@ pub(crate) fn is_light_collider(
     loose_body(scope, collider).is_some_and(|(_, body)| is_light(body, config))
 }
 
-/// Whether a body is too small and light to carry a character: lighter than it, and narrower than its
-/// capsule in two directions.
+/// Whether a body is too slight to carry a character: lighter than it, and narrower than its capsule in two
+/// directions. Or it is a [`PEBBLE`], of any mass.
 pub(super) fn is_debris(body: &RigidBody, config: &CharacterConfig) -> bool {
-    is_light(body, config) && {
+    let (inertia, radius) =
+        (body.mass_properties().local_mprops.principal_inertia(), config.mover.radius);
+    let is_narrow = || {
         // A box's inertia gives its extents. The middle moment belongs to the middle extent.
-        let inertia = body.mass_properties().local_mprops.principal_inertia();
         let middle = inertia.element_sum() - inertia.min_element() - inertia.max_element();
-        let width_squared = 6.0 * (inertia.element_sum() - 2.0 * middle) / body.mass();
-        inertia.min_element() > 0.0 && width_squared < (2.0 * config.mover.radius).powi(2)
-    }
+        6.0 * (inertia.element_sum() - 2.0 * middle) / body.mass() < (2.0 * radius).powi(2)
+    };
+    rigid::is_loose(body)
+        && inertia.min_element() > 0.0
+        && (is_light(body, config) && is_narrow() || rigid::reach(body) < PEBBLE * radius)
 }
 
 /// One tick's dealings with bodies.

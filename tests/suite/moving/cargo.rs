@@ -33,6 +33,23 @@ fn football_underfoot() {
     }
 }
 
+/// To turn with it would swing the whole foot about, at many times the speed of its surface.
+#[test]
+fn a_heavy_marble_that_rolls_under_its_foot_does_not_fling_it() {
+    for (hz, size) in RATES.into_iter().flat_map(|hz| [0.02, 0.04].map(|size| (hz, size))) {
+        for speed in [0.3, 1.0] {
+            let rolling = loose(v(-0.6, size, 0.0)).linvel(Vector::X * speed);
+            let rolling = rolling.angvel(Vector::NEG_Z * (speed / size));
+            let level = Level::floor().with_body(rolling, ColliderBuilder::ball(size).mass(200.0));
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            let path = game.play(Intent::idle(), 3 * hz as usize);
+            let strides = path.windows(2).map(|pair| level_part(pair[1] - pair[0]).length());
+            let fastest = strides.fold(0.0, Real::max) * hz;
+            assert!(fastest <= 2.0 * speed, "{:?}: {fastest} m/s", (hz, size, speed));
+        }
+    }
+}
+
 /// Its side leans away, so a capsule that is let down to the floor meets that first.
 #[test]
 fn what_passes_beside_debris_is_not_ridden() {
