@@ -1,7 +1,7 @@
 //! The character's frame: going with a platform through a step, and keeping its velocity.
 
 use super::limits::{BLURRED, CORRECTED, JOLT, OVER_DECK, STOPPING, SUDDEN, THROW};
-use super::state::CharacterState;
+use super::state::{Anchor, CharacterState};
 use super::{CharacterConfig, props};
 use crate::math::{approach, turn_about, wrap};
 use crate::mover::{Rules, Support, survey};
@@ -9,7 +9,7 @@ use crate::nearby::{Drift, Scope};
 use crate::rigid;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle, RigidBodyType};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::{Pose, Real, Vector};
+use rapier3d::math::{Pose, Real, Rotation, Vector};
 
 /// What the frame did during the last step.
 #[derive(Clone, Copy, Default)]
@@ -30,6 +30,12 @@ pub(super) struct Carriage {
 }
 
 impl Carriage {
+    /// With no platform to go by.
+    #[inline]
+    fn coasting(velocity: Vector, dt: Real) -> Self {
+        Self { carry: velocity * dt, parting_velocity: velocity, ..Self::default() }
+    }
+
     pub fn drift(&self, rules: &Rules, feet: Vector, dt: Real) -> Drift {
         let (velocity, tolerance) = (self.carry / dt, rules.same_move(feet) / dt);
         Drift { velocity, platform: self.platform, tolerance, is_fresh: self.is_fresh }
@@ -46,6 +52,12 @@ pub(super) fn platform<'a>(
     let pose = *collider.position();
     let sound = pose.translation.is_finite() && pose.rotation.is_finite();
     (sound && (body.is_kinematic() || rigid::is_loose(body))).then_some((pose, parent, body))
+}
+
+/// Whether it moves only by being given poses, and so can be teleported by them.
+#[inline]
+fn is_posed(body: &RigidBody) -> bool {
+    body.body_type() == RigidBodyType::KinematicPositionBased || !body.is_moving()
 }
 
 impl CharacterState {
@@ -99,23 +111,15 @@ impl CharacterState {
     ) -> Carriage {
         // A lock's plane leans with up.
         self.ride.velocity = rules.in_plane(self.ride.velocity);
-        let (dt, mut before) = (scope.dt, self.ride.velocity);
-        let coast =
-            |it: Vector| Carriage { carry: it * dt, parting_velocity: it, ..Carriage::default() };
-        let mut coasting = coast(before);
-        let Some(mut anchor) = self.ride.anchor.take() else {
-            return coasting;
-        };
-        let Some((pose, handle, body)) = platform(scope, anchor.collider) else {
-            return coasting;
+        let (dt, anchor) = (scope.dt, self.ride.anchor.take());
+        let ridden = anchor.and_then(|it| Some((it, platform(scope, it.collider)?)));
+        let Some((mut anchor, (pose, handle, body))) = ridden else {
+            return Carriage::coasting(self.ride.velocity, dt);
         };
         let spin = pose.rotation * anchor.rotation().inverse();
         let is_aboard = self.is_held_up() || hold == Some(anchor.collider);
-        if let Some(pivot) = self.pivot.filter(|_| is_aboard) {
-            // A turn of up rolls the lower sphere, but not if it only follows the deck's own tilt.
-            let (way, most) = (spin * self.up - self.up).normalize_and_length();
-            let rolled = (self.centre(rules) - pivot).dot(way).clamp(0.0, most * rules.radius);
-            anchor.local -= anchor.rotation().inverse() * way * rolled;
+        if is_aboard {
+            self.roll_anchor(rules, &mut anchor, spin);
         }
         let whole = pose.transform_point(anchor.local) - self.centre(rules);
         let mut carry = rules.in_plane(whole);
@@ -124,23 +128,9 @@ impl CharacterState {
             anchor.local += pose.rotation.inverse() * (carry - whole);
         }
 
-        if let Some(velocity) = self.arrival_velocity()
-            && carry.length() > rules.same_move(self.feet)
-        {
-            (self.ride.velocity, before, coasting) = (velocity, velocity, coast(velocity));
-        }
-        // Only a body that is given its poses can be teleported by them.
-        let is_posed =
-            body.body_type() == RigidBodyType::KinematicPositionBased || !body.is_moving();
-        // If a teleport brought it under the character, the speed that it seemed to have was none.
-        let most = JOLT * rules.height;
-        if is_aboard
-            && is_posed
-            && carry.length() <= most
-            && coasting.carry.length() > carry.length() + most
-        {
-            (self.ride.velocity, before, coasting) = (carry / dt, carry / dt, coast(carry / dt));
-        }
+        let is_posed = is_posed(body);
+        self.revise_frame(rules, carry, is_aboard && is_posed, dt);
+        let (before, coasting) = (self.ride.velocity, Carriage::coasting(self.ride.velocity, dt));
         let (jolt, rounding) = (carry.distance(coasting.carry), rules.same_move(self.feet));
         // A move may include what parted a body from an overlap, or the game's correction of its place, which is no
         // speed to take on. It shows as what neither the body's last velocity nor its present one explains.
@@ -151,7 +141,9 @@ impl CharacterState {
                 jolt.min(carry.distance(now)) > now.distance(coasting.carry) + least + rounding
             }
         };
-        if jolt > most || props::is_light(body, config) && is_shifted(rules.parting_speed() * dt) {
+        if jolt > JOLT * rules.height
+            || props::is_light(body, config) && is_shifted(rules.parting_speed() * dt)
+        {
             return coasting;
         }
         // A sprung body began the step slower than it ends each one, by what the character's weight gave it.
@@ -188,13 +180,7 @@ impl CharacterState {
             return Carriage { carry, ..coasting };
         }
         let velocity = corrected.unwrap_or(velocity);
-        let slowing = || {
-            // Its body was not given the speed of a sudden move, and nor is it thrown by that.
-            let is_own = self.presence.badge.pushed == 0;
-            let unkept = if is_own { self.presence.velocity.dot(self.up).min(0.0) } else { 0.0 };
-            (before - velocity).dot(self.up) + unkept
-        };
-        if config.riding.inertia && slowing() > THROW * config.gravity * dt {
+        if config.riding.inertia && self.slowing(velocity) > THROW * config.gravity * dt {
             self.support = Support::Air;
             return coasting;
         }
@@ -214,6 +200,39 @@ impl CharacterState {
             is_aboard,
             ..coasting
         }
+    }
+
+    /// A turn of up rolls the lower sphere, but not as far as it only follows the deck's own `spin`.
+    #[inline]
+    fn roll_anchor(&self, rules: &Rules, anchor: &mut Anchor, spin: Rotation) {
+        if let Some(pivot) = self.pivot {
+            let (way, most) = (spin * self.up - self.up).normalize_and_length();
+            let rolled = (self.centre(rules) - pivot).dot(way).clamp(0.0, most * rules.radius);
+            anchor.local -= anchor.rotation().inverse() * way * rolled;
+        }
+    }
+
+    /// Corrects the velocity that its frame began the step with, now that the `carry` is known.
+    #[inline]
+    fn revise_frame(&mut self, rules: &Rules, carry: Vector, is_on_posed: bool, dt: Real) {
+        if let Some(velocity) = self.arrival_velocity()
+            && carry.length() > rules.same_move(self.feet)
+        {
+            self.ride.velocity = velocity;
+        }
+        // If a teleport brought the platform under the character, the speed that it seemed to have was none.
+        let (most, expected) = (JOLT * rules.height, self.ride.velocity * dt);
+        if is_on_posed && carry.length() <= most && expected.length() > carry.length() + most {
+            self.ride.velocity = carry / dt;
+        }
+    }
+
+    /// The speed along up that its frame loses by taking on this `velocity`.
+    fn slowing(&self, velocity: Vector) -> Real {
+        // Its body was not given the speed of a sudden move, and nor is it thrown by that.
+        let is_own = self.presence.badge.pushed == 0;
+        let unkept = if is_own { self.presence.velocity.dot(self.up).min(0.0) } else { 0.0 };
+        (self.ride.velocity - velocity).dot(self.up) + unkept
     }
 
     /// Moves the anchor by a translation in world space.
