@@ -103,29 +103,34 @@ impl Motion<'_> {
     /// Whether a push has left it worse off, so that the next would take it back. A contact can change its rank on the
     /// way, and then what each push grants is no progress.
     fn is_worse(&self, start: Stance, pushed: Stance) -> bool {
-        let (skin, reach) = (self.rules.skin, self.touch_reach);
         let is_loose = |it: &Contact| it.source.mobility == Mobility::Dynamic;
-        // How much more of `gap` it lacks from the nearest of some contacts.
-        let loss = |gap: Real, counts: &dyn Fn(&Contact) -> bool| {
-            let [before, after] = [start, pushed].map(|stance| {
-                let counted = self.touched(stance).iter().filter(|it| counts(it));
-                counted.fold(gap, |least, it| least.min(it.gap))
-            });
-            before - after
-        };
         let touched = self.touched(start);
         if touched.iter().any(|it| !is_loose(it) && it.gap < 0.0) {
             false
-        } else if touched.iter().any(|it| it.overlaps(reach)) {
-            loss(0.0, &is_loose) > reach
+        } else if touched.iter().any(|it| it.overlaps(self.touch_reach)) {
+            self.loss([start, pushed], 0.0, is_loose) > self.touch_reach
         } else {
-            let is_firm =
-                |it: &Contact| it.is_still() && !it.source.gives_way() && !it.source.one_way;
-            touched.iter().all(is_firm) && {
-                let floors = loss(skin, &|it| is_firm(it) && self.is_floor(it));
-                floors > reach || floors >= -reach && loss(skin, &is_firm) > reach
-            }
+            self.squeezes_more(start, pushed)
         }
+    }
+
+    /// Whether a push among still things costs skin. That of the floors comes first.
+    fn squeezes_more(&self, start: Stance, pushed: Stance) -> bool {
+        let (skin, reach, way) = (self.rules.skin, self.touch_reach, [start, pushed]);
+        let stays = |it: &Contact| it.is_still() && !it.source.gives_way() && !it.source.one_way;
+        self.touched(start).iter().all(stays) && {
+            let floors = self.loss(way, skin, |it| stays(it) && self.is_floor(it));
+            floors > reach || floors >= -reach && self.loss(way, skin, stays) > reach
+        }
+    }
+
+    /// How much more of `gap` it lacks at the end of a `way`, from the nearest contact that `counts`.
+    fn loss(&self, way: [Stance; 2], gap: Real, counts: impl Fn(&Contact) -> bool) -> Real {
+        let [before, after] = way.map(|stance| {
+            let counted = self.touched(stance).iter().filter(|it| counts(it));
+            counted.fold(gap, |least, it| least.min(it.gap))
+        });
+        before - after
     }
 
     pub fn is_crushed(&self, stance: Stance) -> bool {

@@ -159,8 +159,8 @@ fn loose_body<'a>(
         .filter(|(_, body)| rigid::is_loose(body))
 }
 
-/// Whether it is solid, and of the level or a machine.
-fn is_firm(scope: &Scope<'_>, collider: &Collider) -> bool {
+/// No sensor is, and no character.
+fn is_level_or_machine(scope: &Scope<'_>, collider: &Collider) -> bool {
     !collider.is_sensor()
         && scope.queries.parent(collider).is_none_or(|(_, it)| {
             !it.is_dynamic() && scope.queries.character_colliders(it).is_none()

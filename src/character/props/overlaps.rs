@@ -5,7 +5,7 @@
 
 use super::joints::{is_jointed, is_motorised, is_torn};
 use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
-use super::{Props, is_firm, is_light};
+use super::{Props, is_level_or_machine, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
 use crate::character::limits::{NOISE, SUDDEN};
@@ -156,7 +156,7 @@ impl Props<'_> {
         let way = step_shift(scope.queries.known_body(neighbour.body), self.dt)
             .clamp_length_max(DEEP * self.rules.radius);
         is_torn(scope, neighbour.body, SUDDEN * self.rules.radius)
-            && scope.queries.meets_either_way(shape, way, |it| is_firm(scope, it))
+            && scope.queries.meets_either_way(shape, way, |it| is_level_or_machine(scope, it))
     }
 
     /// A long `shift`, up to where it would take a collider deep into another character that it has not come

@@ -2,7 +2,7 @@
 
 use super::joints::is_jointed;
 use super::links::Link;
-use super::{Props, is_firm};
+use super::{Props, is_level_or_machine};
 use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
 use crate::character::company::{Company, Neighbour};
@@ -156,7 +156,8 @@ impl Props<'_> {
         link.impulse = -link.gap / link.inverse_mass;
         let [way, _] = link.thrust().effect(link.body);
         let way = way.clamp_length_max(self.rules.height);
-        way.is_finite() && scope.queries.meets_on_way(shape, way, |it| is_firm(scope, it))
+        way.is_finite()
+            && scope.queries.meets_on_way(shape, way, |it| is_level_or_machine(scope, it))
     }
 
     /// Takes the core out of the solver, if that would hold back a body near it.
