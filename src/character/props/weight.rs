@@ -109,7 +109,10 @@ impl Props<'_> {
         let mut lift = lift.dot(state.up);
         let is_sprung = body.user_force() != Vector::ZERO
             || is_jointed(scope, scope.queries.known_collider(ground.collider));
-        if is_sprung && is_ridden {
+        if is_sprung && state.ride.burden == Burden::Borne && is_debris(body, self.config) {
+            // It can swing up past the foot, and not lift that. With no weight on, its speed does not jitter.
+            lift = (theirs - state.ride.velocity.dot(state.up)) * self.dt;
+        } else if is_sprung && is_ridden {
             // Near a pivot it sinks by little, so the end of the plank is what counts.
             let arm = (point - body.center_of_mass()).reject_from_normalized(state.up);
             let (way, arm) = arm.normalize_and_length();
