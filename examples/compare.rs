@@ -41,7 +41,8 @@ fn main() -> ExitCode {
             return ExitCode::FAILURE;
         }
     };
-    if cfg!(debug_assertions) {
+    // The project's own debug builds have no debug assertions to be told by.
+    if std::env::current_exe().is_ok_and(|it| it.with_file_name("").ends_with("debug/examples")) {
         eprintln!("warning: this is a debug build, so its times mean little; add --release");
     }
     let mut progress = Progress { shown: Instant::now(), terminal: io::stderr().is_terminal() };
