@@ -176,7 +176,7 @@ impl Case {
     pub fn start(&self, level: Level, feet: Vector) -> Run {
         let mut stage = Stage::new(&level, self.spec.dt);
         let walker = Walker::spawn(&mut stage.world, self.driver, self.spec, self.turn() * feet);
-        Run { case: *self, level, stage, walker, note: String::new() }
+        Run { case: *self, level, stage, walker, turn: self.turn(), note: String::new() }
     }
 }
 
@@ -186,6 +186,7 @@ pub struct Run {
     pub level: Level,
     pub stage: Stage,
     pub walker: Walker,
+    turn: Rotation,
     note: String,
 }
 
@@ -196,26 +197,18 @@ impl Run {
     }
 
     pub fn feet(&self) -> Vector {
-        self.case.turn().inverse() * self.walker.feet()
-    }
-
-    fn turn_back(&self, tick: Tick) -> Tick {
-        let back = self.case.turn().inverse();
-        Tick { from: back * tick.from, to: back * tick.to, asked: back * tick.asked, ..tick }
+        self.turn.inverse() * self.walker.feet()
     }
 
     pub fn tick(&mut self, command: Command) -> Tick {
         self.stage.step();
-        let command = Command { velocity: self.case.turn() * command.velocity, ..command };
-        let tick = self.walker.tick(&mut self.stage.world, command);
-        self.turn_back(tick)
+        self.walker.tick(&mut self.stage.world, command.turned(self.turn)).turned_back(self.turn)
     }
 
     pub fn request(&mut self, request: Vector, ticks: usize) -> Vec<Tick> {
         let tick = |_| {
             self.stage.step();
-            let tick = self.walker.request(&mut self.stage.world, self.case.turn() * request);
-            self.turn_back(tick)
+            self.walker.request(&mut self.stage.world, self.turn * request).turned_back(self.turn)
         };
         (0..ticks).map(tick).collect()
     }
@@ -242,7 +235,7 @@ impl Run {
     }
 
     pub fn teleport(&mut self, feet: Vector) {
-        self.walker.teleport(&mut self.stage.world, self.case.turn() * feet);
+        self.walker.teleport(&mut self.stage.world, self.turn * feet);
     }
 
     /// What the mover reports for a move from here, in the scene's own directions.
@@ -254,10 +247,10 @@ impl Run {
         let mut movement = self
             .case
             .mover()
-            .move_by(&queries, self.walker.feet(), self.case.turn() * translation)
+            .move_by(&queries, self.walker.feet(), self.turn * translation)
             .unwrap();
         if let Support::Ground(footing) | Support::Steep(footing) = &mut movement.support {
-            footing.surface_normal = self.case.turn().inverse() * footing.surface_normal;
+            footing.surface_normal = self.turn.inverse() * footing.surface_normal;
         }
         movement
     }
@@ -265,10 +258,7 @@ impl Run {
     /// The least gap to the fixed level over these ticks, by the oracle.
     pub fn least_gap(&self, ticks: &[Tick]) -> Real {
         let judge = arena::judge::Judge::new(&self.level, self.case.spec);
-        ticks
-            .iter()
-            .map(|tick| judge.gap(self.case.turn() * tick.to) as Real)
-            .fold(Real::MAX, Real::min)
+        ticks.iter().map(|tick| judge.gap(self.turn * tick.to) as Real).fold(Real::MAX, Real::min)
     }
 }
 

@@ -25,6 +25,11 @@ impl Command {
     pub fn jumping(self, jump: bool) -> Self {
         Self { jump, ..self }
     }
+
+    /// The same, in a scene that is turned.
+    pub fn turned(self, turn: Rotation) -> Self {
+        Self { velocity: turn * self.velocity, ..self }
+    }
 }
 
 /// What one tick did.
@@ -54,6 +59,12 @@ impl Tick {
     /// The move made.
     pub fn moved(&self) -> Vector {
         self.to - self.from
+    }
+
+    /// The same, with the turn of its scene taken off its places and its level move.
+    pub fn turned_back(self, turn: Rotation) -> Self {
+        let back = turn.inverse();
+        Self { from: back * self.from, to: back * self.to, asked: back * self.asked, ..self }
     }
 
     /// The share of the level move that was made.
