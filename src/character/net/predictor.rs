@@ -45,6 +45,8 @@ pub struct Predictor {
     last: Option<u64>,
     /// States up to this tick's are out of date.
     settled: Option<u64>,
+    /// The character has been [reset](Self::reset) since the last tick, and is not where `played` leads.
+    is_reset: bool,
 }
 
 #[derive(Clone)]
@@ -61,7 +63,7 @@ impl Predictor {
     /// As for [`History::new`].
     pub fn new(ticks: usize) -> Result<Self, Error> {
         let (history, played) = (History::new(ticks)?, VecDeque::new());
-        Ok(Self { history, played, last: None, settled: None })
+        Ok(Self { history, played, last: None, settled: None, is_reset: false })
     }
 
     /// See [`History::set_reach`].
@@ -106,7 +108,8 @@ impl Predictor {
         let report = character.update_with(&mut world, intent, options)?;
         self.history.keep(tick);
 
-        if self.last.and_then(|last| last.checked_add(1)) != Some(tick) {
+        let follows = self.last.and_then(|last| last.checked_add(1)) == Some(tick);
+        if std::mem::take(&mut self.is_reset) || !follows {
             self.played.clear();
             self.settled = tick.checked_sub(1);
         }
@@ -178,7 +181,7 @@ impl Predictor {
         let place = later.and_then(|later| self.played.len().checked_sub(later)?.checked_sub(1));
         let place = place.ok_or(Error::TickNotKept { tick })?;
         let mut world = world.as_world_view();
-        if agree(&self.played[place].state, state, &world) {
+        if !self.is_reset && agree(&self.played[place].state, state, &world) {
             self.settle(tick, place);
             return Ok(None);
         }
@@ -202,7 +205,8 @@ impl Predictor {
         }
         ghost.body.check(world.bodies, world.colliders)?;
 
-        let told = &self.played[self.played.len() - 1].state;
+        let last_played = &self.played[self.played.len() - 1].state;
+        let told = if self.is_reset { &character.state } else { last_played };
         let correction = Correction::between([character, &ghost], told, states.len());
         self.settle(tick, place);
         self.played.iter_mut().zip(states).for_each(|(played, state)| played.state = state);
@@ -211,10 +215,12 @@ impl Predictor {
         Ok(Some(correction))
     }
 
-    /// Takes the server's state of `tick` for the present, with no replay, and forgets the ticks played: to join a
-    /// game, or after [`Error::TickNotKept`]. A rider is put where its platform is now. From then on
-    /// [`correct`](Self::correct) passes over older states, and the first for a tick that is played next makes the
-    /// prediction exact.
+    /// Takes the server's state of `tick` for the present, with no replay: to join a game, or after
+    /// [`Error::TickNotKept`]. A rider is put where its platform is now.
+    ///
+    /// Until the next update, [`correct`](Self::correct) still replays from a newer state, as one of the same burst
+    /// may be. If none comes, that update forgets the ticks played, and the first state for a tick from there on
+    /// makes the prediction exact.
     ///
     /// # Errors
     /// As for [`Character::restore`].
@@ -233,15 +239,13 @@ impl Predictor {
         let state = aboard.as_ref().map_or(state, |(state, _)| state);
         before.setup.rules.check_position(state.feet, "state")?;
         character.restore(&mut world, state)?;
-        // What was played is out of date, and the next update starts anew.
-        self.played.clear();
-        self.settled = self.settled.max(self.last.take()).max(Some(tick));
+        (self.settled, self.is_reset) = (self.settled.max(Some(tick)), true);
         Ok(Correction::between([&before, character], &before.state, 0))
     }
 
     fn settle(&mut self, tick: u64, place: usize) {
         self.played.drain(..=place);
-        self.settled = Some(tick);
+        (self.settled, self.is_reset) = (Some(tick), false);
     }
 }
 

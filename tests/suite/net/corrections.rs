@@ -382,6 +382,25 @@ fn a_state_that_is_too_old_can_be_taken_for_the_present() {
     assert!(link.agree());
 }
 
+/// The line has stalled, and the states that it held come all at once, the oldest first.
+#[test]
+fn a_reset_is_undone_by_a_newer_state_of_the_same_burst() {
+    let zone = ColliderBuilder::ball(1.0).sensor(true).translation(v(1.0, 0.0, 0.0));
+    let (mut link, mut told) =
+        (Link::new(&Level::floor().with(zone), Vector::ZERO), Told::default());
+    (0..80).for_each(|_| told.hear(link.tick(east(5.0)).events(), &link.client.hero));
+    for tick in 10..70 {
+        let correction = link.deliver(tick).or_else(|_| {
+            let (state, Game { stage, hero, .. }) = (link.state_of(tick), &mut link.client);
+            link.predictor.reset(tick, &state, hero, &mut stage.world).map(Some)
+        });
+        correction.unwrap().inspect(|it| told.hear(it.events(), &link.client.hero));
+    }
+    assert!(link.agree() && told.sensors.is_empty());
+    link.tick(east(5.0));
+    assert_eq!([75, 80].map(|tick| link.deliver(tick)), [Ok(None), Ok(None)]);
+}
+
 /// The client has stalled, and takes each of the states that have queued up since.
 #[test]
 fn a_backlog_of_states_is_not_hidden_nor_undone_by_an_older_one() {
