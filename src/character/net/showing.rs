@@ -17,7 +17,7 @@ use rapier3d::math::{Real, Vector};
 const LAG_RATE: Real = 8.0;
 /// Radians. A lag in yaw that is smaller is over.
 const SLIGHT_TURN: Real = 1e-3;
-/// Seconds. No state that is shown is older than the world by more.
+/// Seconds. No state is older than the world by more when it is first shown.
 const OLDEST: Real = 1.0;
 
 /// A place and a yaw, or a difference between two.
@@ -62,6 +62,8 @@ pub(super) struct Shown {
     /// It had no later state to go toward.
     pub waited: bool,
     base: Base,
+    /// Where its ride had taken the earlier of its states.
+    foothold: Option<Vector>,
     lead: Stand,
     /// Where its states and its lead put it, and how far that went in the update.
     wanted: Stand,
@@ -82,9 +84,16 @@ impl Shown {
         let plain = between(states, share);
         let on_ride = |then: &CharacterState| {
             let now = then.on_present_ride(rules, scope);
-            now.filter(|(now, _)| has_travelled([then, now], rules, scope))
+            // A state that it waits at grows ever older, and is followed from tick to tick.
+            let most = JOLT * rules.height + then.ride.velocity.length() * scope.dt;
+            let goes_on = |now: Vector| {
+                last.and_then(|it| it.foothold).is_some_and(|it| it.distance(now) <= most)
+            };
+            now.filter(|(now, _)| goes_on(now.feet) || has_travelled([then, now], rules, scope))
         };
-        let (mut state, base) = match states.map(on_ride) {
+        let rides = states.map(on_ride);
+        let foothold = rides[0].as_ref().map(|(now, _)| now.feet);
+        let (mut state, base) = match rides {
             [Some((from, ride)), Some((to, other))] if ride == other => {
                 (between([&from, &to], share), Base::Ride(ride))
             }
@@ -119,7 +128,7 @@ impl Shown {
             lag.feet += up * sunk.max(0.0);
         }
         Stand { feet: state.feet, yaw: state.yaw } = wanted.plus(lag);
-        (state, Self { tick, waited: waits, base, lead, wanted, step, lag })
+        (state, Self { tick, waited: waits, base, foothold, lead, wanted, step, lag })
     }
 }
 

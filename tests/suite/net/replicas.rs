@@ -14,6 +14,8 @@ struct Watched {
     replica: Replica,
     /// The server's character and its first piece, after each tick.
     truth: Vec<(Character, Pose)>,
+    /// The ticks whose states never come.
+    lost: std::ops::Range<u64>,
 }
 
 impl Watched {
@@ -23,7 +25,7 @@ impl Watched {
         let replica =
             Replica::new(Character::spawn(&mut client.world, config, Vector::Y * 99.0).unwrap());
         let (server, ids) = (Game::on(server, config, feet), [server_ids, client_ids]);
-        Self { server, client, ids, replica, truth: Vec::new() }
+        Self { server, client, ids, replica, truth: Vec::new(), lost: 0..0 }
     }
 
     fn first_piece(&self) -> Pose {
@@ -35,7 +37,7 @@ impl Watched {
         let tick = self.truth.len() as u64;
         self.server.tick(intent);
         self.truth.push((self.server.hero.clone(), self.first_piece()));
-        if tick.is_multiple_of(3) {
+        if tick.is_multiple_of(3) && !self.lost.contains(&tick) {
             let packet = encoded(self.server.hero.state(), &self.ids[0]);
             self.replica.receive(tick, &decoded(&packet, &self.ids[1]));
         }
@@ -65,6 +67,22 @@ fn it_is_shown_where_it_was_on_its_ride() {
                     watched.client.world.bodies[replica.body()].translation(),
                     replica.feet()
                 );
+            }
+        }
+    }
+}
+
+#[test]
+fn it_waits_aboard_for_as_long_as_no_state_comes() {
+    let courses: [fn(Real) -> Vector; 2] =
+        [|time| Vector::X * 10.0 * time, |time| v(time.sin(), 0.0, time.cos() - 1.0) * 10.0];
+    for course in courses {
+        let level = ship(move |time| Pose::from_translation(course(time)));
+        let mut watched = Watched { lost: 100..600, ..Watched::new(&level, Vector::Y * 0.01) };
+        for tick in 0..700 {
+            watched.tick(Intent::idle());
+            if tick > 80 {
+                assert_at(watched.replica.character().feet(), watched.server.hero.feet(), 0.01);
             }
         }
     }
