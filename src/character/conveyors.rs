@@ -1,6 +1,6 @@
 //! Going from one conveyor to another. On the ground, a character's velocity leaves out that of the surface.
 
-use super::limits::{BORDER_HALVINGS, WAYS_BACK};
+use super::limits::{BORDER_HALVINGS, SLIDING_ON, WAYS_BACK};
 use super::state::CharacterState;
 use crate::error::Error;
 use crate::mover::{Footing, Rules};
@@ -16,24 +16,30 @@ pub(super) fn belt_of(surface: &Response, rules: &Rules) -> Vector {
 }
 
 /// The `belt` under a character that goes at its `own` velocity. If it would come back from the next surface, it gets so much
-/// of each that it keeps to their border.
+/// of each that it keeps to their border. One that `keeps_velocity` slides onto ice instead.
 #[cold]
 pub(super) fn along_border(
     probe: &Probe<'_>,
     own: Vector,
     belt: Vector,
+    keeps_velocity: bool,
     dt: Real,
 ) -> Result<Vector, Error> {
     let Rules { up, skin, radius, steepness, .. } = probe.rules;
-    let belt_at = |shift: Vector| -> Result<Option<Vector>, Error> {
+    let surface_at = |shift: Vector| -> Result<Option<Response>, Error> {
         let lift = (shift.length() * steepness).min(radius) + skin;
         let ground = probe.moved(shift + up * lift).sweep(up * (-2.0 * lift))?;
-        Ok(ground.map(|it| belt_of(&it.response, &probe.rules)))
+        Ok(ground.map(|it| it.response))
     };
+    let belt_at = |shift| Ok::<_, Error>(surface_at(shift)?.map(|it| belt_of(&it, &probe.rules)));
     let way = probe.rules.check_move((own + belt) * dt, "velocity × dt")?;
     // Right on the border, the move may stand on either.
     let margin = way.normalize_or_zero() * probe.rules.touch_reach(probe.feet());
-    let Some(next) = belt_at(way + margin)?.filter(|it| *it != belt) else {
+    let slides_onto = |it: &Response| {
+        keeps_velocity && it.traction.is_some_and(|it| it * SLIDING_ON * dt < way.length())
+    };
+    let next = surface_at(way + margin)?.filter(|it| !slides_onto(it));
+    let Some(next) = next.map(|it| belt_of(&it, &probe.rules)).filter(|it| *it != belt) else {
         return Ok(belt);
     };
     // The way back may be slow, or slant along the border.

@@ -20,6 +20,8 @@ pub const BLURRED: Real = 0.25;
 pub const STOPPING: Real = 1.0;
 /// Times a move onto a conveyor. How far along that one it looks, to see whether it would be sent back.
 pub const WAYS_BACK: [Real; 4] = [1.0, 2.0, 5.0, 12.0];
+/// Seconds. It keeps to the border of ice that would stop it sooner, since to go on would be a shake.
+pub const SLIDING_ON: Real = 0.2;
 /// Times that the blend of two conveyors is halved, to keep to their border.
 pub const BORDER_HALVINGS: usize = 12;
 /// Gravities. A lift that drops away faster than this throws off a rider that has inertia.

@@ -102,7 +102,7 @@ impl Character {
         if outset.belt != Vector::ZERO && state.is_standing() && !outset.is_driven {
             let (probe, own) = (Probe::new(scope, *rules, feet), state.level_velocity());
             let own = own * slope.pace + outset.stride;
-            outset.belt = along_border(&probe, own, outset.belt, dt)?;
+            outset.belt = along_border(&probe, own, outset.belt, config.riding.keep_velocity, dt)?;
         }
 
         let falls = !state.free && outset.climbs != Climbs::Characters;

@@ -216,3 +216,20 @@ fn a_conveyor_further_on_is_not_taken_for_one_that_sends_it_back() {
         }
     }
 }
+
+#[test]
+fn it_slides_over_a_border_onto_ice_that_will_bring_it_back() {
+    let back = [(Vector::X * -3.0, Intent::idle()), (Vector::ZERO, east(-1.5))];
+    for (hz, (next, intent)) in RATES.into_iter().flat_map(|hz| back.map(|it| (hz, it))) {
+        let mut game = two_belts(hz, 0.0, [Vector::X * 3.0; 2], CharacterConfig::default());
+        let first = game.stage.colliders[0];
+        game.hooks = Box::new(move |it, _: &Collider| match it == first {
+            true => Response::SOLID.with_surface_velocity(Vector::X * 3.0),
+            false => Response::SOLID.with_surface_velocity(next).with_traction(Some(2.0)),
+        });
+        let path = game.play(intent, 4 * hz as usize);
+        let furthest = path.iter().map(|feet| feet.x).fold(0.0, Real::max);
+        let speed: Real = if next == Vector::ZERO { 1.5 } else { 3.0 };
+        assert_near(furthest - 2.0, speed * speed / 4.0, 0.15);
+    }
+}
