@@ -42,18 +42,8 @@ impl Props<'_> {
             Some(way) => way.dot(inverse * way),
             None => inverse.min_element(),
         };
-        // What has got back the speed that its last hit took, and not by falling, has something stronger behind it.
-        let regained = striker(state, &scope, neighbour.body).map_or(0.0, |striker| {
-            let (way, travel) = passer.start.normalize_and_length();
-            let pull = self.gravity * body.gravity_scale() + body.user_force() * inverse;
-            // To be stopped on its way off, as by a wall, is no gain.
-            let left = striker.velocity.dot(way).max(scope.drift.velocity.dot(way));
-            let gain = body.linvel().dot(way) - left - pull.length() * self.dt;
-            share_of(2.0 * gain * self.dt / travel)
-        });
-        // Over a half, it would push other characters along too.
-        let is_weak = regained > 0.5 && !self.is_driven(&scope, neighbour.collider, passer.start);
-        let regained = if is_weak { 0.5 } else { regained };
+        let regained = striker(state, &scope, neighbour.body)
+            .map_or(0.0, |it| self.regained(&scope, neighbour, passer.start, it.velocity));
         let is_overpowered = self.is_overpowered(&scope, neighbour.body, state.centre(self.rules));
         let regained = if is_overpowered { 1.0 } else { regained };
         // One that is driven is firmer than the bystanders, and so is a blow that would crush it against them.
@@ -66,6 +56,29 @@ impl Props<'_> {
             gap: 0.0,
             ..passer
         })
+    }
+
+    /// The share of an overlap that a body wins by coming on again, on this `way`, after a hit `left` it a velocity.
+    /// What has got back the speed that the hit took, and not by falling, has something stronger behind it.
+    fn regained(
+        &self,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        way: Vector,
+        left: Vector,
+    ) -> Real {
+        let body = scope.queries.known_body(neighbour.body);
+        let pull = self.gravity * body.gravity_scale()
+            + body.user_force() * body.mass_properties().effective_inv_mass;
+        let ((ahead, travel), fallen) = (way.normalize_and_length(), pull.length() * self.dt);
+        let [now, left] = [body.linvel(), left].map(|it| it - scope.drift.velocity);
+        // To be stopped on its way off, as by a wall, is no gain.
+        let gain = now.dot(ahead) - left.dot(ahead).max(0.0) - fallen;
+        let regained = share_of(2.0 * gain * self.dt / travel);
+        // A bounce gives it no speed. And with over a half, it would push other characters along too.
+        let most = if now.length() > left.length() + fallen { 0.5 } else { 0.0 };
+        let is_weak = regained > most && !self.is_driven(scope, neighbour.collider, way);
+        if is_weak { most } else { regained }
     }
 
     /// The share of its way that a body can have come by. rapier ends a step with a bounce, so a body
@@ -260,13 +273,15 @@ impl Props<'_> {
                 && shift.length() < NOISE * rules.radius * self.dt
                 && impact.gap > -0.5 * rules.touch_reach(impact.point);
             let shift = if creeps { Vector::ZERO } else { shift };
+            // To lie between two characters is not to pin either.
+            let pins = !creeps && overlap + shift.dot(out) > rules.resting();
             let shift = self.short_of_others(scope, impact.source.collider, shift);
             let left = (overlap + shift.dot(out)).max(0.0);
             self.nudge(*handle).shift += shift;
             *offset = shift - out * left;
             for impact in impacts.iter_mut().filter(|it| it.body == Some(*handle)) {
                 impact.gap -= shift.dot(impact.normal);
-                impact.pinned = !creeps && left > rules.resting();
+                impact.pinned = pins;
             }
         }
     }

@@ -68,6 +68,37 @@ fn a_shot_from_close_by_does_not_hit_the_one_who_fired_it() {
     }
 }
 
+/// A fast one can end a step wedged at their waists, and they then part to let it out.
+#[test]
+fn a_light_ball_between_two_who_stand_abreast_crushes_neither() {
+    let config = CharacterConfig::default();
+    for (order, apart) in
+        ORDERS.into_iter().flat_map(|it| [0.74, 0.8, 0.85].map(|apart| (it, apart)))
+    {
+        for (speed, ccd) in [20.0, 50.0, 70.0].into_iter().flat_map(|it| [(it, false), (it, true)])
+        {
+            for aim in 0..21u8 {
+                let start = -2.0 - Real::from(aim * 8 % 21) / 21.0 * speed * DT;
+                let place = v(start - 3.0 * speed * DT, 1.1, 0.17 + 0.02 * Real::from(aim));
+                let body = RigidBodyBuilder::dynamic().translation(place).ccd_enabled(ccd);
+                let ball = ColliderBuilder::ball(0.1).mass(0.05).restitution(0.8);
+                let level = Level::floor().with_body(body.linvel(Vector::X * speed), ball);
+                let places = [0.0, apart].map(|z| v(0.0, 0.01, z));
+                let mut crowd = Crowd::at_rate(60.0, order, &level, places.map(|it| (config, it)));
+                let note = (order, apart, speed, ccd, aim);
+                for _ in 0..20 {
+                    let reports = crowd.tick(|_, _| Intent::idle());
+                    assert!(reports.iter().all(|it| !it.movement.crushed), "{note:?}");
+                }
+                let most = if speed > 20.0 { 0.2 } else { 0.02 };
+                for (feet, place) in crowd.feet().into_iter().zip(places) {
+                    assert!(feet.distance(place) < most, "{note:?}: {feet}");
+                }
+            }
+        }
+    }
+}
+
 #[test]
 fn a_shot_that_the_first_lets_through_hits_the_second() {
     for shot in shots().map(|it| it.user_data(1).solver_groups(InteractionGroups::none())) {
