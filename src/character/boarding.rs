@@ -133,7 +133,7 @@ impl CharacterState {
         });
         let deck = below.map(|(it, _)| it).filter(|it| {
             platform(scope, *it).is_some_and(|(.., body)| {
-                rigid::is_under_way(body) && !props::is_debris(body, config)
+                rigid::is_under_way(body) && !props::is_debris(scope, body, config)
             }) && !heads::is_character(scope, *it)
         });
         self.anchor_to(deck.or(first), scope, self.centre(rules));
@@ -173,11 +173,7 @@ impl CharacterState {
         let is_steep = ground.normal.dot(self.up) < rules.walkable;
         let is_slight = |collider| {
             platform(scope, collider).is_some_and(|(.., body)| {
-                if is_steep {
-                    props::is_light(body, config)
-                } else {
-                    props::is_debris(body, config)
-                }
+                is_steep && props::is_light(body, config) || props::is_debris(scope, body, config)
             })
         };
         let depth = UNDER_DEBRIS * rules.height;

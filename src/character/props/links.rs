@@ -137,7 +137,7 @@ impl Props<'_> {
 
         let ground = movement.support.ground().filter(|_| !state.is_rising());
         let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
-        let underfoot = underfoot.filter(|(_, body)| !is_debris(body, self.config));
+        let underfoot = underfoot.filter(|(_, body)| !is_debris(&scope, body, self.config));
         let link = |meeting: Meeting| {
             let mut link =
                 self.link(state, &scope, passage, meeting, feet, ground.map(|it| it.collider))?;
@@ -190,7 +190,7 @@ impl Props<'_> {
             let [now, best] = [point, centre].map(|it| (it - feet).dot(up));
             let [low, high] = [rules.radius.min(now), (rules.height - rules.radius).max(now)];
             point += up * (best.max(low).min(high) - now);
-        } else if is_level && is_debris(body, self.config) {
+        } else if is_level && is_debris(scope, body, self.config) {
             // It is kicked along, and not spun.
             point += up * (centre - point).dot(up);
         }

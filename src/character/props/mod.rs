@@ -124,17 +124,27 @@ pub(crate) fn is_light_collider(
 
 /// Whether a body is too slight to carry a character: lighter than it, and narrower than its capsule in two
 /// directions. Or it is a [`PEBBLE`], of any mass.
-pub(super) fn is_debris(body: &RigidBody, config: &CharacterConfig) -> bool {
+pub(super) fn is_debris(scope: &Scope<'_>, body: &RigidBody, config: &CharacterConfig) -> bool {
     let (inertia, radius) =
         (body.mass_properties().local_mprops.principal_inertia(), config.mover.radius);
+    let middle = |it: Vector| it.element_sum() - it.min_element() - it.max_element();
+    // Its inertia tells its size however its shapes are turned, but ballast makes that far too small.
+    let has_no_shape = |is_large: &dyn Fn(Vector) -> bool| {
+        let colliders = body.colliders().iter().filter_map(|it| scope.queries.collider(*it));
+        let mut solids = colliders.filter(|it| !it.is_sensor());
+        !solids.any(|it| is_large(it.shape().compute_local_aabb().half_extents()))
+    };
     let is_narrow = || {
         // A box's inertia gives its extents. The middle moment belongs to the middle extent.
-        let middle = inertia.element_sum() - inertia.min_element() - inertia.max_element();
-        6.0 * (inertia.element_sum() - 2.0 * middle) / body.mass() < (2.0 * radius).powi(2)
+        6.0 * (inertia.element_sum() - 2.0 * middle(inertia)) / body.mass() < (2.0 * radius).powi(2)
+            && has_no_shape(&|half| middle(half) > 2.0 * radius)
+    };
+    let is_pebble = || {
+        rigid::reach(body) < PEBBLE * radius && has_no_shape(&|half| half.max_element() > radius)
     };
     rigid::is_loose(body)
         && inertia.min_element() > 0.0
-        && (is_light(body, config) && is_narrow() || rigid::reach(body) < PEBBLE * radius)
+        && (is_light(body, config) && is_narrow() || is_pebble())
 }
 
 /// One tick's dealings with bodies.

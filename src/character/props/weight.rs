@@ -16,15 +16,15 @@ use rapier3d::math::{Real, Vector};
 
 impl Props<'_> {
     /// Where its weight acts. On debris that is the centre of mass, or the foot would spin it away.
-    fn point_of_weight(&self, ground: &Footing, body: &RigidBody) -> Vector {
-        if is_debris(body, self.config) { body.center_of_mass() } else { ground.point }
+    fn point_of_weight(&self, scope: &Scope<'_>, ground: &Footing, body: &RigidBody) -> Vector {
+        if is_debris(scope, body, self.config) { body.center_of_mass() } else { ground.point }
     }
 
     /// Kicks off from the ground at `speed`.
     pub fn kick(&mut self, state: &CharacterState, scope: &Scope<'_>, speed: Real) {
         let Some(ground) = state.support.ground() else { return };
         if let Some((handle, body)) = loose_body(scope, ground.collider) {
-            let point = self.point_of_weight(ground, body);
+            let point = self.point_of_weight(scope, ground, body);
             let inverse_masses = 1.0 / self.config.mass + inverse_mass_at(body, point, state.up);
             let impulse = -state.up * inelastic_impulse(speed, inverse_masses);
             self.give(handle, Thrust::at(impulse, point - body.center_of_mass()), true);
@@ -100,7 +100,7 @@ impl Props<'_> {
             (state.ride.sink, state.ride.lift) = (state.ride.velocity.dot(state.up), 0.0);
             return;
         };
-        let point = self.point_of_weight(&ground, body);
+        let point = self.point_of_weight(scope, &ground, body);
         let theirs = body.velocity_at_point(point).dot(state.up);
 
         // What debris lies on carries the two alike.
@@ -109,7 +109,7 @@ impl Props<'_> {
         let mut lift = lift.dot(state.up);
         let is_sprung = body.user_force() != Vector::ZERO
             || is_jointed(scope, scope.queries.known_collider(ground.collider));
-        if is_sprung && state.ride.burden == Burden::Borne && is_debris(body, self.config) {
+        if is_sprung && state.ride.burden == Burden::Borne && is_debris(scope, body, self.config) {
             // It can swing up past the foot, and not lift that. With no weight on, its speed does not jitter.
             lift = (theirs - state.ride.velocity.dot(state.up)) * self.dt;
         } else if is_sprung && is_ridden {
@@ -141,7 +141,7 @@ impl Props<'_> {
 
         let (impulse, arm) = (-state.up * impulse * share, point - body.center_of_mass());
         let mut thrust = Thrust::at(impulse, arm);
-        if self.is_pushed_uphill(&ground, movement) && !is_debris(body, self.config) {
+        if self.is_pushed_uphill(&ground, movement) && !is_debris(scope, body, self.config) {
             // It gives no level push. That would shoot a ball away, which carries it along and so lifts it.
             thrust.torque = arm.cross(impulse.project_onto_normalized(ground.normal));
         }
@@ -181,11 +181,12 @@ impl Props<'_> {
                 if is_asleep(body) || !speed.is_finite() { Vector::ZERO } else { owed };
             return;
         }
-        // Near a hinge, the place where its velocity is read can go faster than its foothold, or the other way. An
-        // impulse at the foothold would then add energy.
-        let is_hinged =
-            ridden.is_some_and(|it| is_jointed(scope, scope.queries.known_collider(it.collider)));
-        let foothold = state.support.ground().filter(|_| !is_hinged).map(|ground| ground.point);
+        // Near a hinge, or on a small body, the place where its velocity is read can go far faster than its foothold,
+        // or the other way. An impulse at the foothold would then add energy.
+        let is_levered = reach(body) < self.rules.radius
+            || ridden
+                .is_some_and(|it| is_jointed(scope, scope.queries.known_collider(it.collider)));
+        let foothold = state.support.ground().filter(|_| !is_levered).map(|ground| ground.point);
         let point = foothold.unwrap_or(state.centre(self.rules));
         let impulse = speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way));
         // A light body takes little in a tick. If it does not go, what holds it takes the rest.

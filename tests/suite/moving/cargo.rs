@@ -50,6 +50,46 @@ fn a_heavy_marble_that_rolls_under_its_foot_does_not_fling_it() {
     }
 }
 
+#[test]
+fn a_stroll_over_a_small_heavy_ball_keeps_its_pace() {
+    let balls = [0.08, 0.12, 0.15, 0.2].map(|size| [(size, 81.0), (size, 120.0)]);
+    for (hz, (size, mass)) in
+        RATES.into_iter().flat_map(|hz| balls.concat().into_iter().map(move |it| (hz, it)))
+    {
+        // rapier gives any spin to a locked ball that touches the floor.
+        let locked = loose(Vector::Y * (size + 0.05)).lock_translations();
+        for (turns_only, ball) in [(false, loose(Vector::Y * size)), (true, locked)] {
+            let level = Level::floor().with_body(ball, ColliderBuilder::ball(size).mass(mass));
+            for aside in [0.005, 0.04, 0.1] {
+                let start = v(-1.0, 0.01, aside);
+                let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), start);
+                let path = game.play(east(1.0), 3 * hz as usize);
+                let strides = path.windows(2).map(|pair| level_part(pair[1] - pair[0]).length());
+                let fastest = strides.fold(0.0, Real::max) * hz;
+                assert!(fastest < 3.0, "{:?}: {fastest} m/s", (hz, size, mass, turns_only, aside));
+            }
+        }
+    }
+}
+
+/// By its inertia, it is as small as its ballast.
+#[test]
+fn a_cart_with_all_its_mass_in_one_spot_is_ridden() {
+    for mass in [40.0, 500.0] {
+        let ballast = MassProperties::new(Vector::ZERO, mass, Vector::splat(0.002 * mass));
+        let cart =
+            loose(Vector::Y * 0.3).linvel(Vector::X * 3.0).additional_mass_properties(ballast);
+        let cart = cart.lock_rotations().enabled_translations(true, false, true);
+        let level =
+            Level::floor().with_body(cart, ColliderBuilder::cuboid(2.0, 0.1, 1.0).density(0.0));
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.41);
+        game.play(Intent::idle(), 120);
+        let place = game.stage.body(1).translation();
+        assert!(place.x > 1.5, "{mass} kg: {place}");
+        assert_at(game.hero.feet(), place + Vector::Y * 0.11, 0.3);
+    }
+}
+
 /// Its side leans away, so a capsule that is let down to the floor meets that first.
 #[test]
 fn what_passes_beside_debris_is_not_ridden() {
