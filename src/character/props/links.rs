@@ -137,7 +137,9 @@ impl Props<'_> {
 
         let ground = movement.support.ground().filter(|_| !state.is_rising());
         let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
-        let underfoot = underfoot.filter(|(_, body)| !is_debris(&scope, body, self.config));
+        // Debris is kicked, unless it has a tread. That would run out from under a foot that is mounting it.
+        let is_tread = ground.is_some_and(|it| it.surface_normal.dot(state.up) >= rules.walkable);
+        let underfoot = underfoot.filter(|it| is_tread || !is_debris(&scope, it.1, self.config));
         let link = |meeting: Meeting| {
             let mut link =
                 self.link(state, &scope, passage, meeting, feet, ground.map(|it| it.collider))?;

@@ -33,6 +33,24 @@ fn football_underfoot() {
     }
 }
 
+/// A crate that it both mounted and kicked would keep running out from under its foot.
+#[test]
+fn a_small_crate_is_stepped_over_at_one_go() {
+    let crates = [0.12, 0.15, 0.17, 0.185].map(|half| [1.0, 10.0, 40.0].map(|mass| (half, mass)));
+    for (hz, speed) in RATES.into_iter().flat_map(|hz| [0.5, 1.0, 2.0, 5.0].map(|it| (hz, it))) {
+        for (half, mass) in crates.concat() {
+            let shape = ColliderBuilder::cuboid(half, half, half).mass(mass);
+            let level = Level::floor().with_body(loose(v(1.0, half, 0.02)), shape);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            let path = game.play(east(speed), (3.0 / speed * hz) as usize);
+            let rises = path.windows(2).map(|pair| (pair[1].y - pair[0].y).max(0.0));
+            let (climbed, note) = (rises.sum::<Real>(), (hz, speed, half, mass));
+            assert!(climbed < 1.25 * 2.0 * half, "{note:?}: {climbed} m");
+            assert!(game.hero.feet().x > 2.8, "{note:?}: {}", game.hero.feet());
+        }
+    }
+}
+
 /// To turn with it would swing the whole foot about, at many times the speed of its surface.
 #[test]
 fn a_heavy_marble_that_rolls_under_its_foot_does_not_fling_it() {
