@@ -168,7 +168,9 @@ impl Props<'_> {
             return;
         };
         let lost = before - state.ride.velocity - state.velocity_given();
-        let owed = (owed + lost - self.given / self.config.mass).reject_from_normalized(state.up);
+        // A lock bears the part across its plane.
+        let owed = self.rules.in_plane(owed + lost - self.given / self.config.mass);
+        let owed = owed.reject_from_normalized(state.up);
         // A wall that keeps it from going on takes the rest of that, or it would drive a light roller for minutes.
         let push = Some(state.presence.velocity).filter(|_| state.presence.badge.pushed > 0);
         let push = push.unwrap_or_default().reject_from_normalized(state.up).normalize_or_zero();

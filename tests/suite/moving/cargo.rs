@@ -253,3 +253,18 @@ fn soft_block() {
         assert_near(game.hero.feet().y, before.maxs.y + 0.1, 0.1);
     }
 }
+
+#[test]
+fn a_blow_that_its_lock_bears_does_not_move_its_raft() {
+    let raft = ColliderBuilder::cuboid(2.0, 0.1, 2.0).mass(50.0).friction(0.0);
+    let raft = raft.friction_combine_rule(CoefficientCombineRule::Min);
+    let thrown = loose(v(0.0, 1.2, -3.0)).linvel(Vector::Z * 5.0).gravity_scale(0.0);
+    let level = Level::floor().with_body(loose(Vector::Y * 0.1), raft);
+    let level = level.with_body(thrown, ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(20.0));
+    let mover = MoverConfig::default().with_plane_lock(Vector::Z);
+    let mut game =
+        Game::new(&level, CharacterConfig::default().with_mover(mover), Vector::Y * 0.21);
+    game.play(Intent::idle(), 60);
+    assert!(game.stage.body(2).linvel().z < 1.0, "it has been stopped");
+    assert_near(game.stage.body(1).linvel().z, 0.0, 0.01);
+}
