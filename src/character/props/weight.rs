@@ -1,7 +1,7 @@
 //! What the character does to the dynamic body that it stands on.
 
 use super::joints::{Thrust, is_jointed};
-use super::{Props, is_debris, loose_body};
+use super::{Props, is_debris, is_light, loose_body};
 use crate::character::limits::{
     FADING_TIME, HEAVIEST, HELD, LEVERAGE, LULL, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN,
     SQUASH, STRAINING, UNSETTLED,
@@ -36,14 +36,20 @@ impl Props<'_> {
     /// then lifts it, as a seesaw does, the weight stays on until the character moves by itself.
     ///
     /// The body is judged by how far it has gone, since under a weight its speed jitters. `lift` is this
-    /// tick's part of that, and `leeway` is in radii.
-    fn weight_share(&self, ride: &mut Ride, lift: Real, leeway: Real, stirs: bool) -> Real {
+    /// tick's part of that. `settled` and `leeway` are in radii: how far it may go with the weight on, and off.
+    fn weight_share(
+        &self,
+        ride: &mut Ride,
+        lift: Real,
+        [settled, leeway]: [Real; 2],
+        stirs: bool,
+    ) -> Real {
         ride.lift += lift;
         let (lift, anew) = (ride.lift / self.rules.radius, Burden::default());
         ride.burden = match ride.burden {
             _ if stirs => anew,
             Burden::Needed => Burden::Needed,
-            Burden::Settling(time) if time < SETTLING_TIME && lift.abs() > SETTLED => anew,
+            Burden::Settling(time) if time < SETTLING_TIME && lift.abs() > settled => anew,
             _ if lift > leeway => Burden::Needed,
             _ if lift < -leeway => anew,
             Burden::Settling(time) if time < SETTLING_TIME + FADING_TIME => {
@@ -118,9 +124,14 @@ impl Props<'_> {
             let (way, arm) = arm.normalize_and_length();
             lift -= tilt.dot(way) * (reach(body) - arm).clamp(0.0, LEVERAGE * arm);
         }
-        let leeway = if is_sprung { UNSETTLED } else { SQUASH };
+        let leeways = match is_sprung {
+            true => [SETTLED, UNSETTLED],
+            // If it could give way, it would do so fast. It only creeps, as rapier's friction lets it under impulses.
+            false if is_light(body, self.config) => [SQUASH, SQUASH],
+            false => [SETTLED, SQUASH],
+        };
         let is_anew = stirs || is_disturbed(state, scope, body, self.rules.radius);
-        let share = self.weight_share(&mut state.ride, lift, leeway, is_anew);
+        let share = self.weight_share(&mut state.ride, lift, leeways, is_anew);
         if share == 0.0 {
             state.ride.sink = theirs;
             return;

@@ -268,3 +268,22 @@ fn a_blow_that_its_lock_bears_does_not_move_its_raft() {
     assert!(game.stage.body(2).linvel().z < 1.0, "it has been stopped");
     assert_near(game.stage.body(1).linvel().z, 0.0, 0.01);
 }
+
+/// rapier lets a body creep under an impulse in each tick, which must not pass for giving way.
+#[test]
+fn a_light_box_on_a_gentle_ramp_comes_to_rest_under_its_rider() {
+    for (hz, degrees) in RATES.into_iter().flat_map(|hz| [(hz, 10.0), (hz, 15.0)]) {
+        for (half, mass) in [(0.35, 2.0), (0.5, 4.0), (0.35, 25.0)] {
+            let tilt = Rotation::from_rotation_z(Real::to_radians(degrees));
+            let body =
+                RigidBodyBuilder::dynamic().pose(Pose::from_parts(tilt * v(0.0, half, 0.0), tilt));
+            let level = Level::of(Build::Cuboids, [Block::slope(degrees, 30.0)]);
+            let level = level.with_body(body, ColliderBuilder::cuboid(half, half, half).mass(mass));
+            let top = tilt * v(0.0, 2.0 * half, 0.0) + Vector::Y * 0.05;
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), top);
+            game.play(Intent::idle(), 10 * hz as usize);
+            let (slid, note) = (level_part(game.hero.feet() - top).length(), (hz, degrees, mass));
+            assert!(slid < 0.25 && game.stage.body(1).is_sleeping(), "{note:?}: {slid} m");
+        }
+    }
+}
