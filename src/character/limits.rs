@@ -99,6 +99,8 @@ pub const FRANTIC: Real = 2.0;
 /// Radii. A body that reaches less far from its centre is never ridden: as it rolled, it would swing the foot about
 /// at over three times the speed of its own top.
 pub const PEBBLE: Real = 0.5;
+/// Radii a second. Debris that goes faster is no step: it would be gone from under the foot.
+pub const TUMBLING: Real = 0.5;
 /// Radii a second. A faster body is a shot: at 20 Hz, one step can take it from outside a capsule to past its axis.
 pub const SHOT: Real = 20.0;
 /// Times a body's mass. rapier's solver can leave it rattling under one that is this much heavier.

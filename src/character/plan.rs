@@ -166,7 +166,9 @@ impl Character {
             props.put_back(state, &scope, &mut passage);
         }
         props.hand_over(state, &handovers);
+        let tumbling = props.tumbling(state, &scope, &company);
         let own = Own {
+            tumbling: &tumbling,
             pushed: (passage.push != Vector::ZERO).then_some(state.presence.badge.pushed),
             ..own
         };

@@ -10,7 +10,7 @@ use super::motion::Motion;
 use super::trial::Stance;
 use crate::contact::Capsule;
 use crate::math::level;
-use crate::nearby::{Contact, Hit, Mobility, Sweep};
+use crate::nearby::{Contact, Hit, Mobility, Own, Sweep};
 use crate::planes::Plane;
 use crate::tolerances::{ACROSS, FOOT_REACH, LONGEST_RISER, OVERHANG, PROBE, WAIST};
 use rapier3d::math::{Real, Vector};
@@ -25,7 +25,12 @@ pub(super) struct Ledge {
 impl Motion<'_> {
     /// The highest ledge that the rules let it climb onto this part.
     pub fn step_limit(&self, contact: &Contact) -> Real {
-        let barred = contact.source.mobility == Mobility::Dynamic && !self.rules.steps_on_dynamic;
+        let scope = self.nearby.scope;
+        let tumbles = |own: &Own<'_>| {
+            scope.body_of(contact.source.collider).is_some_and(|it| own.tumbling.contains(&it))
+        };
+        let barred = contact.source.mobility == Mobility::Dynamic
+            && (!self.rules.steps_on_dynamic || scope.own.is_some_and(tumbles));
         if barred || !contact.source.walkable { 0.0 } else { self.rules.step }
     }
 

@@ -25,12 +25,15 @@ pub(crate) struct Own<'a> {
     pub is_thronged: bool,
     /// If the last step pushed it along, its [place in line](Badge::pushed) before that.
     pub pushed: Option<u8>,
+    /// Bodies that are no step for it now.
+    pub tumbling: &'a [RigidBodyHandle],
 }
 
 impl<'a> Own<'a> {
     #[inline]
     pub fn new(body: RigidBodyHandle, joints: Option<Joints<'a>>, strength: Real) -> Self {
-        Self { body, joints, mistaken: None, strength, is_thronged: false, pushed: None }
+        let (mistaken, pushed) = (None, None);
+        Self { body, joints, mistaken, strength, is_thronged: false, pushed, tumbling: &[] }
     }
 
     /// Whether a joint with its contacts off holds the two together. Queries do not know of that.

@@ -7,7 +7,7 @@ use crate::character::limits::{CENTRAL, SIDE};
 use crate::character::state::CharacterState;
 use crate::contact::Proximity;
 use crate::mover::impacts::Passage;
-use crate::mover::{Movement, TouchKind, survey};
+use crate::mover::{Movement, Touch, TouchKind, survey};
 use crate::nearby::Scope;
 use crate::rigid::inverse_mass_at;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -137,9 +137,20 @@ impl Props<'_> {
 
         let ground = movement.support.ground().filter(|_| !state.is_rising());
         let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
-        // Debris is kicked, unless it has a tread. That would run out from under a foot that is mounting it.
-        let is_tread = ground.is_some_and(|it| it.surface_normal.dot(state.up) >= rules.walkable);
-        let underfoot = underfoot.filter(|it| is_tread || !is_debris(&scope, it.1, self.config));
+        // Debris is kicked, but not by a foot on the edge of its tread: it would run out from under that.
+        let is_flat = |normal: Vector| normal.dot(state.up) >= rules.walkable;
+        let mounts = ground.is_some_and(|it| is_flat(it.surface_normal) && !is_flat(it.normal));
+        let underfoot = underfoot.filter(|it| mounts || !is_debris(&scope, it.1, self.config));
+        // A walk that has only come up to low debris may step onto it next, and must not set it going before that.
+        let may_mount = |link: &Link<'_>, point: Vector| {
+            let has_hit = |it: &Touch| it.collider == link.collider && it.blocked;
+            ground.is_some()
+                && (point - feet).dot(state.up) <= rules.step
+                && !movement.touches().iter().any(has_hit)
+                && passage.impacts.iter().all(|it| it.body != Some(link.handle))
+                && scope.own.is_none_or(|own| !own.tumbling.contains(&link.handle))
+                && is_debris(&scope, link.body, self.config)
+        };
         let link = |meeting: Meeting| {
             let mut link =
                 self.link(state, &scope, passage, meeting, feet, ground.map(|it| it.collider))?;
@@ -149,7 +160,9 @@ impl Props<'_> {
             let middle = (centre + link.arm - feet).dot(state.up);
             let is_beside = meeting.normal.dot(state.up).abs() < SIDE && middle >= core.lowest;
             link.on_core &= height >= core.lowest || is_beside;
-            link.meets = link.gap <= touching && underfoot.is_none_or(|it| it.0 != link.handle);
+            link.meets = link.gap <= touching
+                && underfoot.is_none_or(|it| it.0 != link.handle)
+                && !(link.is_new && may_mount(&link, meeting.point));
             let has_met =
                 meetings.iter().any(|it| it.collider == link.collider && it.gap.is_none());
             link.meets |= !has_met && self.solver_meets(state, core, &link);

@@ -30,11 +30,12 @@ pub(super) use links::Links;
 pub(super) use shots::Handovers;
 pub(super) use solver::Core;
 
-use super::limits::{BLOW, PEBBLE};
+use super::company::{Company, Neighbour};
+use super::limits::{BLOW, PEBBLE, TUMBLING};
 use super::state::CharacterState;
 use super::{CharacterConfig, WorldView};
 use crate::mover::Rules;
-use crate::nearby::Scope;
+use crate::nearby::{Layer, Scope};
 use crate::rigid;
 use joints::Thrust;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -187,6 +188,27 @@ impl<'a> Props<'a> {
         nudges: &'a mut Nudges,
     ) -> Self {
         Self { config, rules, gravity, dt, nudges, given: Vector::ZERO }
+    }
+
+    /// The debris around it that is on the move, other than what it stands on.
+    #[inline]
+    pub fn tumbling(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        company: &Company,
+    ) -> SmallVec<[RigidBodyHandle; 4]> {
+        let tumbles = |it: &&Neighbour| {
+            let body = scope.queries.known_body(it.body);
+            let slip = rigid::linear_velocity(body).distance(scope.drift.velocity);
+            slip + body.angvel().length() * rigid::reach(body) > TUMBLING * self.rules.radius
+                && state
+                    .support
+                    .ground()
+                    .is_none_or(|on| scope.body_of(on.collider) != Some(it.body))
+                && is_debris(scope, body, self.config)
+        };
+        company.in_layer(Layer::Loose).filter(tumbles).map(|it| it.body).collect()
     }
 
     fn nudge(&mut self, body: RigidBodyHandle) -> &mut Nudge {

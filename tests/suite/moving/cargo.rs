@@ -287,3 +287,20 @@ fn a_light_box_on_a_gentle_ramp_comes_to_rest_under_its_rider() {
         }
     }
 }
+
+/// As it tumbles, one face after another turns into a low tread and sinks away again.
+#[test]
+fn a_crate_that_is_pushed_over_and_over_is_no_step() {
+    for (hz, speed) in RATES.into_iter().flat_map(|hz| [(hz, 1.0), (hz, 1.5)]) {
+        for (half, friction) in [(0.225, 0.8), (0.225, 1.0), (0.25, 0.8), (0.25, 1.0)] {
+            let shape = ColliderBuilder::cuboid(half, half, half).mass(10.0).friction(friction);
+            let level = Level::default().with(Block::floor().cuboid().friction(friction));
+            let level = level.with_body(loose(v(1.0, half, 0.0)), shape);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            let events = game.events(east(speed), 8 * hz as usize);
+            let hops = events.iter().filter(|it| **it == CharacterEvent::LeftGround).count();
+            let (way, note) = (game.hero.feet().x / (8.0 * speed), (hz, speed, half, friction));
+            assert!(hops == 0 && way > 0.6, "{note:?}: {hops} hops, {way} of the way");
+        }
+    }
+}
