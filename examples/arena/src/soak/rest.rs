@@ -82,6 +82,7 @@ impl Play<'_> {
         let (mut still, mut deeds, mut left) = (0, Vec::new(), ticks);
         let (mut lowest, mut rides, mut jams) = (HashMap::new(), Vec::new(), 0);
         let (mut is_controlled, mut laps, mut met) = (false, Laps::default(), HashSet::new());
+        let mut joined = HashSet::new();
         for _ in 0..MOST_PATIENCE * ticks {
             deeds = self.tick(&cues)?;
             // What is still going downhill is on its way to rest: a log that a weight rolls, or a
@@ -92,7 +93,13 @@ impl Play<'_> {
                     (*lowest, left) = (height, ticks);
                 }
             }
-            // So is a rider that is still slowing down. Only the body under it is damped, which may be far lighter.
+            // A body that rolls up by itself wakes them, once.
+            let before = joined.len();
+            joined.extend(self.islands_of_the_cast());
+            if joined.len() > before {
+                left = ticks;
+            }
+            // A rider that is still slowing down is on its way too. Only the body under it is damped, which may be far lighter.
             rides.push(deeds.iter().map(|it| self.ride_on_a_prop(it)).sum());
             if left == 1 && dies_down(&rides, ticks as usize / 4) {
                 left = ticks;
