@@ -7,12 +7,14 @@
 //!    `shots`: one that came through another character first is left to that one.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
+//!    `debris`: a small one is kicked, unless it is a step.
 //! 3. `solver`: a bounce that rapier's solver would get right is left to it. While the solver would
 //!    stop a body that can move the character, the core is taken out.
 //! 4. `weight`: the body underfoot bears its weight, and shares its momentum.
 //! 5. `around` and `lull`: what only trembles around an idle character is put to sleep. `doze`: it then leaves that alone.
 
 mod around;
+mod debris;
 mod doze;
 mod drivers;
 mod exchange;
@@ -26,16 +28,16 @@ mod shots;
 mod solver;
 mod weight;
 
+pub(super) use debris::is_debris;
 pub(super) use links::Links;
 pub(super) use shots::Handovers;
 pub(super) use solver::Core;
 
-use super::company::{Company, Neighbour};
-use super::limits::{BLOW, PEBBLE, TUMBLING};
+use super::limits::BLOW;
 use super::state::CharacterState;
 use super::{CharacterConfig, WorldView};
 use crate::mover::Rules;
-use crate::nearby::{Layer, Scope};
+use crate::nearby::Scope;
 use crate::rigid;
 use joints::Thrust;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -123,31 +125,6 @@ pub(crate) fn is_light_collider(
     loose_body(scope, collider).is_some_and(|(_, body)| is_light(body, config))
 }
 
-/// Whether a body is too slight to carry a character: lighter than it, and narrower than its capsule in two
-/// directions. Or it is a [`PEBBLE`], of any mass.
-pub(super) fn is_debris(scope: &Scope<'_>, body: &RigidBody, config: &CharacterConfig) -> bool {
-    let (inertia, radius) =
-        (body.mass_properties().local_mprops.principal_inertia(), config.mover.radius);
-    let middle = |it: Vector| it.element_sum() - it.min_element() - it.max_element();
-    // Its inertia tells its size however its shapes are turned, but ballast makes that far too small.
-    let has_no_shape = |is_large: &dyn Fn(Vector) -> bool| {
-        let colliders = body.colliders().iter().filter_map(|it| scope.queries.collider(*it));
-        let mut solids = colliders.filter(|it| !it.is_sensor());
-        !solids.any(|it| is_large(it.shape().compute_local_aabb().half_extents()))
-    };
-    let is_narrow = || {
-        // A box's inertia gives its extents. The middle moment belongs to the middle extent.
-        6.0 * (inertia.element_sum() - 2.0 * middle(inertia)) / body.mass() < (2.0 * radius).powi(2)
-            && has_no_shape(&|half| middle(half) > 2.0 * radius)
-    };
-    let is_pebble = || {
-        rigid::reach(body) < PEBBLE * radius && has_no_shape(&|half| half.max_element() > radius)
-    };
-    rigid::is_loose(body)
-        && inertia.min_element() > 0.0
-        && (is_light(body, config) && is_narrow() || is_pebble())
-}
-
 /// One tick's dealings with bodies.
 pub(super) struct Props<'a> {
     config: &'a CharacterConfig,
@@ -188,27 +165,6 @@ impl<'a> Props<'a> {
         nudges: &'a mut Nudges,
     ) -> Self {
         Self { config, rules, gravity, dt, nudges, given: Vector::ZERO }
-    }
-
-    /// The debris around it that is on the move, other than what it stands on.
-    #[inline]
-    pub fn tumbling(
-        &self,
-        state: &CharacterState,
-        scope: &Scope<'_>,
-        company: &Company,
-    ) -> SmallVec<[RigidBodyHandle; 4]> {
-        let tumbles = |it: &&Neighbour| {
-            let body = scope.queries.known_body(it.body);
-            let slip = rigid::linear_velocity(body).distance(scope.drift.velocity);
-            slip + body.angvel().length() * rigid::reach(body) > TUMBLING * self.rules.radius
-                && state
-                    .support
-                    .ground()
-                    .is_none_or(|on| scope.body_of(on.collider) != Some(it.body))
-                && is_debris(scope, body, self.config)
-        };
-        company.in_layer(Layer::Loose).filter(tumbles).map(|it| it.body).collect()
     }
 
     fn nudge(&mut self, body: RigidBodyHandle) -> &mut Nudge {

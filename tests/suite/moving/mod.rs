@@ -5,6 +5,7 @@ mod cargo;
 mod conveyors;
 mod crowd;
 mod crowds;
+mod debris;
 mod events;
 mod frames;
 mod impacts;
