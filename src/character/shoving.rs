@@ -179,7 +179,10 @@ impl CharacterState {
             }
         }
         let local = self.pose().rotation.inverse() * own.velocity;
-        self.presence.drive = Drive { velocity: [local.x, local.z], heft: own.heft };
+        // To show it anew wakes its body, and a trace of rounding differs in each tick.
+        let is_trace = local.x.abs().max(local.z.abs()) < NOISE * rules.radius;
+        let velocity = if is_trace { [0.0; 2] } else { [local.x, local.z] };
+        self.presence.drive = Drive { velocity, heft: own.heft };
         self.presence.badge.gives_way = own.gives_way;
         gain
     }
