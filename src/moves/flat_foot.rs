@@ -8,11 +8,22 @@ use crate::character::is_light_collider;
 use crate::error::{self, Error};
 use crate::mover::Rules;
 use crate::tolerances::{AXIS, TRACE};
-use crate::{Surface, TouchKind};
+use crate::{Probe, Surface, TouchKind};
 use rapier3d::math::{Real, Vector};
 
 /// Radii. A lesser drop is roughness, which the round foot rolls over.
 const LEAST_DROP: Real = 0.15;
+/// Radii. The rim of a flat foot is no further from the round one.
+const CORNER: Real = 0.42;
+
+struct Edge {
+    /// Its distance is how far the round foot can sink.
+    edge: Surface,
+    /// The ground behind it.
+    tread: Surface,
+    /// How far the feet must rise to stand level on it.
+    level: Real,
+}
 
 /// It stands level on an edge for as long as its foot reaches that, where the round foot would sink and slip
 /// off. On stairs it is always level with a tread, and [`Movement::stepped`](crate::Movement::stepped) has
@@ -55,7 +66,7 @@ impl FlatFoot {
         let lifted = |lift: Real| Ok::<_, Error>(probe.free_part(rules.up * lift)?.dot(rules.up));
         if !is_on_face
             && !end.is_rising
-            && let Some((edge, tread, level)) = self.edge(end)?
+            && let Some(Edge { edge, tread, level }) = self.edge(end)?
         {
             // From the air, it comes down on the edge, and is not plucked up from beside it.
             let comes_down =
@@ -80,13 +91,36 @@ impl FlatFoot {
         Ok(Some(Stance { lift, is_crouched: end.is_crouched, floor: None }))
     }
 
-    /// The edge under its foot, the ground behind that, and how far the feet must rise to stand level on it.
-    fn edge(&self, end: &Arrival<'_>) -> Result<Option<(Surface, Surface, Real)>, Error> {
+    /// The edge under its foot.
+    fn edge(&self, end: &Arrival<'_>) -> Result<Option<Edge>, Error> {
+        let (probe, Rules { up, radius, skin, .. }) = (&end.probe, end.probe.rules);
+        let Some(first) = probe.sweep(-up * radius)? else { return Ok(None) };
+        let edge = self.as_edge(end, first)?;
+        if edge.is_some() || first.kind == TouchKind::Floor {
+            return Ok(edge);
+        }
+        // A steep bank may stop the round foot just short of an edge that the flat one reaches.
+        let is_other = |it: &Surface| {
+            it.normal.dot(up) > 0.0
+                && it.normal.distance(first.normal) > TRACE
+                && self.reaches(probe, it)
+        };
+        let other = probe.moved(-up * first.distance).nearest(skin + CORNER * radius, is_other)?;
+        let Some(other) = other else { return Ok(None) };
+        let edge = self.as_edge(end, Surface { distance: first.distance, ..other })?;
+        Ok(edge.filter(|it| it.level + first.distance >= -probe.rules.touch_reach(probe.feet())))
+    }
+
+    fn reaches(&self, probe: &Probe<'_>, surface: &Surface) -> bool {
+        let Rules { up, radius, .. } = probe.rules;
+        let overhang = (surface.point - probe.feet()).reject_from_normalized(up).length();
+        (TRACE * radius..=self.size * radius).contains(&overhang)
+    }
+
+    fn as_edge(&self, end: &Arrival<'_>, edge: Surface) -> Result<Option<Edge>, Error> {
         let (probe, feet, Rules { up, radius, skin, .. }) =
             (&end.probe, end.probe.feet(), end.probe.rules);
-        let Some(edge) = probe.sweep(-up * radius)? else { return Ok(None) };
-        let overhang = (edge.point - feet).reject_from_normalized(up).length();
-        if !(TRACE * radius..=self.size * radius).contains(&overhang)
+        if !self.reaches(probe, &edge)
             || is_light_collider(&probe.scope(), end.config, edge.collider)
         {
             return Ok(None);
@@ -104,6 +138,6 @@ impl FlatFoot {
         }
         let on_plane =
             ((edge.point - feet).dot(tread.normal) + radius + skin) / tread.normal.dot(up) - radius;
-        Ok(Some((edge, tread, on_plane.min((edge.point - feet).dot(up) + skin))))
+        Ok(Some(Edge { edge, tread, level: on_plane.min((edge.point - feet).dot(up) + skin) }))
     }
 }

@@ -289,3 +289,28 @@ fn a_flat_foot_that_has_landed_on_stairs_walks_on_with_no_fall() {
         }
     }
 }
+
+#[test]
+fn a_flat_foot_keeps_to_an_edge_with_a_steep_bank_across_from_it() {
+    for (setting, degrees) in settings().flat_map(|it| [(it, 50.0), (it, 65.0)]) {
+        // The bank passes the level of the tread this far from the edge. The round foot is caught between them.
+        for gap in [0.42, 0.5] {
+            let bank = Block::between([-3.0, -0.3, -9.0], [1.0, 0.0, 9.0])
+                .turned(Vector::Z, -degrees)
+                .moved([-gap, 2.0, 0.0]);
+            let level = setting.level([plateau(2.0), bank]);
+            let moves = Moves::default().with_flat_foot(FlatFoot::default());
+            let push = Intent::velocity(setting.east(-0.7));
+            for (from, intent) in [(v(0.2, 2.01, 0.0), push), (v(-0.4, 2.8, 0.0), Intent::idle())] {
+                let mut game = setting.hero(&level, moves, from);
+                game.play(intent, setting.ticks(1.5));
+                for intent in [intent, Intent::idle()] {
+                    for feet in game.play(intent, setting.ticks(0.2)) {
+                        assert!((feet.y - 2.01).abs() < 2e-3, "{degrees}°, {gap}, {from}: {feet}");
+                    }
+                    assert_eq!(game.events(intent, 4), [], "{degrees}°, {gap}, {from}");
+                }
+            }
+        }
+    }
+}
