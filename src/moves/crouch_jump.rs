@@ -68,8 +68,10 @@ impl CrouchJump {
             stance = Some(Stance { lift: memory.tuck, is_crouched: true, floor: None });
         } else if !memory.crouch_held && memory.tuck > 0.0 {
             // Standing up from where the feet are would let each crouch gain its height again.
-            let down = -up * memory.tuck.min(standing - end.crouched_height);
+            let lost = standing - end.crouched_height;
+            let down = -up * memory.tuck.min(lost);
             if end.probe.sweep(down)?.is_none()
+                && (memory.tuck >= lost || end.probe.has_headroom(lost - memory.tuck))
                 && end.probe.moved(down).with_height(standing)?.fits()
             {
                 (stance, memory.tuck) =

@@ -314,6 +314,11 @@ impl<'a> Probe<'a> {
         Ok(first)
     }
 
+    /// Whether its head could rise by `extra`, as it does to stand up.
+    pub(crate) fn has_headroom(&self, extra: Real) -> bool {
+        survey::has_headroom(&self.rules, self.scope(), self.feet, extra)
+    }
+
     /// As much of a straight move as is free.
     pub(crate) fn free_part(&self, translation: Vector) -> Result<Vector, Error> {
         let hit = self.sweep(translation)?;

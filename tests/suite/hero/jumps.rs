@@ -395,3 +395,24 @@ fn a_drop_ends_on_the_next_platform_with_a_crouch_jump_or_without() {
         assert_near(game.play(Intent::idle().crouch(crouches), 60)[59].y, 0.01 - gap, 1e-3);
     }
 }
+
+#[test]
+fn a_crouch_jump_that_raises_the_head_ends_only_with_room_over_it() {
+    for setting in settings() {
+        let roof = Block::between([-9.0, 2.6, -9.0], [9.0, 3.0, 9.0]);
+        let level = setting.level([roof]);
+        // It lets go against the roof, and stands up as it falls away from that.
+        for share in (0..20u8).map(|i| 0.98 - 0.0005 * Real::from(i)) {
+            let moves = Moves::default().with_crouch_jump(CrouchJump::default().with_share(share));
+            let mut game = setting.hero(&level, moves, Vector::Y * 0.01);
+            let jump = Intent::idle().jump(true).crouch(true);
+            let meets_roof = |_| game.tick(jump).movement.touched(TouchKind::Ceiling);
+            assert!((0..setting.ticks(1.0)).any(meets_roof));
+            while game.hero.is_crouched() && !game.hero.is_grounded() {
+                game.tick(Intent::idle());
+            }
+            let room = 2.6 - 1.8 - game.hero.feet().y;
+            assert!((0.002..0.1).contains(&room), "{share}: {room}");
+        }
+    }
+}
