@@ -5,7 +5,7 @@
 use super::limits::LET_GO;
 use super::state::{CharacterState, Press};
 use crate::mover::Rules;
-use crate::mover::impacts::{Passage, Passer, Passers};
+use crate::mover::impacts::{Impact, Passage, Passer, Passers};
 use crate::nearby::{Among, Scope};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
@@ -39,8 +39,15 @@ impl CharacterState {
     #[inline]
     pub(super) fn note_presses(&mut self, scope: &Scope<'_>, passage: &Passage) {
         self.presses = [None; 2];
+        // One that has stopped in the skin is a wall like any other.
+        let presses = |it: &&Impact| {
+            let velocity = || scope.velocity_at(it.source.collider, it.point);
+            it.pinned
+                && (it.gap <= 0.0
+                    || velocity().distance(scope.drift.velocity) > scope.drift.tolerance)
+        };
         for (body, offset) in &passage.held_back {
-            let mut pinning = passage.impacts.iter().filter(|impact| impact.pinned);
+            let mut pinning = passage.impacts.iter().filter(presses);
             let impact = pinning.find(|it| scope.body_of(it.source.collider) == Some(*body));
             if let Some(collider) = impact.map(|impact| impact.source.collider)
                 && let Some(slot) = self.presses.iter_mut().find(|slot| slot.is_none())

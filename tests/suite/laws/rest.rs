@@ -184,3 +184,30 @@ fn a_ball_is_not_shot_back_under_a_rider_that_a_wall_holds() {
         );
     }
 }
+
+#[test]
+fn it_rests_in_a_wedge_that_a_machine_has_closed_on_its_skin() {
+    for (hz, degrees) in [30.0, 60.0].into_iter().flat_map(|hz| [0.5, 2.0].map(|it| (hz, it))) {
+        let wall = Block::between([0.36, 0.0, -9.0], [1.0, 3.0, 9.0]);
+        let level = Level::of(Build::Cuboids, [Block::floor(), wall]);
+        let mut world = Stage::new(&level, 1.0 / hz).world;
+        let turn = Rotation::from_rotation_y(Real::to_radians(degrees));
+        let door = RigidBodyBuilder::kinematic_velocity_based()
+            .pose(Pose::from_parts(v(-0.553, 1.5, 0.0), turn))
+            .linvel(Vector::X);
+        let door = world.insert(door, ColliderBuilder::cuboid(0.1, 1.4, 5.0)).0;
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+        let mut play = |world: &mut PhysicsWorld, seconds: Real| {
+            for _ in 0..(seconds * hz).round() as usize {
+                world.step();
+                assert!(!hero.update(world, Intent::idle()).unwrap().movement.crushed);
+            }
+            (hero.feet(), world.bodies[hero.body()].is_sleeping())
+        };
+        play(&mut world, 0.1);
+        world.bodies[door].set_linvel(Vector::ZERO, true);
+        let (feet, _) = play(&mut world, 1.0);
+        assert_eq!(play(&mut world, 2.0), (feet, true), "{hz} Hz, {degrees}°");
+    }
+}
