@@ -149,6 +149,8 @@ pub const EASING: Real = 3.0;
 pub const STEADYING: Real = 0.9;
 /// Share of a push that a body's joints are taken not to bear, so that a push at a hinge is finite.
 pub const UNHINGED: Real = 0.02;
+/// Cosine. A body whose joints let it go only further off a push than this is not put back along its way: that would be far.
+pub const GLANCING: Real = 0.3;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.
 pub const REDUNDANT: Real = 1e-3;
 /// Rounds over the bodies that it meets at once. Each halves the error, or better.

@@ -1,6 +1,6 @@
 //! What a body's joints make of a push.
 
-use crate::character::limits::{REDUNDANT, UNHINGED};
+use crate::character::limits::{GLANCING, REDUNDANT, UNHINGED};
 use crate::nearby::{Queries, Scope};
 use rapier3d::dynamics::{ImpulseJoint, JointAxesMask, RigidBody, RigidBodyHandle};
 use rapier3d::geometry::Collider;
@@ -64,6 +64,24 @@ impl Thrust {
         }
         (!taken.is_empty()).then(|| self.less(rest(self, &taken)).times(1.0 - UNHINGED))
     }
+}
+
+/// A `shift` of the body's `point`, turned to go the way that its joints let it, and to get as far.
+///
+/// They would undo the part that goes across that way, and a body that is put back at a slant would sink in.
+pub(super) fn along_joints(
+    scope: &Scope<'_>,
+    handle: RigidBodyHandle,
+    point: Vector,
+    shift: Vector,
+) -> Vector {
+    let body = scope.queries.known_body(handle);
+    let (arm, (way, length)) = (point - body.center_of_mass(), shift.normalize_and_length());
+    let push = Thrust::at(way, arm);
+    let Some(borne) = push.borne_by_joints(scope, handle) else { return shift };
+    let [velocity, spin] = push.less(borne).effect(body);
+    let free = (velocity + spin.cross(arm)).normalize_or_zero();
+    if free.dot(way) > GLANCING { free * (length / free.dot(way)) } else { shift }
 }
 
 /// A thrust on `handle` for each axis that the joint locks, unless the body at its other end can give way.

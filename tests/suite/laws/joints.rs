@@ -365,3 +365,30 @@ fn a_drum_is_not_driven_by_a_rider_that_a_wall_holds_back() {
         assert!(hero.is_grounded() && late <= early + 0.01, "{hz} Hz, {mass} kg: {early}, {late}");
     }
 }
+
+#[test]
+fn a_pendulum_that_leans_on_its_shoulder_does_not_sink_through() {
+    let cases = [20.0, 30.0, 60.0].into_iter().flat_map(|hz| [0.3, 0.4, 0.45].map(|it| (hz, it)));
+    for ((hz, aside), mass) in cases.flat_map(|it| [4.0, 40.0].map(|mass| (it, mass))) {
+        let arm = Rotation::from_rotation_x(0.9) * Vector::Y * 1.5;
+        let bob = ColliderBuilder::capsule_y(0.2, 0.2).mass(mass);
+        let hinge = RevoluteJointBuilder::new(Vector::X).into();
+        let (mut world, bob) = world_with(hz, bob, [v(aside, 2.3, 0.5) - arm, arm], hinge);
+        // It stands in a corner, and the bob swings past the ends of the walls.
+        for wall in [[[-1.0, 0.0, -1.0], [-0.36, 2.0, 1.0]], [[-1.0, 0.0, 0.36], [0.05, 2.0, 1.0]]]
+        {
+            world.insert_collider(Block::between(wall[0], wall[1]).cuboid(), None);
+        }
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+        let (mut least, case) = (Real::MAX, format!("{hz} Hz, {aside} aside, {mass} kg"));
+        for _ in 0..10 * hz as usize {
+            world.step();
+            let movement = hero.update(&mut world, Intent::idle()).unwrap().movement;
+            least = movement.touches().iter().map(|it| it.gap).fold(least, Real::min);
+        }
+        let bob = &world.bodies[bob];
+        assert!(least > -0.002, "{case}: {least}");
+        assert!(bob.is_sleeping() && bob.translation().z < -0.3, "{case}: {}", bob.translation());
+    }
+}
