@@ -49,7 +49,7 @@ impl Loose<'_> {
         let shape = scope.queries.known_collider(self.collider).shape();
         let size = || shape.compute_local_bounding_sphere().radius;
         // A jammed one can have a velocity and not move, which rapier sees through.
-        let motion = match self.body.activation().time_since_can_sleep == 0.0 {
+        let motion = match !self.is_slow() {
             true if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
             true if spin * size() > least => OwnMotion::Spin,
             _ => return OwnMotion::None,
@@ -84,6 +84,11 @@ impl Loose<'_> {
     /// About the most that the last step moved that point.
     pub fn last_move(&self, dt: Real) -> Real {
         (self.body.linvel().length() + self.body.angvel().length() * rigid::reach(self.body)) * dt
+    }
+
+    /// Whether the last step counted toward its sleep, by rapier's own measure.
+    pub fn is_slow(&self) -> bool {
+        self.body.activation().time_since_can_sleep > 0.0
     }
 
     pub fn stirs(&self) -> bool {

@@ -93,7 +93,10 @@ impl Props<'_> {
             false => around.iter().filter(|it| it.stirs()).all(is_marked),
         };
         // A body that is jammed against it has no place outside, and sleeps a little way in.
-        let gives_up = time + 2.0 * dt >= Lull::LONGEST && self.longest_shift() < SUNKEN * radius;
+        // If it is inside already, to send it off has failed once, and would only make new contacts again.
+        let is_sunken = time >= Lull::LAST_TRY && links.iter().any(|it| it.gap < 0.0);
+        let gives_up = (time + 2.0 * dt >= Lull::LONGEST || is_sunken)
+            && self.longest_shift() < SUNKEN * radius;
         let marks = can_doze && (gives_up || (time >= LULL || joins) && self.is_clear(state));
         if marks {
             self.calm(around);
@@ -127,13 +130,16 @@ impl Props<'_> {
         let (walked, radius) = (state.feet.distance(before.feet), self.rules.radius);
         let moved = walked + stirring().map(|it| it.last_move(self.dt)).sum::<Real>();
         let is_jump = place.distance(mean) > 2.0 * (SWAYING * radius + moved);
-        let mean = if is_jump && walked < FRANTIC * radius * self.dt { place } else { mean };
+        let is_calm = walked < FRANTIC * radius * self.dt;
+        let mean = if is_jump && is_calm { place } else { mean };
+        // They would sleep at this speed, if it did not wake them.
+        let creeps = || is_calm && stirring().all(Loose::is_slow);
         let off = place - mean;
         let time = match off.length() / radius {
             // Marks that fail leave no mean, and may have come at one end of a sway.
             _ if time >= Lull::LAST_TRY => time + dt,
             ..=NOWHERE => time + dt,
-            ..=SWAYING => time + dt * (NOWHERE / SWAYING),
+            off if off <= SWAYING || creeps() => time + dt * (NOWHERE / SWAYING),
             _ => 0.0,
         };
         let time = if time < Lull::LONGEST { time.max(0.0) } else { 0.0 };

@@ -262,3 +262,25 @@ fn a_slow_seesaw_tips_all_the_way_under_one_that_stands_near_its_pivot() {
         assert!(tip.y < 0.12 && plank.is_sleeping(), "{case}: {tip}");
     }
 }
+
+#[test]
+fn a_boulder_that_creeps_against_it_falls_asleep_as_it_would_alone() {
+    for (hz, is_alone) in [30.0, 60.0].into_iter().flat_map(|hz| [(hz, true), (hz, false)]) {
+        let mut world = Stage::new(&Level::floor(), 1.0 / hz).world;
+        world.gravity.x = 0.17;
+        let boulder = RigidBodyBuilder::dynamic().translation(v(-0.69, 0.5, 0.0));
+        let boulder = boulder.linear_damping(3.0).angular_damping(3.0);
+        let boulder = world.insert(boulder, ColliderBuilder::ball(0.5).mass(1e5)).0;
+        let feet = v(0.0, 0.01, if is_alone { 9.0 } else { 0.0 });
+        let child = CharacterConfig::default().with_mover(MoverConfig::default().with_radius(0.17));
+        let mut hero = Character::spawn(&mut world, child, feet).unwrap();
+        // It is kept awake until it has come up.
+        for _ in 0..3 * hz as usize {
+            world.bodies[boulder].wake_up(true);
+            play(&mut world, &mut hero, Intent::idle(), 1.0 / hz);
+        }
+        assert_near(world.bodies[boulder].linvel().x, 0.04, 0.005);
+        play(&mut world, &mut hero, Intent::idle(), 10.0);
+        assert!(world.bodies[boulder].is_sleeping(), "{hz} Hz, at {}", hero.feet());
+    }
+}
