@@ -23,7 +23,7 @@ struct Args {
     /// Hold one trial in five in the level files of this folder
     #[arg(long, value_name = "FOLDER")]
     levels: Option<PathBuf>,
-    /// Hold only short, cramped trials of one kind
+    /// Hold only short trials of one kind
     #[arg(long)]
     focus: Option<Focus>,
     /// How many faults of each kind to show in full, each with the scene that it shrinks to

@@ -35,23 +35,29 @@ fn kept_seeds() {
         3135520, 3139626, 3144007, 3149388, 3205801, 3228644, 3308322, 3319620,
     ];
     let plain = [1102251145, 1110014781, 1201008345, 1400012151, 1450018845, 1460013183];
-    for (focus, seeds) in
-        [(Some(Focus::Rest), &rests[..]), (Some(Focus::Bodies), &bodies), (None, &plain)]
-    {
+    let stops = [1481040318, 1481088693, 1481103324, 1481122743, 1481406062];
+    for (focus, seeds) in [
+        (Some(Focus::Rest), &rests[..]),
+        (Some(Focus::Bodies), &bodies),
+        (Some(Focus::Stops), &stops),
+        (None, &plain),
+    ] {
         seeds.iter().for_each(|seed| _ = run(&Site::random(*seed, focus), *seed));
     }
 }
 
 #[test]
 fn a_focus_has_more_of_its_kind() {
-    let [none, walking, bodies, rest] =
-        [None, Some(Focus::Walking), Some(Focus::Bodies), Some(Focus::Rest)].map(|focus| {
-            let mut all = Coverage::default();
-            (0..20).for_each(|seed| all += run(&Site::random(seed, focus), seed));
-            [all.at_wall, all.carried, all.rests].map(|count| count as f64 / all.ticks as f64)
-        });
+    let [none, walking, bodies, rest, stops] =
+        [None, Some(Focus::Walking), Some(Focus::Bodies), Some(Focus::Rest), Some(Focus::Stops)]
+            .map(|focus| {
+                let mut all = Coverage::default();
+                (0..20).for_each(|seed| all += run(&Site::random(seed, focus), seed));
+                [all.at_wall, all.carried, all.rests].map(|count| count as f64 / all.ticks as f64)
+            });
     assert!(walking[0] > 1.3 * none[0], "{walking:?} {none:?}");
     assert!(bodies[1] > 3.0 * none[1] && rest[2] > 10.0 * none[2], "{bodies:?} {rest:?} {none:?}");
+    assert!(stops[2] > 10.0 * none[2], "{stops:?} {none:?}");
 }
 
 /// Each file's name says what once went wrong in it.

@@ -97,5 +97,5 @@ pub fn collide(script: &mut Script<'_>) -> Result<(), Fault> {
     outcome
         .is_lawful()
         .then_some(())
-        .ok_or_else(|| Fault::new(FaultKind::Unconserved, script.site.ticks(), what()))
+        .ok_or_else(|| Fault::new(FaultKind::Unconserved, script.site.ticks, what()))
 }

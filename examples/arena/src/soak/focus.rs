@@ -3,7 +3,7 @@
 /// The length of a trial that has no focus.
 pub const TICKS: u32 = 2000;
 
-/// Trials with a focus are short and cramped, and meet its kind of fault in fewer ticks.
+/// Trials with a focus are short and mostly cramped, and meet its kind of fault in fewer ticks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Focus {
     /// Walking among clutter, where nothing moves
@@ -12,6 +12,8 @@ pub enum Focus {
     Bodies,
     /// Coming to rest on, under and between props
     Rest,
+    /// Coming to rest in the worlds that have no focus, which are not cramped
+    Stops,
 }
 
 impl Focus {
@@ -22,6 +24,12 @@ impl Focus {
             Some(Self::Walking) => 1000,
             Some(Self::Bodies) => 400,
             Some(Self::Rest) => 100,
+            Some(Self::Stops) => 150,
         }
+    }
+
+    /// The focus that the world and the play are made for.
+    pub(super) fn shaping(focus: Option<Self>) -> Option<Self> {
+        focus.filter(|it| *it != Self::Stops)
     }
 }

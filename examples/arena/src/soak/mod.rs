@@ -53,13 +53,16 @@ pub struct Site {
     /// The half extents of the thin shell that encloses it, if one does.
     shell: Option<Vector>,
     survey: Arc<Survey>,
+    /// Only one that [shapes](Focus::shaping) its trials.
     focus: Option<Focus>,
+    /// The length of a trial.
+    ticks: u32,
 }
 
 impl Site {
     /// The random world of this seed.
     pub fn random(seed: u64, focus: Option<Focus>) -> Self {
-        worlds::generate(&mut Rng::with_seed(seed), focus).with_focus(focus)
+        worlds::generate(&mut Rng::with_seed(seed), Focus::shaping(focus)).with_focus(focus)
     }
 
     /// A level in metres, with Y up and at least one spawn.
@@ -69,16 +72,12 @@ impl Site {
 
     /// The same level, for trials with this focus.
     pub fn with_focus(self, focus: Option<Focus>) -> Self {
-        Self { focus, ..self }
+        Self { focus: Focus::shaping(focus), ticks: Focus::ticks(focus), ..self }
     }
 
     fn new(level: Level, frame: Pose, scale: Real, shell: Option<Vector>) -> Self {
         let survey = Arc::new(Survey::new(&level));
-        Self { level, frame, scale, shell, survey, focus: None }
-    }
-
-    fn ticks(&self) -> u32 {
-        Focus::ticks(self.focus)
+        Self { level, frame, scale, shell, survey, focus: None, ticks: Focus::ticks(None) }
     }
 
     fn encloses(&self, point: Vector) -> Option<bool> {
@@ -99,11 +98,11 @@ impl Site {
                 return Ok(Coverage { abandoned: 1, ..Coverage::default() });
             }
             Err(_) => {
-                return Err(Fault::new(FaultKind::Panic, self.ticks(), "see its message".into()));
+                return Err(Fault::new(FaultKind::Panic, self.ticks, "see its message".into()));
             }
         };
         if seed.is_multiple_of(8) && self.run(seed, &mut None)?.1 != path {
-            return Err(Fault::new(FaultKind::Replay, self.ticks(), "a second run differs".into()));
+            return Err(Fault::new(FaultKind::Replay, self.ticks, "a second run differs".into()));
         }
         Ok(coverage)
     }
@@ -112,7 +111,7 @@ impl Site {
     fn run<'a>(&'a self, seed: u64, kept: &mut Option<Play<'a>>) -> Result<(Coverage, u64), Fault> {
         let ((play, mut scripts), mut path) = (Play::trial(self, seed), DefaultHasher::new());
         let play = kept.insert(play);
-        for _ in 0..self.ticks() {
+        for _ in 0..self.ticks {
             play.live(Life::stir);
             for deed in play.tick(&play.cues(&mut scripts))? {
                 deed.to.to_array().map(Real::to_bits).hash(&mut path);

@@ -20,7 +20,7 @@ impl Site {
     /// be none: a scene has no shell and nothing lively, and a character that starts afresh may go another way.
     pub fn scene(&self, seed: u64, fault: &Fault) -> Option<Scene> {
         let (mut play, mut scripts) = Play::trial(self, seed);
-        if play.is_lively() || fault.tick >= self.ticks() {
+        if play.is_lively() || fault.tick >= self.ticks {
             return None;
         }
         let (mut moments, mut cues) = (Vec::new(), Vec::<Cue>::new());
