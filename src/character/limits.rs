@@ -153,6 +153,8 @@ pub const UNHINGED: Real = 0.02;
 pub const GLANCING: Real = 0.3;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.
 pub const REDUNDANT: Real = 1e-3;
+/// The same among the locks of one joint. Less is rounding, on an axis that the body itself has locked.
+pub const VOID: Real = 1e-7;
 /// Rounds over the bodies that it meets at once. Each halves the error, or better.
 pub const EXCHANGES: usize = 12;
 /// A soft body or a character is pushed along if the push force beats this share of its weight: rapier's

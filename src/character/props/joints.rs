@@ -1,6 +1,6 @@
 //! What a body's joints make of a push.
 
-use crate::character::limits::{GLANCING, REDUNDANT, UNHINGED};
+use crate::character::limits::{GLANCING, REDUNDANT, UNHINGED, VOID};
 use crate::nearby::{Queries, Scope};
 use rapier3d::dynamics::{ImpulseJoint, JointAxesMask, RigidBody, RigidBodyHandle};
 use rapier3d::geometry::Collider;
@@ -48,6 +48,11 @@ impl Thrust {
     /// The part of it that is borne by the body's joints to what cannot give way. Near a door's hinge that is most
     /// of it, and the rest turns the door the other way than the whole would.
     pub fn borne_by_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
+        Some(self.less(self.past_joints(scope, handle)?).times(1.0 - UNHINGED))
+    }
+
+    /// What those joints leave of it, if there are any.
+    fn past_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
         let (queries, joints) = (scope.queries, scope.own?.joints?.impulse);
         let body = queries.known_body(handle);
         // Thrusts that a joint takes whole, made independent of each other.
@@ -55,33 +60,58 @@ impl Thrust {
         let rest = |thrust: Self, taken: &[Self]| {
             taken.iter().fold(thrust, |rest, it| rest.less(it.times(rest.speed_along(it, body))))
         };
-        for lock in joints.attached_joints(handle).flat_map(|it| locks(it.3, queries, handle)) {
-            let new = rest(lock, &taken);
-            let size = new.speed_along(&new, body);
-            if size > REDUNDANT * lock.speed_along(&lock, body) && taken.len() < 6 {
-                taken.push(new.times(1.0 / size.sqrt()));
+        for (.., joint) in joints.attached_joints(handle) {
+            // Those of one joint are all needed, however alike they seem on a thin rod.
+            let least = if taken.is_empty() { VOID } else { REDUNDANT };
+            for lock in locks(joint, queries, handle) {
+                let new = rest(lock, &taken);
+                let size = new.speed_along(&new, body);
+                if size > least * lock.speed_along(&lock, body) && taken.len() < 6 {
+                    taken.push(new.times(1.0 / size.sqrt()));
+                }
             }
         }
-        (!taken.is_empty()).then(|| self.less(rest(self, &taken)).times(1.0 - UNHINGED))
+        (!taken.is_empty()).then(|| rest(self, &taken))
     }
 }
 
-/// A `shift` of the body's `point`, turned to go the way that its joints let it, and to get as far.
-///
-/// They would undo the part that goes across that way, and a body that is put back at a slant would sink in.
-pub(super) fn along_joints(
-    scope: &Scope<'_>,
-    handle: RigidBodyHandle,
-    point: Vector,
-    shift: Vector,
-) -> Vector {
-    let body = scope.queries.known_body(handle);
-    let (arm, (way, length)) = (point - body.center_of_mass(), shift.normalize_and_length());
-    let push = Thrust::at(way, arm);
-    let Some(borne) = push.borne_by_joints(scope, handle) else { return shift };
-    let [velocity, spin] = push.less(borne).effect(body);
-    let free = (velocity + spin.cross(arm)).normalize_or_zero();
-    if free.dot(way) > GLANCING { free * (length / free.dot(way)) } else { shift }
+/// What its joints let a point of a body do, when that is pushed.
+pub(super) struct Swing {
+    push: Vector,
+    /// The way that it goes.
+    way: Vector,
+    /// The share of a shift along that way which the joints leave it. A shift does not turn the body, so near
+    /// a hinge they undo most of it.
+    lasting: Real,
+}
+
+impl Swing {
+    /// None unless a joint holds the body to what cannot give way. `push` is a unit vector, and `arm` is from the centre of mass.
+    pub fn of(
+        scope: &Scope<'_>,
+        handle: RigidBodyHandle,
+        push: Vector,
+        arm: Vector,
+    ) -> Option<Self> {
+        let left = Thrust::at(push, arm).past_joints(scope, handle)?;
+        let [velocity, spin] = left.effect(scope.queries.known_body(handle));
+        let way = (velocity + spin.cross(arm)).normalize_or_zero();
+        Some(Self { push, way, lasting: way.dot(left.impulse) })
+    }
+
+    /// Whether it would have to go far along its way, to give way by a little.
+    pub fn is_glancing(&self) -> bool {
+        self.way.dot(self.push) <= GLANCING
+    }
+
+    /// The shift of the body that takes the point this far with the push. Of one straight along the push, the joints
+    /// would undo a part, and a body that leans at a slant would sink in.
+    pub fn shift(&self, length: Real) -> Vector {
+        match self.is_glancing() {
+            true => self.push * length,
+            false => self.way * (length / self.way.dot(self.push).min(self.lasting).max(GLANCING)),
+        }
+    }
 }
 
 /// A thrust on `handle` for each axis that the joint locks, unless the body at its other end can give way.

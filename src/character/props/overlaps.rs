@@ -3,7 +3,7 @@
 //! The capsule gives way by the body's share of their mass. The body is put back along its way by the
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
-use super::joints::{along_joints, is_jointed, is_motorised, is_torn};
+use super::joints::{Swing, is_jointed, is_motorised, is_torn};
 use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
 use super::{Props, is_level_or_machine, is_light};
 use crate::badge::Badge;
@@ -264,8 +264,8 @@ impl Props<'_> {
             let leans = is_old && along <= self.most_lean();
             let back = match along > 0.0 && !leans {
                 true => impact.start * (along / approach),
-                false if is_held => along_joints(scope, *handle, impact.point, out * along),
-                false => out * along,
+                false => Swing::of(scope, *handle, out, impact.point - body.center_of_mass())
+                    .map_or(out * along, |it| it.shift(along)),
             };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift = Vector::select(free, -back - out * ahead, Vector::ZERO);

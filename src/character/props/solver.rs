@@ -1,6 +1,6 @@
 //! What is left to rapier's solver, which takes the character's core for immovable.
 
-use super::joints::is_jointed;
+use super::joints::{Swing, is_jointed};
 use super::links::Link;
 use super::{Props, is_level_or_machine};
 use crate::character::WorldRef;
@@ -144,12 +144,16 @@ impl Props<'_> {
             || !(link.is_central() && link.on_core) && stir > STRAINING * self.rules.radius
     }
 
-    /// Whether a body is deep in the capsule, and the level bars the way by which its joint would let it out. The
-    /// solver would only throw it from the one to the other.
+    /// Whether a body is deep in the capsule, and its joint has no short way out, or the level bars that. The
+    /// solver would only throw it about.
     fn is_caught(&self, scope: &Scope<'_>, link: &Link<'_>) -> bool {
         let shape = scope.queries.known_collider(link.collider);
         if link.gap > -SUNKEN * self.rules.radius || !is_jointed(scope, shape) {
             return false;
+        } else if Swing::of(scope, link.handle, link.inward, link.arm)
+            .is_some_and(|it| it.is_glancing())
+        {
+            return true;
         }
         let mut link = *link;
         link.heed_joints(scope);

@@ -392,3 +392,27 @@ fn a_pendulum_that_leans_on_its_shoulder_does_not_sink_through() {
         assert!(bob.is_sleeping() && bob.translation().z < -0.3, "{case}: {}", bob.translation());
     }
 }
+
+#[test]
+fn a_thin_pole_on_a_hinge_is_held_up_as_a_thick_one_is() {
+    for (hz, radius) in [20.0, 60.0].into_iter().flat_map(|hz| [0.01, 0.1].map(|it| (hz, it))) {
+        // It falls across the side of the head, and can turn only about X.
+        let along = Rotation::from_rotation_x(0.6) * Vector::Y;
+        let pole = ColliderBuilder::capsule_from_endpoints(-along, along, radius).mass(10.0);
+        let (foot, hinge) = (v(0.25, 0.7, -1.2), RevoluteJointBuilder::new(Vector::X).into());
+        let (mut world, pole) = world_with(hz, pole, [foot + along, -along], hinge);
+        let wall = Block::between([-1.0, 0.0, -1.0], [-0.36, 2.0, 1.0]);
+        world.insert_collider(wall.cuboid(), None);
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+        let mut least = Real::MAX;
+        for _ in 0..10 * hz as usize {
+            world.step();
+            let movement = hero.update(&mut world, Intent::idle()).unwrap().movement;
+            least = movement.touches().iter().map(|it| it.gap).fold(least, Real::min);
+        }
+        let (pole, case) = (&world.bodies[pole], format!("{hz} Hz, {radius} m"));
+        assert!(least > -0.002, "{case}: {least}");
+        assert!(pole.is_sleeping() && pole.translation().y > 1.3, "{case}: {}", pole.translation());
+    }
+}
