@@ -17,7 +17,7 @@ const LEAST_DROP: Real = 0.15;
 const CORNER: Real = 0.42;
 
 struct Edge {
-    /// Its distance is how far the round foot can sink.
+    /// Its distance and its kind are those of what the round foot would sink onto.
     edge: Surface,
     /// The ground behind it.
     tread: Surface,
@@ -107,8 +107,11 @@ impl FlatFoot {
         };
         let other = probe.moved(-up * first.distance).nearest(skin + CORNER * radius, is_other)?;
         let Some(other) = other else { return Ok(None) };
-        let edge = self.as_edge(end, Surface { distance: first.distance, ..other })?;
-        Ok(edge.filter(|it| it.level + first.distance >= -probe.rules.touch_reach(probe.feet())))
+        let edge =
+            self.as_edge(end, Surface { distance: first.distance, kind: first.kind, ..other })?;
+        // It keeps to that edge, and is not lifted onto it.
+        let levels = -first.distance - probe.rules.touch_reach(probe.feet())..=skin - end.gain;
+        Ok(edge.filter(|it| levels.contains(&it.level)))
     }
 
     fn reaches(&self, probe: &Probe<'_>, surface: &Surface) -> bool {

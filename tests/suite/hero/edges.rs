@@ -314,3 +314,19 @@ fn a_flat_foot_keeps_to_an_edge_with_a_steep_bank_across_from_it() {
         }
     }
 }
+
+#[test]
+fn a_flat_foot_that_lands_on_an_edge_beside_a_bank_stays_where_it_is() {
+    for (setting, degrees) in settings().flat_map(|it| [(it, 48.0), (it, 55.0)]) {
+        let bank = Block::between([-3.0, -0.3, -9.0], [1.0, 0.0, 9.0])
+            .turned(Vector::Z, -degrees)
+            .moved([-0.5, 2.0, 0.0]);
+        let moves = Moves::default().with_flat_foot(FlatFoot::default());
+        let mut game =
+            setting.hero(&setting.level([plateau(2.0), bank]), moves, v(-0.34, 2.5, 0.0));
+        game.play(Intent::idle(), setting.ticks(0.5));
+        let path = game.play(Intent::idle(), setting.ticks(0.5));
+        assert!(game.hero.is_grounded());
+        assert_at(*path.last().unwrap(), path[0], 1e-4);
+    }
+}
