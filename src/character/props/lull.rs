@@ -4,6 +4,7 @@
 //! that for ever. So an idle character judges the bodies around it by where they get to in seconds.
 
 use super::around::{Loose, OwnMotion, around};
+use super::joints::is_motorised;
 use super::links::Link;
 use super::{Props, is_light, loose_body};
 use crate::character::company::{Company, Others};
@@ -80,7 +81,7 @@ impl Props<'_> {
             Some(OwnMotion::Spin) => 0.0,
             Some(OwnMotion::Travel) => -SETBACK * self.dt,
         };
-        state.lull = self.go_on(before, state, around, dt);
+        state.lull = self.go_on(before, state, scope, around, dt);
         let Some(lull @ Lull::Waiting { time, .. }) = state.lull else { return false };
         // After a mark, they need a step in the solver first.
         if dt < 0.0 || matches!(before.lull, Some(Lull::Dozing { .. })) {
@@ -115,6 +116,7 @@ impl Props<'_> {
         &self,
         before: &CharacterState,
         state: &CharacterState,
+        scope: &Scope<'_>,
         around: &[Loose<'_>],
         dt: Real,
     ) -> Option<Lull> {
@@ -132,8 +134,10 @@ impl Props<'_> {
         let is_jump = place.distance(mean) > 2.0 * (SWAYING * radius + moved);
         let is_calm = walked < FRANTIC * radius * self.dt;
         let mean = if is_jump && is_calm { place } else { mean };
-        // They would sleep at this speed, if it did not wake them.
-        let creeps = || is_calm && stirring().all(Loose::is_slow);
+        // What shoves it along would sleep at this speed, if it did not wake that. A lift must go on.
+        let is_shoved = state.presence.badge.pushed > 0 && state.ride.anchor.is_none();
+        let is_adrift = |it: &Loose<'_>| it.is_slow() && !is_motorised(scope, it.handle);
+        let creeps = || is_shoved && is_calm && stirring().all(is_adrift);
         let off = place - mean;
         let time = match off.length() / radius {
             // Marks that fail leave no mean, and may have come at one end of a sway.

@@ -284,3 +284,15 @@ fn a_boulder_that_creeps_against_it_falls_asleep_as_it_would_alone() {
         assert!(world.bodies[boulder].is_sleeping(), "{hz} Hz, at {}", hero.feet());
     }
 }
+
+#[test]
+fn a_lift_that_is_slow_enough_to_sleep_takes_its_rider_all_the_way() {
+    for hz in [30.0, 60.0] {
+        let mut world = Stage::new(&Level::default(), 1.0 / hz).world;
+        on_a_rail(&mut world, Vector::ZERO, v(0.5, 0.1, 0.5), Vector::Y * 0.08);
+        let mut hero =
+            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.11).unwrap();
+        play(&mut world, &mut hero, Intent::idle(), 20.0);
+        assert_near(hero.feet().y, 0.11 + 20.0 * (0.08 - 0.014), 0.1);
+    }
+}
