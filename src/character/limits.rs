@@ -151,6 +151,8 @@ pub const STEADYING: Real = 0.9;
 pub const UNHINGED: Real = 0.02;
 /// Cosine. A body whose joints let it go only further off a push than this is not put back along its way: that would be far.
 pub const GLANCING: Real = 0.3;
+/// Radii. To go along that way takes it no further off its joints than this.
+pub const OFF_HINGE: Real = 0.08;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.
 pub const REDUNDANT: Real = 1e-3;
 /// The same among the locks of one joint. Less is rounding, on an axis that the body itself has locked.

@@ -106,11 +106,15 @@ impl Swing {
 
     /// The shift of the body that takes the point this far with the push. Of one straight along the push, the joints
     /// would undo a part, and a body that leans at a slant would sink in.
-    pub fn shift(&self, length: Real) -> Vector {
-        match self.is_glancing() {
-            true => self.push * length,
-            false => self.way * (length / self.way.dot(self.push).min(self.lasting).max(GLANCING)),
+    ///
+    /// It shows off its joints until the next step, and so is within `most` of the straight one.
+    pub fn shift(&self, length: Real, most: Real) -> Vector {
+        let straight = self.push * length;
+        if self.is_glancing() {
+            return straight;
         }
+        let whole = self.way * (length / self.way.dot(self.push).min(self.lasting).max(GLANCING));
+        straight + (whole - straight).clamp_length_max(most)
     }
 }
 

@@ -8,7 +8,7 @@ use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
 use super::{Props, is_level_or_machine, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
-use crate::character::limits::{NOISE, SUDDEN};
+use crate::character::limits::{NOISE, OFF_HINGE, SUDDEN};
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
 use crate::math::share_of;
@@ -265,7 +265,7 @@ impl Props<'_> {
             let back = match along > 0.0 && !leans {
                 true => impact.start * (along / approach),
                 false => Swing::of(scope, *handle, out, impact.point - body.center_of_mass())
-                    .map_or(out * along, |it| it.shift(along)),
+                    .map_or(out * along, |it| it.shift(along, OFF_HINGE * rules.radius)),
             };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift = Vector::select(free, -back - out * ahead, Vector::ZERO);
