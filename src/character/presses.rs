@@ -42,9 +42,7 @@ impl CharacterState {
         // One that has stopped in the skin is a wall like any other.
         let presses = |it: &&Impact| {
             let velocity = || scope.velocity_at(it.source.collider, it.point);
-            it.pinned
-                && (it.gap <= 0.0
-                    || velocity().distance(scope.drift.velocity) > scope.drift.tolerance)
+            it.pinned && (it.gap <= 0.0 || !scope.drift.matches(velocity()))
         };
         for (body, offset) in &passage.held_back {
             let mut pinning = passage.impacts.iter().filter(presses);

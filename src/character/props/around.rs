@@ -49,9 +49,9 @@ impl Loose<'_> {
         let shape = scope.queries.known_collider(self.collider).shape();
         let size = || shape.compute_local_bounding_sphere().radius;
         // A jammed one can have a velocity and not move, which rapier sees through.
-        let motion = match !self.is_slow() {
-            true if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
-            true if spin * size() > least => OwnMotion::Spin,
+        let motion = match self.is_slow() {
+            false if is_free && self.body.linvel().length() > least => OwnMotion::Travel,
+            false if spin * size() > least => OwnMotion::Spin,
             _ => return OwnMotion::None,
         };
         if self.rattles(state, scope) { OwnMotion::None } else { motion }
