@@ -290,15 +290,18 @@ fn a_flat_foot_that_has_landed_on_stairs_walks_on_with_no_fall() {
     }
 }
 
+/// A plateau, and a bank that passes its level at `gap` from its edge.
+fn gutter(degrees: Real, gap: Real) -> [Block; 2] {
+    let bank = Block::between([-3.0, -0.3, -9.0], [1.0, 0.0, 9.0]).turned(Vector::Z, -degrees);
+    [plateau(2.0), bank.moved([-gap, 2.0, 0.0])]
+}
+
 #[test]
 fn a_flat_foot_keeps_to_an_edge_with_a_steep_bank_across_from_it() {
     for (setting, degrees) in settings().flat_map(|it| [(it, 50.0), (it, 65.0)]) {
-        // The bank passes the level of the tread this far from the edge. The round foot is caught between them.
+        // The round foot is caught between them.
         for gap in [0.42, 0.5] {
-            let bank = Block::between([-3.0, -0.3, -9.0], [1.0, 0.0, 9.0])
-                .turned(Vector::Z, -degrees)
-                .moved([-gap, 2.0, 0.0]);
-            let level = setting.level([plateau(2.0), bank]);
+            let level = setting.level(gutter(degrees, gap));
             let moves = Moves::default().with_flat_foot(FlatFoot::default());
             let push = Intent::velocity(setting.east(-0.7));
             for (from, intent) in [(v(0.2, 2.01, 0.0), push), (v(-0.4, 2.8, 0.0), Intent::idle())] {
@@ -318,12 +321,9 @@ fn a_flat_foot_keeps_to_an_edge_with_a_steep_bank_across_from_it() {
 #[test]
 fn a_flat_foot_that_lands_on_an_edge_beside_a_bank_stays_where_it_is() {
     for (setting, degrees) in settings().flat_map(|it| [(it, 48.0), (it, 55.0)]) {
-        let bank = Block::between([-3.0, -0.3, -9.0], [1.0, 0.0, 9.0])
-            .turned(Vector::Z, -degrees)
-            .moved([-0.5, 2.0, 0.0]);
         let moves = Moves::default().with_flat_foot(FlatFoot::default());
         let mut game =
-            setting.hero(&setting.level([plateau(2.0), bank]), moves, v(-0.34, 2.5, 0.0));
+            setting.hero(&setting.level(gutter(degrees, 0.5)), moves, v(-0.34, 2.5, 0.0));
         game.play(Intent::idle(), setting.ticks(0.5));
         let path = game.play(Intent::idle(), setting.ticks(0.5));
         assert!(game.hero.is_grounded());

@@ -366,6 +366,16 @@ fn a_drum_is_not_driven_by_a_rider_that_a_wall_holds_back() {
     }
 }
 
+/// Leaves a character idle at the origin for 10 s. Returns the least gap of all that it touched.
+fn least_gap(world: &mut PhysicsWorld, hz: Real) -> Real {
+    let mut hero = Character::spawn(world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
+    (0..10 * hz as usize).fold(Real::MAX, |least, _| {
+        world.step();
+        let movement = hero.update(world, Intent::idle()).unwrap().movement;
+        movement.touches().iter().map(|it| it.gap).fold(least, Real::min)
+    })
+}
+
 #[test]
 fn a_pendulum_that_leans_on_its_shoulder_does_not_sink_through() {
     let cases = [20.0, 30.0, 60.0].into_iter().flat_map(|hz| [0.3, 0.4, 0.45].map(|it| (hz, it)));
@@ -379,14 +389,8 @@ fn a_pendulum_that_leans_on_its_shoulder_does_not_sink_through() {
         {
             world.insert_collider(Block::between(wall[0], wall[1]).cuboid(), None);
         }
-        let mut hero =
-            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
-        let (mut least, case) = (Real::MAX, format!("{hz} Hz, {aside} aside, {mass} kg"));
-        for _ in 0..10 * hz as usize {
-            world.step();
-            let movement = hero.update(&mut world, Intent::idle()).unwrap().movement;
-            least = movement.touches().iter().map(|it| it.gap).fold(least, Real::min);
-        }
+        let (least, case) =
+            (least_gap(&mut world, hz), format!("{hz} Hz, {aside} aside, {mass} kg"));
         let bob = &world.bodies[bob];
         assert!(least > -0.002, "{case}: {least}");
         assert!(bob.is_sleeping() && bob.translation().z < -0.3, "{case}: {}", bob.translation());
@@ -403,14 +407,7 @@ fn a_thin_pole_on_a_hinge_is_held_up_as_a_thick_one_is() {
         let (mut world, pole) = world_with(hz, pole, [foot + along, -along], hinge);
         let wall = Block::between([-1.0, 0.0, -1.0], [-0.36, 2.0, 1.0]);
         world.insert_collider(wall.cuboid(), None);
-        let mut hero =
-            Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01).unwrap();
-        let mut least = Real::MAX;
-        for _ in 0..10 * hz as usize {
-            world.step();
-            let movement = hero.update(&mut world, Intent::idle()).unwrap().movement;
-            least = movement.touches().iter().map(|it| it.gap).fold(least, Real::min);
-        }
+        let least = least_gap(&mut world, hz);
         let (pole, case) = (&world.bodies[pole], format!("{hz} Hz, {radius} m"));
         assert!(least > -0.002, "{case}: {least}");
         assert!(pole.is_sleeping() && pole.translation().y > 1.3, "{case}: {}", pole.translation());
