@@ -119,6 +119,8 @@ pub const DOZING: Real = 0.05;
 pub const NOWHERE: Real = 0.1;
 /// Radii. What keeps this near only sways, and is slower than [`STRAINING`]. Its lull takes as many times longer.
 pub const SWAYING: Real = 0.4;
+/// Radii. That mean is kept modulo this: far from the origin, rounding would take each of its steps.
+pub const MEAN_PERIOD: Real = 256.0;
 /// Share of the speed that a rider has yet to give it. A settled body that goes slower is held by something.
 pub const HELD: Real = 0.5;
 /// Radii a second. A body that a push moves slower than this has not moved.

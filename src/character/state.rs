@@ -120,7 +120,8 @@ pub(super) struct Striker {
 /// It is idle among bodies, and neither has gone anywhere.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Lull {
-    /// They have been awake for this `time`. `mean` is the sum of its place and theirs, as a running mean.
+    /// They have been awake for this `time`. `mean` is the sum of its place and theirs, as a running mean,
+    /// give or take any number of [periods](super::limits::MEAN_PERIOD).
     Waiting { time: Real, mean: Vector },
     /// They sleep or are marked, and it leaves them alone, and its own `body` where that is.
     Dozing { body: Vector, is_last_try: bool },

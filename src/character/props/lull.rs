@@ -9,7 +9,8 @@ use super::links::Link;
 use super::{Props, is_light, loose_body};
 use crate::character::company::{Company, Others};
 use crate::character::limits::{
-    COAXING, FRANTIC, LULL, NOWHERE, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN, SWAYING,
+    COAXING, FRANTIC, LULL, MEAN_PERIOD, NOWHERE, SETBACK, STRAINING, STRONGEST_COAX, SUNKEN,
+    SWAYING,
 };
 use crate::character::state::{CharacterState, Lull};
 use crate::error;
@@ -122,12 +123,15 @@ impl Props<'_> {
     ) -> Option<Lull> {
         // One that sleeps at the edge of its lookout may be in sight in every other tick.
         let stirring = || around.iter().filter(|it| it.stirs());
-        let place = state.feet + stirring().map(|it| it.place(state.up)).sum::<Vector>();
+        let period = MEAN_PERIOD * self.rules.radius;
+        let places = stirring().map(|it| it.place(state.up)).chain([state.feet]);
+        let place = places.map(|it| it % period).sum::<Vector>();
         let (time, mean) = match before.lull {
             Some(Lull::Waiting { time, mean }) => (time, mean),
             Some(Lull::Dozing { is_last_try: false, .. }) => (Lull::LAST_TRY, place),
             Some(Lull::Dozing { .. }) | None => (-dt, place),
         };
+        let mean = mean + ((place - mean) / period).round() * period;
         // A jump that no one's move explains is a body that has woken or come in sight, or the reverse.
         let (walked, radius) = (state.feet.distance(before.feet), self.rules.radius);
         let moved = walked + stirring().map(|it| it.last_move(self.dt)).sum::<Real>();

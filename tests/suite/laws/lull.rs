@@ -296,3 +296,25 @@ fn a_lift_that_is_slow_enough_to_sleep_takes_its_rider_all_the_way() {
         assert_near(hero.feet().y, 0.11 + 20.0 * (0.08 - 0.014), 0.1);
     }
 }
+
+/// Each step of a running mean is then less than a rounding of the place.
+#[test]
+fn a_lull_passes_as_soon_far_from_the_origin_at_a_high_rate() {
+    let ticks = |origin: Vector| {
+        let mut world = Stage::new(&Level::default(), 1.0 / 240.0).world;
+        let deck = RigidBodyBuilder::dynamic().translation(origin).gravity_scale(0.0);
+        let shape = ColliderBuilder::cuboid(2.0, 0.5, 2.0).mass(1e5);
+        let deck = world.insert(deck.lock_rotations(), shape).0;
+        let feet = origin + Vector::Y * 0.51;
+        let mut hero = Character::spawn(&mut world, CharacterConfig::default(), feet).unwrap();
+        (0..240 * 20).find(|tick| {
+            // It comes to a new place, and trembles there.
+            let speed = if *tick < 240 || tick % 2 == 0 { 0.5 } else { -0.5 };
+            world.bodies[deck].set_linvel(Vector::Z * speed, true);
+            play(&mut world, &mut hero, Intent::idle(), 1.0 / 240.0);
+            world.bodies[deck].is_sleeping()
+        })
+    };
+    let [near, far] = [Vector::ZERO, v(5000.0, 0.0, 5000.0)].map(ticks);
+    assert!(near.zip(far).is_some_and(|(near, far)| far <= near + 60), "{near:?} {far:?}");
+}
