@@ -140,7 +140,10 @@ impl Props<'_> {
         // Debris is kicked, but not by a foot on the edge of its tread: it would run out from under that.
         let is_flat = |normal: Vector| normal.dot(state.up) >= rules.walkable;
         let mounts = ground.is_some_and(|it| is_flat(it.surface_normal) && !is_flat(it.normal));
-        let underfoot = underfoot.filter(|it| mounts || !is_debris(&scope, it.1, self.config));
+        // What has struck it must be stopped all the same, since it will not go with that.
+        let is_step = |body| mounts && passage.offset_of(Some(body)).length() <= self.most_lean();
+        let underfoot =
+            underfoot.filter(|it| is_step(it.0) || !is_debris(&scope, it.1, self.config));
         // A walk that has only come up to low debris may step onto it next, and must not set it going before that.
         let may_mount = |link: &Link<'_>, point: Vector| {
             let has_hit = |it: &Touch| it.collider == link.collider && it.blocked;

@@ -137,3 +137,30 @@ fn a_crate_that_is_pushed_over_and_over_is_no_step() {
         }
     }
 }
+
+/// It stands between a wall and a steep grating. The tile comes through that, and so becomes its ground.
+#[test]
+fn a_tile_that_strikes_it_from_below_is_stopped() {
+    let (turn, through) = (Rotation::from_rotation_z(0.9), InteractionGroups::none());
+    for (hz, speed) in [20.0, 60.0].into_iter().flat_map(|hz| [10.0, 25.0].map(|it| (hz, it))) {
+        for ticks in [4.2, 4.5, 4.8] {
+            let (normal, centre) = (turn * Vector::Y, Vector::Y * 0.35);
+            let below = |depth: Real| Pose::from_parts(centre - normal * depth, turn);
+            let grating = ColliderBuilder::cuboid(2.0, 0.02, 2.0).position(below(0.38));
+            let wall = Block::between([-2.0, 0.0, -2.0], [-0.36, 3.0, 2.0]).cuboid();
+            let tile = loose(Vector::ZERO).pose(below(0.36 + ticks * speed / hz));
+            let level = Level::default().with(grating.solver_groups(through)).with(wall).with_body(
+                tile.linvel(normal * speed).gravity_scale(0.0),
+                ColliderBuilder::cuboid(0.2, 0.01, 0.2).mass(10.0),
+            );
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::ZERO);
+            for _ in 0..8 {
+                game.play(Intent::idle(), 1);
+                let mut bodies = game.stage.world.bodies.iter();
+                let tile = bodies.find(|it| it.1.is_dynamic()).unwrap().1.translation();
+                let apart = (game.hero.feet() + centre - tile).dot(normal);
+                assert!(apart > 0.3, "{hz} Hz, {speed} m/s, {ticks}: {apart}");
+            }
+        }
+    }
+}
