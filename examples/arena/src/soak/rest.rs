@@ -125,8 +125,9 @@ impl Play<'_> {
                 } else if !self.sleeps_without_the_cast(control) {
                     return Ok(false);
                 }
-                // The cast gets as long as the control did.
-                (is_controlled, left) = (true, control);
+                // The cast gets as long as the control did. If it sleeps, what goes on apart may yet come and wake it.
+                let sleeps = !self.awake().iter().any(|it| self.is_of_the_cast(*it));
+                (is_controlled, left) = (true, if sleeps { ticks } else { control });
             }
         }
         if left > 0 {
