@@ -3,8 +3,8 @@
 use crate::levels::between;
 use fastrand::Rng;
 use rapier3d::prelude::*;
-use surefoot::Character;
 use surefoot::moves::*;
+use surefoot::{Character, CharacterEvent};
 
 /// In metres. Each is on in two of three.
 pub fn random(random: &mut Rng) -> Moves {
@@ -48,4 +48,11 @@ pub fn speed(hero: &Character) -> Real {
     .into_iter()
     .flatten()
     .fold(0.0, Real::max)
+}
+
+/// The reach of a wall jump that these events begin, for a character that leaves the wall at `speed`.
+pub fn grasp(hero: &Character, events: &[CharacterEvent], speed: Real) -> Real {
+    let begins = |it: &_| matches!(it, CharacterEvent::MoveBegan { kind: Move::WallJump, .. });
+    let jump = hero.moves().wall_jump.filter(|_| events.iter().any(begins));
+    jump.map_or(0.0, |it| it.reach + speed * hero.config().coyote_time)
 }

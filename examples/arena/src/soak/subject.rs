@@ -48,6 +48,8 @@ pub struct Bodily {
     pub shown: Real,
     /// In the world, after the tick.
     pub speed: Real,
+    /// How far off the wall may have been that it jumped from, and whose speed it took. Zero in any other tick.
+    pub grasp: Real,
     pub shoves: bool,
     pub events: Vec<CharacterEvent>,
     pub sensors: Vec<ColliderHandle>,
@@ -335,6 +337,7 @@ impl Outset {
                 pace,
                 shown,
                 speed,
+                grasp: super::moves::grasp(hero, &events, pace),
                 shoves: hero.config().shoving,
                 events,
                 sensors,

@@ -18,7 +18,8 @@ pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: R
     }
     let near =
         evidence.witness.each(evidence.world, &[Nature::Machine, Nature::Loose]).filter(|it| {
-            let reach = f64::from(2.0 * (it.speed() + bodily.pace) * deed.cue.dt) + end.radius;
+            let way = 2.0 * (it.speed() + bodily.pace) * deed.cue.dt;
+            let reach = f64::from(way + bodily.grasp) + end.radius;
             // A wedge can squeeze it out further than that.
             [end, end.shifted(-moved)].iter().any(|at| it.gap(evidence.world, *at, reach) < reach)
                 || deed.movement.as_ref().is_some_and(|made| is_pressed_by(made, it.collider))

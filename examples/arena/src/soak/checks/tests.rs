@@ -131,6 +131,7 @@ fn faults_with_moving_things_are_seen() {
             pace: 1.0,
             shown: 0.0,
             speed,
+            grasp: 0.0,
             shoves: false,
             events: Vec::new(),
             sensors: Vec::new(),
