@@ -153,8 +153,10 @@ pub const STEADYING: Real = 0.9;
 pub const UNHINGED: Real = 0.02;
 /// Cosine. A body whose joints let it go only further off a push than this is not put back along its way: that would be far.
 pub const GLANCING: Real = 0.3;
-/// Radii. To go along that way takes it no further off its joints than this.
-pub const OFF_HINGE: Real = 0.08;
+/// Radians. It is turned back by no more than rapier lets a step turn it.
+pub const MOST_SWING: Real = 0.785;
+/// Radii. A body that would have to be put further off its joints does not give way: they would snap it back through the capsule.
+pub const OFF_HINGE: Real = 0.05;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.
 pub const REDUNDANT: Real = 1e-3;
 /// The same among the locks of one joint. Less is rounding, on an axis that the body itself has locked.

@@ -9,7 +9,7 @@ use super::props::{Handovers, Props};
 use super::state::CharacterState;
 use crate::mover::impacts::{self, Passage, Passer, Passers};
 use crate::mover::{Rules, survey};
-use crate::nearby::{Among, Layer, Mobility, Scope};
+use crate::nearby::{Among, HeldBack, Layer, Mobility, Scope};
 use rapier3d::math::Vector;
 
 impl Character {
@@ -58,8 +58,11 @@ impl Character {
         if !handovers.is_empty() {
             passers.retain(|passer| handovers.iter().all(|it| Some(it.body) != passer.handle()));
             passage = impacts::pass(&rules, scope, feet, carry, &mut passers);
-            passage.held_back.extend(handovers.iter().map(|it| (it.body, it.shift)));
         }
+        if !passage.held_back.is_empty() && props.stiffen(&scope, &passage, &mut passers) {
+            passage = impacts::pass(&rules, scope, feet, carry, &mut passers);
+        }
+        passage.held_back.extend(handovers.iter().map(|it| HeldBack::shifted(it.body, it.shift)));
         (passage, handovers)
     }
 

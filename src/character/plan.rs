@@ -198,8 +198,8 @@ impl Character {
         }
         passage.report(movement, rules);
         if !passage.held_back.is_empty() || own.mistaken.is_some() && !others.colliders.is_empty() {
-            let (own, shifts) = (Own { mistaken: None, ..own }, props.shifts());
-            let truth = Scope { own: Some(&own), held_back: &shifts, ..scope };
+            let (own, setbacks) = (Own { mistaken: None, ..own }, props.setbacks());
+            let truth = Scope { own: Some(&own), held_back: &setbacks, ..scope };
             survey::own_up(movement, rules, truth, state.feet + movement.translation);
         }
         if let Some(shoved) = shoved {

@@ -6,7 +6,7 @@ use super::limits::LET_GO;
 use super::state::{CharacterState, Press};
 use crate::mover::Rules;
 use crate::mover::impacts::{Impact, Passage, Passer, Passers};
-use crate::nearby::{Among, Scope};
+use crate::nearby::{Among, HeldBack, Scope};
 use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 
 impl CharacterState {
@@ -44,14 +44,14 @@ impl CharacterState {
             let velocity = || scope.velocity_at(it.source.collider, it.point);
             it.pinned && (it.gap <= 0.0 || !scope.drift.matches(velocity()))
         };
-        for (body, offset) in &passage.held_back {
+        for HeldBack { body, by } in &passage.held_back {
             let mut pinning = passage.impacts.iter().filter(presses);
             let impact = pinning.find(|it| scope.body_of(it.source.collider) == Some(*body));
             if let Some(collider) = impact.map(|impact| impact.source.collider)
                 && let Some(slot) = self.presses.iter_mut().find(|slot| slot.is_none())
             {
                 let pose = scope.queries.known_collider(collider).position();
-                let outside = pose.inverse_transform_point(self.feet - *offset);
+                let outside = pose.inverse_transform_point(by.source_of(self.feet));
                 *slot = Some(Press { collider, outside });
             }
         }

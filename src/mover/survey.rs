@@ -155,6 +155,19 @@ pub(crate) fn beneath(
     first.map(|hit| (hit.contact.source.collider, hit.fraction * depth))
 }
 
+/// The deepest overlap with a body, in world space.
+pub(crate) fn overlap_with(
+    rules: &Rules,
+    scope: Scope<'_>,
+    feet: Vector,
+    body: RigidBodyHandle,
+) -> Option<Contact> {
+    let (frame, capsule) = (Frame::new(feet, rules.up), rules.capsule());
+    let search = Search { among: Among::Body(body), ..rules.search(Layer::Solid) };
+    let ask = |nearby: &mut Nearby<'_>| nearby.nearest(&capsule, 0.0, 0.0);
+    look(scope, search, frame, capsule, Region::at(&capsule, 0.0), ask).map(|it| it.in_world(frame))
+}
+
 /// The share of its `way` at which a `body` would meet the `whole` capsule of another character. parry's cast can be
 /// off by more than a radius in a world of centimetres.
 pub(crate) fn meeting(

@@ -46,8 +46,8 @@ impl Nearby<'_> {
     #[cold]
     fn find_held_back(&mut self) {
         let near = self.region.to_shape(&self.frame.world());
-        for (_, offset) in self.scope.held_back {
-            self.find_leaves(Region { core: near.core.moved(-*offset), ..near });
+        for held in self.scope.held_back {
+            self.find_leaves(held.by.source_region(near));
         }
         self.memory.leaves.sort_unstable_by_key(|leaf| leaf.index);
         self.memory.leaves.dedup_by_key(|leaf| leaf.index);
@@ -79,7 +79,7 @@ impl Nearby<'_> {
                 {
                     self.movers.push(body);
                 }
-                pose.translation += self.scope.offset(&source, collider);
+                pose = self.scope.seen_pose(&source, collider);
                 padding = self.scope.padding(&source, collider);
             }
             let placement = world.child(&pose);

@@ -6,7 +6,7 @@ use crate::response::{Hooks, Response, Solidity};
 use crate::rigid;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle};
-use rapier3d::math::{Real, Vector};
+use rapier3d::math::{Pose, Real, Vector};
 use rapier3d::parry::shape::{SubShapeId, TypedShape};
 
 /// The world as one character sees it in one tick.
@@ -18,7 +18,7 @@ pub(crate) struct Scope<'a> {
     pub own: Option<&'a Own<'a>>,
     pub drift: Drift,
     /// Bodies that have come into the capsule, each seen as far back as it takes to be outside.
-    pub held_back: &'a [(RigidBodyHandle, Vector)],
+    pub held_back: &'a [super::HeldBack],
     /// One-way colliders are left out.
     pub dropping: bool,
     pub dt: Real,
@@ -200,10 +200,12 @@ impl<'a> Scope<'a> {
             .unwrap_or_default()
     }
 
-    /// How far from its pose a collider is seen.
-    pub(super) fn offset(&self, source: &Source, collider: &Collider) -> Vector {
-        let held = self.held_back.iter().find(|(body, _)| Some(*body) == collider.parent());
-        held.map_or_else(|| self.correction(source) * self.dt, |(_, offset)| *offset)
+    /// Where a collider is seen.
+    pub(super) fn seen_pose(&self, source: &Source, collider: &Collider) -> Pose {
+        match self.held_back.iter().find(|it| Some(it.body) == collider.parent()) {
+            Some(held) => held.by.pose(collider.position()),
+            None => collider.position().append_translation(self.correction(source) * self.dt),
+        }
     }
 
     /// A dynamic collider's contact skin. Inside it, the solver would push the body away from a

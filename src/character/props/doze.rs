@@ -14,7 +14,7 @@ use crate::character::limits::DOZING;
 use crate::character::state::{CharacterState, Lull};
 use crate::character::{Character, WorldView};
 use crate::mover::{Rules, Support};
-use crate::nearby::{Region, Scope};
+use crate::nearby::{Region, Scope, Setback};
 use crate::rigid;
 use rapier3d::dynamics::RigidBody;
 use rapier3d::geometry::Aabb;
@@ -94,7 +94,7 @@ impl Props<'_> {
         let own = stirring.peek().and(scope.own).map(|own| own.body);
         // What it gives to a body that stays awake must not be missed.
         self.nudges.retain(|it| around.iter().any(|body| body.handle == it.body && body.stirs()));
-        self.nudges.iter_mut().for_each(|it| it.shift = Vector::ZERO);
+        self.nudges.iter_mut().for_each(|it| it.setback = Setback::default());
         for body in stirring.chain(own) {
             self.nudge(body).leaves = Wakefulness::Asleep;
         }

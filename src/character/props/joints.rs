@@ -1,6 +1,6 @@
 //! What a body's joints make of a push.
 
-use crate::character::limits::{GLANCING, REDUNDANT, UNHINGED, VOID};
+use crate::character::limits::{REDUNDANT, UNHINGED, VOID};
 use crate::nearby::{Queries, Scope};
 use rapier3d::dynamics::{ImpulseJoint, JointAxesMask, RigidBody, RigidBodyHandle};
 use rapier3d::geometry::Collider;
@@ -52,7 +52,7 @@ impl Thrust {
     }
 
     /// What those joints leave of it, if there are any.
-    fn past_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
+    pub fn past_joints(self, scope: &Scope<'_>, handle: RigidBodyHandle) -> Option<Self> {
         let (queries, joints) = (scope.queries, scope.own?.joints?.impulse);
         let body = queries.known_body(handle);
         // Thrusts that a joint takes whole, made independent of each other.
@@ -75,49 +75,6 @@ impl Thrust {
     }
 }
 
-/// What its joints let a point of a body do, when that is pushed.
-pub(super) struct Swing {
-    push: Vector,
-    /// The way that it goes.
-    way: Vector,
-    /// The share of a shift along that way which the joints leave it. A shift does not turn the body, so near
-    /// a hinge they undo most of it.
-    lasting: Real,
-}
-
-impl Swing {
-    /// None unless a joint holds the body to what cannot give way. `push` is a unit vector, and `arm` is from the centre of mass.
-    pub fn of(
-        scope: &Scope<'_>,
-        handle: RigidBodyHandle,
-        push: Vector,
-        arm: Vector,
-    ) -> Option<Self> {
-        let left = Thrust::at(push, arm).past_joints(scope, handle)?;
-        let [velocity, spin] = left.effect(scope.queries.known_body(handle));
-        let way = (velocity + spin.cross(arm)).normalize_or_zero();
-        Some(Self { push, way, lasting: way.dot(left.impulse) })
-    }
-
-    /// Whether it would have to go far along its way, to give way by a little.
-    pub fn is_glancing(&self) -> bool {
-        self.way.dot(self.push) <= GLANCING
-    }
-
-    /// The shift of the body that takes the point this far with the push. Of one straight along the push, the joints
-    /// would undo a part, and a body that leans at a slant would sink in.
-    ///
-    /// It shows off its joints until the next step, and so is within `most` of the straight one.
-    pub fn shift(&self, length: Real, most: Real) -> Vector {
-        let straight = self.push * length;
-        if self.is_glancing() {
-            return straight;
-        }
-        let whole = self.way * (length / self.way.dot(self.push).min(self.lasting).max(GLANCING));
-        straight + (whole - straight).clamp_length_max(most)
-    }
-}
-
 /// A thrust on `handle` for each axis that the joint locks, unless the body at its other end can give way.
 fn locks(
     joint: &ImpulseJoint,
@@ -136,6 +93,13 @@ fn locks(
     let holds = joint.data.is_enabled() && !other.is_dynamic();
     let is_locked = |axis: usize| holds && joint.data.locked_axes.bits() & (1 << axis) != 0;
     all.enumerate().filter(|(axis, _)| is_locked(*axis)).map(|(_, lock)| lock).collect()
+}
+
+/// What a body is joined to, that cannot give way.
+pub(super) fn holder<'a>(scope: &Scope<'a>, handle: RigidBodyHandle) -> Option<&'a RigidBody> {
+    let joints = scope.own?.joints?.impulse.attached_joints(handle);
+    let ends = joints.filter(|it| it.3.data.is_enabled()).flat_map(|it| [it.0, it.1]);
+    ends.filter_map(|it| scope.queries.body(it)).find(|it| !it.is_dynamic())
 }
 
 /// A joint may have a motor or a spring.

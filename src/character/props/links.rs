@@ -122,7 +122,7 @@ impl Props<'_> {
         });
         let mut meetings: SmallVec<[Meeting; 16]> = near.collect();
         let struck = passage.impacts.iter().map(|it| {
-            (it.source.collider, it.point + passage.offset_of(it.body), it.normal, it.kind)
+            (it.source.collider, passage.setback_of(it.body).point(it.point), it.normal, it.kind)
         });
         let bumped = movement.touches().iter().filter(|touch| touch.blocked);
         for (collider, point, normal, kind) in
@@ -141,7 +141,8 @@ impl Props<'_> {
         let is_flat = |normal: Vector| normal.dot(state.up) >= rules.walkable;
         let mounts = ground.is_some_and(|it| is_flat(it.surface_normal) && !is_flat(it.normal));
         // What has struck it must be stopped all the same, since it will not go with that.
-        let is_step = |body| mounts && passage.offset_of(Some(body)).length() <= self.most_lean();
+        let is_step =
+            |body| mounts && passage.setback_of(Some(body)).shift.length() <= self.most_lean();
         let underfoot =
             underfoot.filter(|it| is_step(it.0) || !is_debris(&scope, it.1, self.config));
         // A walk that has only come up to low debris may step onto it next, and must not set it going before that.
@@ -159,7 +160,7 @@ impl Props<'_> {
                 self.link(state, &scope, passage, meeting, feet, ground.map(|it| it.collider))?;
             let on_axis = meeting.point + meeting.normal * (rules.radius + link.gap);
             let height = (on_axis - feet).dot(state.up);
-            let centre = link.body.center_of_mass() + passage.offset_of(Some(link.handle));
+            let centre = passage.setback_of(Some(link.handle)).point(link.body.center_of_mass());
             let middle = (centre + link.arm - feet).dot(state.up);
             let is_beside = meeting.normal.dot(state.up).abs() < SIDE && middle >= core.lowest;
             link.on_core &= height >= core.lowest || is_beside;
@@ -192,11 +193,11 @@ impl Props<'_> {
         let (stands, is_ground) = (ground.is_some(), ground == Some(collider));
         let is_floor = meeting.kind == TouchKind::Floor && !state.free && stands;
         let least = if is_ground { self.most_lean() } else { 0.0 };
-        if is_floor && passage.offset_of(Some(handle)).length() <= least {
+        let setback = passage.setback_of(Some(handle));
+        if is_floor && setback.shift.length() <= least {
             return None;
         }
-        let (upward, centre) =
-            (normal.dot(up), body.center_of_mass() + passage.offset_of(Some(handle)));
+        let (upward, centre) = (normal.dot(up), setback.point(body.center_of_mass()));
         let is_falling_on = self.config.gravity > 0.0 && state.touching.contains(&collider);
         // A level push neither drives a low body into the floor nor lifts the character.
         let is_level = upward > SIDE && !state.free && !is_floor && (stands || is_falling_on);

@@ -58,7 +58,7 @@ impl Props<'_> {
     }
 
     fn longest_shift(&self) -> Real {
-        self.nudges.iter().map(|it| it.shift.length()).fold(0.0, Real::max)
+        self.nudges.iter().map(|it| it.setback.shift.length()).fold(0.0, Real::max)
     }
 
     /// Whether the bodies are outside the capsule without being put back.
@@ -177,7 +177,7 @@ impl Props<'_> {
                 continue;
             };
             link.heed_joints(scope);
-            link.impulse = nudge.shift.length() * rate / link.inverse_mass;
+            link.impulse = nudge.setback.shift.length() * rate / link.inverse_mass;
             let [velocity, _] = link.thrust().effect(link.body);
             self.give(link.handle, link.thrust().times((most / velocity.length()).min(1.0)), false);
         }

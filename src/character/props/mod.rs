@@ -4,7 +4,7 @@
 //!
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
-//!    `shots`: one that came through another character first is left to that one.
+//!    `shots`: one that came through another character first is left to that one. `swing`: one on a joint is turned back.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
 //!    `debris`: a small one is kicked, unless it is a step.
@@ -26,6 +26,7 @@ mod motors;
 mod overlaps;
 mod shots;
 mod solver;
+mod swing;
 mod weight;
 
 pub(super) use debris::is_debris;
@@ -37,7 +38,7 @@ use super::limits::BLOW;
 use super::state::CharacterState;
 use super::{CharacterConfig, WorldView};
 use crate::mover::Rules;
-use crate::nearby::Scope;
+use crate::nearby::{Scope, Setback};
 use crate::rigid;
 use joints::Thrust;
 use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
@@ -52,8 +53,8 @@ pub(super) struct Nudge {
     impulse: Vector,
     /// About its centre of mass.
     torque: Vector,
-    /// It is put back by this much, out of the capsule.
-    shift: Vector,
+    /// It is put back by this, out of the capsule. A turn is about the contact.
+    setback: Setback,
     leaves: Wakefulness,
 }
 
@@ -98,12 +99,16 @@ impl Nudge {
                 body.activation_mut().sleep();
             }
         }
-        if self.shift != Vector::ZERO {
-            body.set_translation(body.translation() + self.shift, true);
+        if self.setback.shift != Vector::ZERO {
+            let pose = self.setback.pose(body.position());
+            match self.setback.turn {
+                Some(_) => body.set_position(pose, true),
+                None => body.set_translation(pose.translation, true),
+            }
             // Other characters must see it there before the next step.
             for i in 0..body.colliders().len() {
                 let handle = world.bodies[self.body].colliders()[i];
-                let pose = world.colliders[handle].position().append_translation(self.shift);
+                let pose = self.setback.pose(world.colliders[handle].position());
                 world.move_collider(handle, pose);
             }
         }
@@ -169,8 +174,14 @@ impl<'a> Props<'a> {
 
     fn nudge(&mut self, body: RigidBodyHandle) -> &mut Nudge {
         let index = self.nudges.iter().position(|nudge| nudge.body == body).unwrap_or_else(|| {
-            let [impulse, torque, shift] = [Vector::ZERO; 3];
-            self.nudges.push(Nudge { body, impulse, torque, shift, leaves: Wakefulness::AsItWas });
+            let (impulse, torque, setback) = (Vector::ZERO, Vector::ZERO, Setback::default());
+            self.nudges.push(Nudge {
+                body,
+                impulse,
+                torque,
+                setback,
+                leaves: Wakefulness::AsItWas,
+            });
             self.nudges.len() - 1
         });
         &mut self.nudges[index]

@@ -3,18 +3,19 @@
 //! The capsule gives way by the body's share of their mass. The body is put back along its way by the
 //! rest, as rapier's CCD would have stopped it. So nothing passes through, and no pebble shoves it.
 
-use super::joints::{Swing, is_jointed, is_motorised, is_torn};
+use super::joints::{is_jointed, is_motorised, is_torn};
 use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
+use super::swing::Swing;
 use super::{Props, is_level_or_machine, is_light};
 use crate::badge::Badge;
 use crate::character::company::Neighbour;
-use crate::character::limits::{NOISE, OFF_HINGE, SUDDEN};
+use crate::character::limits::{NOISE, SUDDEN};
 use crate::character::state::{CharacterState, Striker};
 use crate::error;
 use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::survey;
-use crate::nearby::Scope;
+use crate::nearby::{HeldBack, Scope, Setback};
 use crate::rigid::{inverse_mass_at, step_shift};
 use crate::tolerances::{BLOCKED, DEEP};
 use rapier3d::dynamics::RigidBodyHandle;
@@ -49,13 +50,32 @@ impl Props<'_> {
         // One that is driven is firmer than the bystanders, and so is a blow that would crush it against them.
         let is_bearable = self.can_bear(state, passer.start.length() / self.dt / inverse_mass);
         let least = if regained > 0.5 || !is_bearable { self.config.mass } else { 0.0 };
-        let share = 1.0 / (1.0 + self.config.mass * inverse_mass);
+        let share = match self.hangs_on(state, &scope, neighbour, passer.start) {
+            true => 0.0,
+            false => 1.0 / (1.0 + self.config.mass * inverse_mass),
+        };
         Some(Passer {
-            firmness: (1.0 / inverse_mass).max(least).min(0.25 * Real::MAX),
+            firmness: (1.0 / inverse_mass).max(least).min(Passer::FIRMEST_LOOSE),
             share: share.max(regained),
             gap: 0.0,
             ..passer
         })
+    }
+
+    /// Whether a light body on a joint only leans on a character that stands. It comes a little `way` in with each step,
+    /// and to share that would shove the character along.
+    fn hangs_on(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        way: Vector,
+    ) -> bool {
+        state.is_grounded()
+            && state.touching.contains(&neighbour.collider)
+            && way.length() <= self.most_lean()
+            && is_light(scope.queries.known_body(neighbour.body), self.config)
+            && is_jointed(scope, scope.queries.known_collider(neighbour.collider))
     }
 
     /// The share of an overlap that a body wins by coming on again, on this `way`, after a hit `left` it a velocity.
@@ -202,8 +222,8 @@ impl Props<'_> {
     }
 
     /// How far each body is put back.
-    pub fn shifts(&self) -> SmallVec<[(RigidBodyHandle, Vector); 4]> {
-        self.nudges.iter().map(|nudge| (nudge.body, nudge.shift)).collect()
+    pub fn setbacks(&self) -> SmallVec<[HeldBack; 4]> {
+        self.nudges.iter().map(|it| HeldBack { body: it.body, by: it.setback }).collect()
     }
 
     /// Notes the velocity that this tick leaves to what struck it.
@@ -225,6 +245,7 @@ impl Props<'_> {
         scope: &Scope<'_>,
         passage: &mut Passage,
     ) {
+        let feet = state.feet + passage.shift();
         let (rules, Passage { impacts, held_back, .. }) = (self.rules, passage);
         let loose = |collider| super::loose_body(scope, collider);
         let deepest = impacts.iter().filter(|it| loose(it.source.collider).is_some());
@@ -233,12 +254,12 @@ impl Props<'_> {
             .filter(|it| it.depth > 0.0)
             .map(|it| Striker { collider: it.source.collider, velocity: Vector::ZERO });
 
-        for (handle, offset) in held_back {
+        for HeldBack { body: handle, by: seen } in held_back {
             let Some(impact) = impacts.iter().find(|it| it.body == Some(*handle)).copied() else {
                 continue;
             };
             let Some((_, body)) = loose(impact.source.collider) else { continue };
-            let (out, overlap) = (-*offset).normalize_and_length();
+            let (out, overlap) = (-seen.shift).normalize_and_length();
             let inverse_mass = inverse_mass_at(body, impact.point, out);
             let approach = impact.start.dot(out).max(0.0);
             let mut along = overlap.min(approach);
@@ -264,8 +285,7 @@ impl Props<'_> {
             let leans = is_old && along <= self.most_lean();
             let back = match along > 0.0 && !leans {
                 true => impact.start * (along / approach),
-                false => Swing::of(scope, *handle, out, impact.point - body.center_of_mass())
-                    .map_or(out * along, |it| it.shift(along, OFF_HINGE * rules.radius)),
+                false => out * along,
             };
             let free = body.mass_properties().effective_inv_mass.cmpgt(Vector::ZERO);
             let shift = Vector::select(free, -back - out * ahead, Vector::ZERO);
@@ -275,11 +295,17 @@ impl Props<'_> {
                 && impact.gap > -0.5 * rules.touch_reach(impact.point);
             let shift = if creeps { Vector::ZERO } else { shift };
             // To lie between two characters is not to pin either.
-            let pins = !creeps && overlap + shift.dot(out) > rules.resting();
-            let shift = self.short_of_others(scope, impact.source.collider, shift);
+            let swing = Swing::of(scope, *handle, -out, impact.point).filter(|_| !creeps);
+            let setback = match swing {
+                Some(swing) => self.swing_back(scope, &swing, shift, overlap, feet),
+                None => Setback { turn: None, shift },
+            };
+            let pins = !creeps && overlap + setback.shift.dot(out) > rules.resting();
+            let shift = self.short_of_others(scope, impact.source.collider, setback.shift);
+            let setback = Setback { turn: setback.turn.filter(|_| shift == setback.shift), shift };
             let left = (overlap + shift.dot(out)).max(0.0);
-            self.nudge(*handle).shift += shift;
-            *offset = shift - out * left;
+            self.nudge(*handle).setback = setback;
+            *seen = setback.plus(-out * left);
             for impact in impacts.iter_mut().filter(|it| it.body == Some(*handle)) {
                 impact.gap -= shift.dot(impact.normal);
                 impact.pinned = pins;

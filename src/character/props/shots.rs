@@ -13,7 +13,7 @@ use crate::character::state::{CharacterState, Striker};
 use crate::math::share_of;
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::survey;
-use crate::nearby::{Layer, Scope};
+use crate::nearby::{HeldBack, Layer, Scope};
 use crate::tolerances::DEEP;
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, ColliderHandle, InteractionGroups, Ray};
@@ -117,7 +117,7 @@ impl Props<'_> {
                 && it.mass() >= body.mass()
                 && is_turned_by(scope, shot, it) == Some(false)
         };
-        let origin = Scope { held_back: &[(handle, -way)], ..*scope };
+        let origin = Scope { held_back: &[HeldBack::shifted(handle, -way)], ..*scope };
         let meeting = |it: &Collider| survey::meeting(self.rules, origin, it, (handle, way));
         let theirs = scope.queries.clear_way(shot, -way, stops_it, meeting);
         // Side by side, two would hand it to each other.
@@ -139,7 +139,7 @@ impl Props<'_> {
 
     pub fn hand_over(&mut self, state: &mut CharacterState, handovers: &[Handover]) {
         for &Handover { body, collider, shift } in handovers {
-            self.nudge(body).shift += shift;
+            self.nudge(body).setback.shift += shift;
             state.struck_by = Some(Striker { collider, velocity: Vector::ZERO });
         }
     }

@@ -1,7 +1,8 @@
 //! What is left to rapier's solver, which takes the character's core for immovable.
 
-use super::joints::{Swing, is_jointed};
+use super::joints::is_jointed;
 use super::links::Link;
+use super::swing::Swing;
 use super::{Props, is_level_or_machine};
 use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
@@ -150,7 +151,7 @@ impl Props<'_> {
         let shape = scope.queries.known_collider(link.collider);
         if link.gap > -SUNKEN * self.rules.radius || !is_jointed(scope, shape) {
             return false;
-        } else if Swing::of(scope, link.handle, link.inward, link.arm)
+        } else if Swing::of(scope, link.handle, link.inward, link.body.center_of_mass() + link.arm)
             .is_some_and(|it| it.is_glancing())
         {
             return true;

@@ -17,7 +17,7 @@ pub(crate) use passage::{Impact, Passage};
 pub(crate) use passer::{Passer, Passers};
 
 use super::Rules;
-use crate::nearby::{Among, Contact, Frame, Mobility, Scope};
+use crate::nearby::{Among, Contact, Frame, HeldBack, Mobility, Scope};
 use crate::planes::{self, Plane};
 use crate::tolerances::{FIRM_PUSH, ROUNDS};
 use rapier3d::math::{Real, Vector};
@@ -221,10 +221,10 @@ impl Solver<'_> {
             };
             if let Some(body) = body.filter(|_| inside.length() > rules.resting()) {
                 // A platform that has it in a press is two passers, and the press knows its side.
-                let known = passage.held_back.iter().position(|it| it.0 == body);
-                match known {
-                    Some(i) => passage.held_back[i].1 = frame.to_world(inside),
-                    None => passage.held_back.push((body, frame.to_world(inside))),
+                let held = HeldBack::shifted(body, frame.to_world(inside));
+                match passage.held_back.iter_mut().find(|it| it.body == body) {
+                    Some(known) => *known = held,
+                    None => passage.held_back.push(held),
                 }
             }
         }

@@ -1,7 +1,7 @@
 //! The outcome of a step for the capsule, and how that joins the move that follows.
 
 use crate::mover::{Movement, Rules, Touch, TouchKind, touches};
-use crate::nearby::{Mobility, Source};
+use crate::nearby::{HeldBack, Mobility, Setback, Source};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::math::{Real, Vector};
 use smallvec::SmallVec;
@@ -35,7 +35,7 @@ pub(crate) struct Passage {
     pub push: Vector,
     pub impacts: SmallVec<[Impact; 4]>,
     /// See [`Scope::held_back`](crate::nearby::Scope::held_back).
-    pub held_back: SmallVec<[(RigidBodyHandle, Vector); 4]>,
+    pub held_back: SmallVec<[HeldBack; 2]>,
 }
 
 impl Passage {
@@ -51,8 +51,8 @@ impl Passage {
     }
 
     /// How far from its pose a body is seen.
-    pub fn offset_of(&self, body: Option<RigidBodyHandle>) -> Vector {
-        self.held_back.iter().find(|it| Some(it.0) == body).map_or(Vector::ZERO, |it| it.1)
+    pub fn setback_of(&self, body: Option<RigidBodyHandle>) -> Setback {
+        self.held_back.iter().find(|it| Some(it.body) == body).map(|it| it.by).unwrap_or_default()
     }
 
     /// What is left to do of a move that the push has begun. The two happen at once, so one who runs

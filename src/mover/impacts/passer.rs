@@ -43,6 +43,7 @@ impl Passer {
     const FIXED: Real = Real::INFINITY;
     const IN_FRAME: Real = Real::MAX;
     const DRIVEN: Real = 0.5 * Real::MAX;
+    pub const FIRMEST_LOOSE: Real = 0.25 * Real::MAX;
 
     fn firm(among: Among, start: Vector, firmness: Real) -> Self {
         let (travel, share) = (start.length(), 1.0);

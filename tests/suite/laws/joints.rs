@@ -10,7 +10,7 @@ use fastrand::Rng;
 const PATIENCE: Real = 30.0;
 
 /// A floor, and a body at `place` that a joint holds to a post at `arm` from it.
-fn world_with(
+pub fn world_with(
     hz: Real,
     collider: ColliderBuilder,
     [place, arm]: [Vector; 2],
@@ -411,26 +411,5 @@ fn a_thin_pole_on_a_hinge_is_held_up_as_a_thick_one_is() {
         let (pole, case) = (&world.bodies[pole], format!("{hz} Hz, {radius} m"));
         assert!(least > -0.002, "{case}: {least}");
         assert!(pole.is_sleeping() && pole.translation().y > 1.3, "{case}: {}", pole.translation());
-    }
-}
-
-#[test]
-fn a_boom_that_falls_on_it_at_a_slant_is_not_shifted_far_off_its_hinge() {
-    for hz in [20.0, 30.0, 60.0] {
-        let (hinge, half) = (Vector::Y * 0.1, Rotation::from_rotation_z(1.3) * Vector::X * 0.5);
-        let boom = ColliderBuilder::cuboid(0.5, 0.025, 0.025).rotation(Vector::Z * 1.3).mass(2.0);
-        let joint = RevoluteJointBuilder::new(Vector::Z).into();
-        let (mut world, boom) = world_with(hz, boom, [hinge + half, -half], joint);
-        world.bodies[boom].set_linear_damping(0.0);
-        world.bodies[boom].set_angular_damping(1.0);
-        let mut hero =
-            Character::spawn(&mut world, CharacterConfig::default(), v(0.8, 0.01, 0.3)).unwrap();
-        let mut worst = 0.0;
-        for _ in 0..3 * hz as usize {
-            world.step();
-            hero.update(&mut world, Intent::idle()).unwrap();
-            worst = (world.bodies[boom].position() * -half).distance(hinge).max(worst);
-        }
-        assert!(worst < 0.08, "{hz} Hz: {worst}");
     }
 }

@@ -4,6 +4,7 @@
 //! is judged by the share of plays that differ, against that share in a control run.
 
 mod conservation;
+mod hinges;
 mod joints;
 mod locality;
 mod lull;

@@ -1,0 +1,88 @@
+//! A body that is put back out of a character stays on its joints.
+
+use super::joints::world_with;
+use crate::harness::*;
+
+/// Plays idle. Returns the furthest that an update left a body's anchor from its place, and the least gap.
+fn worst_tear(
+    (world, body): &mut (PhysicsWorld, RigidBodyHandle),
+    hero: &mut Character,
+    anchor: Vector,
+    seconds: Real,
+) -> [Real; 2] {
+    let (mut worst, mut least) = (0.0, Real::MAX);
+    for _ in 0..(seconds / world.integration_parameters.dt) as usize {
+        world.step();
+        let before = world.bodies[*body].position() * anchor;
+        let movement = hero.update(world, Intent::idle()).unwrap().movement;
+        assert!(!movement.crushed);
+        least = movement.touches().iter().map(|it| it.gap).fold(least, Real::min);
+        worst = (world.bodies[*body].position() * anchor).distance(before).max(worst);
+    }
+    [worst, least]
+}
+
+#[test]
+fn a_door_that_slams_on_it_is_turned_back() {
+    for (hz, spin) in [20.0, 30.0, 60.0].into_iter().flat_map(|hz| [2.0, 5.0].map(|it| (hz, it))) {
+        for (along, ahead) in [(-0.5, 0.7), (-0.1, 0.6), (0.2, 0.8)] {
+            let leaf = ColliderBuilder::cuboid(0.7, 0.9, 0.03).mass(10.0);
+            let (arm, hinge) = (Vector::X * 0.8, RevoluteJointBuilder::new(Vector::Y).into());
+            let mut scene = world_with(hz, leaf, [Vector::Y, arm], hinge);
+            let door = &mut scene.0.bodies[scene.1];
+            door.set_linear_damping(0.0);
+            door.set_angular_damping(0.0);
+            door.set_angvel(Vector::Y * spin, true);
+            door.set_linvel(Vector::Z * (0.8 * spin), true);
+            let feet = v(along, 0.01, ahead);
+            let mut hero =
+                Character::spawn(&mut scene.0, CharacterConfig::default(), feet).unwrap();
+            let [tear, gap] = worst_tear(&mut scene, &mut hero, arm, 1.0);
+            let (door, case) = (&scene.0.bodies[scene.1], (hz, spin, along));
+            assert!(tear < 0.01 && gap > -0.002, "{case:?}: {tear} m, {gap}");
+            assert!(door.angvel().y < 0.5 * spin, "{case:?}: {}", door.angvel());
+        }
+    }
+}
+
+#[test]
+fn a_boom_that_falls_on_it_at_a_slant_stays_on_its_hinge() {
+    for hz in [20.0, 30.0, 60.0] {
+        let (hinge, half) = (Vector::Y * 0.1, Rotation::from_rotation_z(1.3) * Vector::X * 0.5);
+        let boom = ColliderBuilder::cuboid(0.5, 0.025, 0.025).rotation(Vector::Z * 1.3).mass(2.0);
+        let joint = RevoluteJointBuilder::new(Vector::Z).into();
+        let mut scene = world_with(hz, boom, [hinge + half, -half], joint);
+        scene.0.bodies[scene.1].set_linear_damping(0.0);
+        scene.0.bodies[scene.1].set_angular_damping(1.0);
+        let feet = v(0.8, 0.01, 0.3);
+        let mut hero = Character::spawn(&mut scene.0, CharacterConfig::default(), feet).unwrap();
+        let [tear, _] = worst_tear(&mut scene, &mut hero, -half, 3.0);
+        assert!(tear < 0.01, "{hz} Hz: {tear} m");
+    }
+}
+
+/// It rides a cart past a post, and a sign on that is in its way.
+#[test]
+fn a_light_body_that_it_is_carried_into_swings_aside_or_stops_it() {
+    let joints: [(GenericJoint, bool); 3] = [
+        (RevoluteJointBuilder::new(Vector::Y).into(), true),
+        (RevoluteJointBuilder::new(Vector::X).into(), false),
+        (FixedJointBuilder::new().into(), false),
+    ];
+    for (hz, start) in [20.0, 30.0].into_iter().flat_map(|hz| [3.0, 3.15, 3.3].map(|it| (hz, it))) {
+        for (joint, swings) in joints {
+            let (sign, arm) = (ColliderBuilder::cuboid(0.03, 0.3, 0.7).mass(5.0), Vector::Z * 0.8);
+            let mut scene = world_with(hz, sign, [v(0.0, 1.3, 0.3), arm], joint);
+            scene.0.bodies[scene.1].set_gravity_scale(0.0, true);
+            let cart = RigidBodyBuilder::kinematic_velocity_based().linvel(Vector::X * 12.0);
+            scene.0.insert(cart, ColliderBuilder::cuboid(30.0, 0.2, 1.0));
+            let feet = v(-start, 0.21, 0.0);
+            let mut hero =
+                Character::spawn(&mut scene.0, CharacterConfig::default(), feet).unwrap();
+            let [tear, gap] = worst_tear(&mut scene, &mut hero, arm, 0.6);
+            let case = (hz, start, joint.locked_axes, swings);
+            assert!(tear < 0.02 && gap > -0.01, "{case:?}: {tear} m, {gap}");
+            assert_eq!(hero.feet().x > 0.0, swings, "{case:?}: {}", hero.feet());
+        }
+    }
+}
