@@ -151,8 +151,10 @@ pub const EASING: Real = 3.0;
 pub const STEADYING: Real = 0.9;
 /// Share of a push that a body's joints are taken not to bear, so that a push at a hinge is finite.
 pub const UNHINGED: Real = 0.02;
-/// Cosine. A body whose joints let it go only further off a push than this is not put back along its way: that would be far.
+/// Cosine. A body whose joints let it go only further off a push than this has no short way out.
 pub const GLANCING: Real = 0.3;
+/// Radii. One that is this far in the capsule is then not left to the solver.
+pub const CAUGHT: Real = 0.03;
 /// Radians. It is turned back by no more than rapier lets a step turn it.
 pub const MOST_SWING: Real = 0.785;
 /// Radii. A body that would have to be put further off its joints does not give way: they would snap it back through the capsule.

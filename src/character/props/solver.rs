@@ -7,7 +7,7 @@ use super::{Props, is_level_or_machine};
 use crate::character::WorldRef;
 use crate::character::body::{Body, Build};
 use crate::character::company::{Company, Neighbour};
-use crate::character::limits::{NOISE, SOLVER_ERROR, STRAINING, SUNKEN};
+use crate::character::limits::{CAUGHT, GLANCING, NOISE, SOLVER_ERROR, STRAINING, SUNKEN};
 use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
@@ -145,16 +145,21 @@ impl Props<'_> {
             || !(link.is_central() && link.on_core) && stir > STRAINING * self.rules.radius
     }
 
-    /// Whether a body is deep in the capsule, and its joint has no short way out, or the level bars that. The
-    /// solver would only throw it about.
-    fn is_caught(&self, scope: &Scope<'_>, link: &Link<'_>) -> bool {
+    /// Whether a body is in the capsule, and its joint has no short way out, or the level bars that. The solver would
+    /// only throw it about.
+    fn is_caught(&self, state: &CharacterState, scope: &Scope<'_>, link: &Link<'_>) -> bool {
         let shape = scope.queries.known_collider(link.collider);
-        if link.gap > -SUNKEN * self.rules.radius || !is_jointed(scope, shape) {
+        if link.gap > -CAUGHT * self.rules.radius || !is_jointed(scope, shape) {
             return false;
-        } else if Swing::of(scope, link.handle, link.inward, link.body.center_of_mass() + link.arm)
-            .is_some_and(|it| it.is_glancing())
+        }
+        // If it swung to and fro across one limit, each return of the core would kick it.
+        let least = if state.presence.yields { 2.0 * GLANCING } else { GLANCING };
+        let point = link.body.center_of_mass() + link.arm;
+        if Swing::of(scope, link.handle, link.inward, point).is_some_and(|it| it.cosine() <= least)
         {
             return true;
+        } else if link.gap > -SUNKEN * self.rules.radius {
+            return false;
         }
         let mut link = *link;
         link.heed_joints(scope);
@@ -179,7 +184,7 @@ impl Props<'_> {
         let is_wrong = |link: &Link<'_>| {
             self.is_heavy(link)
                 || Some(link.handle) == ridden
-                || self.is_caught(scope, link)
+                || self.is_caught(state, scope, link)
                 || !link.meets && self.is_stopped_wrongly(state, link, links)
         };
         let is_ball =

@@ -57,9 +57,9 @@ impl Swing {
         })
     }
 
-    /// Whether it would have to go far along its way, to give way by a little.
-    pub fn is_glancing(&self) -> bool {
-        self.velocity.normalize_or_zero().dot(self.push) <= GLANCING
+    /// Between the push and the way that the point goes.
+    pub fn cosine(&self) -> Real {
+        self.velocity.normalize_or_zero().dot(self.push)
     }
 
     /// The screw that it has made after this `time`.

@@ -1,7 +1,10 @@
 //! A body that is put back out of a character stays on its joints.
 
-use super::joints::world_with;
+use super::joints::{falls_asleep, world_with};
+use super::scene::{between, direction};
+use super::seeds;
 use crate::harness::*;
+use fastrand::Rng;
 
 /// Plays idle. Returns the furthest that an update left a body's anchor from its place, and the least gap.
 fn worst_tear(
@@ -85,4 +88,24 @@ fn a_light_body_that_it_is_carried_into_swings_aside_or_stops_it() {
             assert_eq!(hero.feet().x > 0.0, swings, "{case:?}: {}", hero.feet());
         }
     }
+}
+
+/// The character stands in a corner, with the ball some way inside it.
+#[test]
+fn a_ball_that_its_joint_keeps_in_the_capsule_is_not_thrown_about_for_ever() {
+    let is_sleepless = |seed: &u64| {
+        let random = &mut Rng::with_seed(*seed);
+        let (radius, depth) = (between(random, 0.3, 0.7), between(random, 0.09, 0.14));
+        let place = v(1.0, 0.0, 1.0).normalize() * (radius + 0.35 - depth) + Vector::Y * 1.3;
+        let (ball, arm) = (ColliderBuilder::ball(radius).mass(7.0), direction(random) * 0.4);
+        let hinge = RevoluteJointBuilder::new(arm.cross(direction(random)).normalize());
+        let (mut world, _) = world_with(60.0, ball, [place, arm], hinge.into());
+        for wall in [[-0.36, 3.0, 0.1], [0.1, 3.0, -0.36]] {
+            world.insert_collider(Block::between([-1.0, 0.0, -1.0], wall).cuboid(), None);
+        }
+        let hero = Character::spawn(&mut world, CharacterConfig::default(), Vector::Y * 0.01);
+        !falls_asleep(&mut world, &mut [hero.unwrap()])
+    };
+    let sleepless: Vec<u64> = seeds(1000).filter(is_sleepless).collect();
+    assert!(sleepless.is_empty(), "{} stay awake: {sleepless:?}", sleepless.len());
 }
