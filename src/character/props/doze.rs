@@ -102,6 +102,7 @@ impl Props<'_> {
     }
 
     /// A parked machine that a body lies against is of its island, and has been woken each time that it was put back.
+    /// So has another character, which in a batch would see the marks a tick too late to join them.
     fn ready_machines(&mut self, scope: &Scope<'_>, body: &RigidBody) {
         let queries = scope.queries;
         for collider in body.colliders().iter().filter_map(|it| queries.collider(*it)) {
@@ -111,7 +112,7 @@ impl Props<'_> {
                     queries.at_leaf(leaf).and_then(|it| queries.parent(it.0))
                     && it.is_kinematic()
                     && !(it.is_moving() || it.activation().is_eligible_for_sleep())
-                    && queries.character_colliders(it).is_none()
+                    && scope.own.is_none_or(|own| own.body != handle)
                 {
                     self.nudge(handle).leaves = Wakefulness::Ready;
                 }

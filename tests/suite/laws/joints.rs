@@ -55,7 +55,7 @@ fn random_world(random: &mut Rng) -> (PhysicsWorld, RigidBodyHandle) {
     world_with(hz, collider.mass(mass), [place, arm], joint)
 }
 
-fn falls_asleep(world: &mut PhysicsWorld, cast: &mut [Character]) -> bool {
+pub fn falls_asleep(world: &mut PhysicsWorld, cast: &mut [Character]) -> bool {
     (0..(PATIENCE / world.integration_parameters.dt) as usize).any(|_| {
         world.step();
         for member in &mut *cast {
