@@ -80,6 +80,7 @@ pub const FADING_TIME: Real = 0.3;
 /// Radii. A body that a weight moves no further in that time has settled.
 pub const SETTLED: Real = 0.005;
 /// Times its arm. A body on a joint is judged by a point up to this much further out than the one stood on.
+/// It is turned out of the capsule on a lever of up to this too.
 pub const LEVERAGE: Real = 16.0;
 /// Radii. A body that seemed to bear the weight, and moves this far without it, did not.
 pub const UNSETTLED: Real = 0.03;

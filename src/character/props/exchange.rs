@@ -50,6 +50,8 @@ impl Props<'_> {
                 let most = pace.max(self.gravity.length() * self.dt);
                 link.walked = link.walked.max(pace + lag.min(most));
                 (link.braced, pushes) = (true, true);
+                // A door that lagged would wedge it out from the pusher.
+                link.heed_joints(scope);
             }
             pushes |= own > 0.0;
             let least = if self.holds_alone(link) && !is_asleep(link.body) { 0.0 } else { noise };

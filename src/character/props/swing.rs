@@ -4,7 +4,7 @@
 
 use super::joints::{Thrust, holder};
 use super::{Props, loose_body};
-use crate::character::limits::{GLANCING, MOST_SWING, OFF_HINGE};
+use crate::character::limits::{GLANCING, LEVERAGE, MOST_SWING, OFF_HINGE};
 use crate::math::{share_of, sin_cos};
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::survey;
@@ -21,12 +21,11 @@ pub(super) struct Swing {
     /// Of that point, after a unit impulse.
     velocity: Vector,
     spin: Vector,
-    /// About the speed of the body's fastest point then.
-    fastest: Real,
-    /// About how far the last step moved that, on its joints.
-    last_move: Real,
-    /// How far it moved the point against the push.
-    approach: Real,
+    reach: Real,
+    /// How the last step moved the point, on its joints.
+    last_move: Vector,
+    /// And by what angle it turned the body.
+    last_turn: Real,
 }
 
 impl Swing {
@@ -40,7 +39,6 @@ impl Swing {
         let body = scope.queries.known_body(handle);
         let (arm, reach) = (point - body.center_of_mass(), rigid::reach(body));
         let [velocity, spin] = Thrust::at(push, arm).past_joints(scope, handle)?.effect(body);
-        let fastest = |velocity: Vector, spin: Vector| velocity.length() + spin.length() * reach;
         let holder = holder(scope, handle)?;
         let carried = rigid::step_displacement(holder, body.center_of_mass(), scope.dt);
         let shift = rigid::step_shift(body, scope.dt) - carried;
@@ -51,9 +49,9 @@ impl Swing {
             push,
             velocity: velocity + spin.cross(arm),
             spin,
-            fastest: fastest(velocity, spin),
-            last_move: fastest(shift, turn),
-            approach: (-(shift + turn.cross(arm)).dot(push)).max(0.0),
+            reach,
+            last_move: shift + turn.cross(arm),
+            last_turn: turn.length(),
         })
     }
 
@@ -75,11 +73,12 @@ impl Swing {
         Setback { turn: Some(Turn { about: self.point, by }), shift: way - across + chord }
     }
 
-    /// Takes the point up to `length` with the push. No part of the body goes much further than that, unless it has
-    /// just come as far.
+    /// Takes the point up to `length` with the push. It goes a long way round, or swings the body wide, only if that
+    /// has just come as far.
     fn toward(&self, length: Real) -> Setback {
-        let furthest = self.last_move.max(length / GLANCING);
-        let most = (furthest / self.fastest).min(MOST_SWING / self.spin.length());
+        let furthest = self.last_move.length().max(length / GLANCING);
+        let widest = self.last_turn.max(LEVERAGE * length / self.reach).min(MOST_SWING);
+        let most = (furthest / self.velocity.length()).min(widest / self.spin.length());
         let time = length / self.velocity.dot(self.push);
         let time = most * share_of(time / most);
         // The point goes on an arc.
@@ -89,7 +88,7 @@ impl Swing {
 
     /// How far it may be shifted straight with the push. To undo its own way takes it no further off its joints than it has been.
     fn leeway(&self, radius: Real) -> Real {
-        self.approach + OFF_HINGE * radius
+        (-self.last_move.dot(self.push)).max(0.0) + OFF_HINGE * radius
     }
 }
 

@@ -109,3 +109,25 @@ fn a_ball_that_its_joint_keeps_in_the_capsule_is_not_thrown_about_for_ever() {
     let sleepless: Vec<u64> = seeds(1000).filter(is_sleepless).collect();
     assert!(sleepless.is_empty(), "{} stay awake: {sleepless:?}", sleepless.len());
 }
+
+#[test]
+fn a_ram_that_pushes_it_into_a_free_door_near_the_hinge_opens_that() {
+    for (hz, speed) in [30.0, 60.0].into_iter().flat_map(|hz| [3.0, 4.0].map(|it| (hz, it))) {
+        for (mass, arm) in
+            [3.0, 25.0].into_iter().flat_map(|mass| [0.42, 0.46].map(|it| (mass, it)))
+        {
+            let ghost = InteractionGroups::none();
+            let leaf = ColliderBuilder::cuboid(0.025, 1.0, 0.6).mass(mass).solver_groups(ghost);
+            let (hinge, joint) = (Vector::Z * 0.6, RevoluteJointBuilder::new(Vector::Y).into());
+            let mut scene = world_with(hz, leaf, [v(0.0, 1.05, arm - 0.6), hinge], joint);
+            let ram = RigidBodyBuilder::kinematic_velocity_based().translation(v(-2.0, 1.0, 0.0));
+            scene.0.insert(ram.linvel(Vector::X * speed), ColliderBuilder::cuboid(0.2, 0.5, 1.0));
+            let feet = v(-1.0, 0.01, 0.0);
+            let mut hero =
+                Character::spawn(&mut scene.0, CharacterConfig::default(), feet).unwrap();
+            let [tear, _] = worst_tear(&mut scene, &mut hero, hinge, 3.5 / speed);
+            let (feet, case) = (hero.feet(), (hz, speed, mass, arm));
+            assert!(tear < 0.03 && feet.x > 1.5 && feet.z.abs() < 0.15, "{case:?}: {tear}, {feet}");
+        }
+    }
+}
