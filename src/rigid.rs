@@ -6,7 +6,7 @@ use rapier3d::dynamics::{RigidBody, RigidBodyType};
 use rapier3d::math::{Real, Vector};
 
 /// Radians. rapier lets a body turn no further in a step, unless it allows fast rotation.
-const MOST_TURN: Real = 0.25 * PI;
+pub(crate) const MOST_TURN: Real = 0.25 * PI;
 
 /// The speed along `direction` that a unit impulse that way gives the body's `point`. Locked axes
 /// give none.

@@ -156,8 +156,6 @@ pub const UNHINGED: Real = 0.02;
 pub const GLANCING: Real = 0.3;
 /// Radii. One that is this far in the capsule is then not left to the solver.
 pub const CAUGHT: Real = 0.03;
-/// Radians. It is turned back by no more than rapier lets a step turn it.
-pub const MOST_SWING: Real = 0.785;
 /// Radii. A body that would have to be put further off its joints does not give way: they would snap it back through the capsule.
 pub const OFF_HINGE: Real = 0.05;
 /// Share of a lock on an axis. If the other locks leave less of it than this, it is one of them again.

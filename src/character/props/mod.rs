@@ -4,7 +4,8 @@
 //!
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
-//!    `shots`: one that came through another character first is left to that one. `swing`: one on a joint is turned back.
+//!    `shots`: one that came through another character first is left to that one.
+//!    `setbacks`: the body is put back by its share. `swing`: one on a joint is turned back.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
 //!    `debris`: a small one is kicked, unless it is a step.
@@ -24,6 +25,7 @@ mod links;
 mod lull;
 mod motors;
 mod overlaps;
+mod setbacks;
 mod shots;
 mod solver;
 mod swing;

@@ -3,53 +3,54 @@
 //! Shifted like a free one, it would show off its hinge, and the next step would snap it back into the capsule.
 
 use super::joints::{Thrust, holder};
+use super::setbacks::unlocked;
 use super::{Props, loose_body};
-use crate::character::limits::{GLANCING, LEVERAGE, MOST_SWING, OFF_HINGE};
+use crate::character::limits::{GLANCING, LEVERAGE, OFF_HINGE};
 use crate::math::{share_of, sin_cos};
 use crate::mover::impacts::{Passage, Passer};
 use crate::mover::survey;
 use crate::nearby::{HeldBack, Scope, Setback, Turn};
 use crate::rigid;
-use rapier3d::dynamics::RigidBodyHandle;
+use rapier3d::dynamics::{RigidBody, RigidBodyHandle};
 use rapier3d::math::{Real, Rotation, Vector};
 
 /// What its joints let a body do, when a point of it is pushed.
-pub(super) struct Swing {
-    body: RigidBodyHandle,
+pub(super) struct Swing<'a> {
+    handle: RigidBodyHandle,
+    body: &'a RigidBody,
     point: Vector,
     push: Vector,
     /// Of that point, after a unit impulse.
     velocity: Vector,
     spin: Vector,
-    reach: Real,
     /// How the last step moved the point, on its joints.
     last_move: Vector,
     /// And by what angle it turned the body.
     last_turn: Real,
 }
 
-impl Swing {
+impl<'a> Swing<'a> {
     /// None unless a joint holds the body to what cannot give way. `push` is a unit vector.
     pub fn of(
-        scope: &Scope<'_>,
+        scope: &Scope<'a>,
         handle: RigidBodyHandle,
         push: Vector,
         point: Vector,
     ) -> Option<Self> {
         let body = scope.queries.known_body(handle);
-        let (arm, reach) = (point - body.center_of_mass(), rigid::reach(body));
+        let arm = point - body.center_of_mass();
         let [velocity, spin] = Thrust::at(push, arm).past_joints(scope, handle)?.effect(body);
         let holder = holder(scope, handle)?;
         let carried = rigid::step_displacement(holder, body.center_of_mass(), scope.dt);
         let shift = rigid::step_shift(body, scope.dt) - carried;
         let turn = (body.angvel() - holder.angvel()) * scope.dt;
         Some(Self {
-            body: handle,
+            handle,
+            body,
             point,
             push,
             velocity: velocity + spin.cross(arm),
             spin,
-            reach,
             last_move: shift + turn.cross(arm),
             last_turn: turn.length(),
         })
@@ -70,14 +71,18 @@ impl Swing {
         let ((sin, cos), across) = (sin_cos(0.5 * angle), way.reject_from_normalized(axis));
         let chord = (across * cos + axis.cross(across) * sin) * (2.0 * sin / angle);
         let by = Rotation::from_vec4((axis * sin).extend(cos));
-        Setback { turn: Some(Turn { about: self.point, by }), shift: way - across + chord }
+        let screw =
+            Setback { turn: Some(Turn { about: self.point, by }), shift: way - across + chord };
+        let moved = screw.point(self.body.center_of_mass()) - self.body.center_of_mass();
+        screw.plus(unlocked(self.body, moved) - moved)
     }
 
     /// Takes the point up to `length` with the push. It goes a long way round, or swings the body wide, only if that
     /// has just come as far.
     fn toward(&self, length: Real) -> Setback {
         let furthest = self.last_move.length().max(length / GLANCING);
-        let widest = self.last_turn.max(LEVERAGE * length / self.reach).min(MOST_SWING);
+        let widest =
+            self.last_turn.max(LEVERAGE * length / rigid::reach(self.body)).min(rigid::MOST_TURN);
         let most = (furthest / self.velocity.length()).min(widest / self.spin.length());
         let time = length / self.velocity.dot(self.push);
         let time = most * share_of(time / most);
@@ -114,7 +119,7 @@ impl Props<'_> {
     pub(super) fn swing_back(
         &self,
         scope: &Scope<'_>,
-        swing: &Swing,
+        swing: &Swing<'_>,
         shift: Vector,
         overlap: Real,
         feet: Vector,
@@ -122,21 +127,22 @@ impl Props<'_> {
         let (length, most) = (shift.dot(swing.push), swing.leeway(self.rules.radius));
         let turned = swing.toward(length);
         let lacking = (length - turned.shift.dot(swing.push)).max(0.0);
-        let turned = turned.plus(swing.push * lacking.min(most + self.rules.resting()));
+        let turned = turned
+            .plus(unlocked(swing.body, swing.push * lacking.min(most + self.rules.resting())));
         if turned.turn.is_none() {
             return turned;
         }
         // The turn may bring another part of it in, which only the shift would have left outside.
         let deepest = |by: Setback| {
             let left = (overlap - by.shift.dot(swing.push)).max(0.0);
-            let held_back = &[HeldBack { body: swing.body, by: by.plus(swing.push * left) }];
-            survey::overlap_with(self.rules, Scope { held_back, ..*scope }, feet, swing.body)
+            let held_back = &[HeldBack { body: swing.handle, by: by.plus(swing.push * left) }];
+            survey::overlap_with(self.rules, Scope { held_back, ..*scope }, feet, swing.handle)
         };
         let Some(contact) = deepest(turned) else { return turned };
         let shifted = Setback { turn: None, shift };
         match deepest(shifted).map_or(0.0, |it| it.near.gap) - contact.near.gap {
             deeper if deeper > length => shifted,
-            deeper => turned.plus(-contact.near.normal * deeper.max(0.0)),
+            deeper => turned.plus(unlocked(swing.body, -contact.near.normal * deeper.max(0.0))),
         }
     }
 }

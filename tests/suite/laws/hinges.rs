@@ -131,3 +131,21 @@ fn a_ram_that_pushes_it_into_a_free_door_near_the_hinge_opens_that() {
         }
     }
 }
+
+/// Its joint could not bring it back to its plane.
+#[test]
+fn a_lamp_with_a_locked_axis_is_not_put_back_along_that() {
+    for (hz, aside) in [20.0, 60.0].into_iter().flat_map(|hz| [0.2, 0.4, 0.5].map(|it| (hz, it))) {
+        let (lamp, arm) = (ColliderBuilder::cuboid(0.2, 0.2, 0.2).mass(5.0), Vector::X * 1.5);
+        let chain = SphericalJointBuilder::new().into();
+        let mut scene = world_with(hz, lamp, [v(-1.5, 3.0, aside), arm], chain);
+        let lamp = &mut scene.0.bodies[scene.1];
+        lamp.set_linear_damping(0.0);
+        lamp.set_enabled_translations(true, true, false, true);
+        let feet = Vector::Y * 0.01;
+        let mut hero = Character::spawn(&mut scene.0, CharacterConfig::default(), feet).unwrap();
+        worst_tear(&mut scene, &mut hero, arm, 3.0);
+        assert_ne!(hero.feet(), feet, "it was not hit");
+        assert_near(scene.0.bodies[scene.1].translation().z, aside, 1e-5);
+    }
+}
