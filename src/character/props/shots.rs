@@ -148,7 +148,10 @@ impl Props<'_> {
     pub fn note_shots(&self, state: &mut CharacterState, links: &[Link<'_>]) {
         let is_sent_off = |link: &&Link<'_>| {
             let speed = || link.velocities_after(state.ride.velocity, links)[0].length();
+            // One that is on its way out from inside has not been turned.
+            let is_passing = link.impulse == 0.0 && link.gap < link.arm.dot(link.inward);
             link.meets
+                && !is_passing
                 && link.body.mass() <= self.config.mass
                 && is_shot(speed(), self.rules.radius)
         };

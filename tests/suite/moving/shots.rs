@@ -118,3 +118,28 @@ fn a_shot_that_the_first_lets_through_hits_the_second() {
         assert!(is_hit && crowd.stage.body(1).translation().x < crowd.feet()[1].x);
     }
 }
+
+#[test]
+fn a_shot_from_inside_a_giant_hits_whoever_stands_before_that() {
+    let giant = MoverConfig::default().with_radius(1.0).with_height(3.0);
+    let giant = CharacterConfig::default().with_mover(giant).with_mass(800.0);
+    for (order, start) in ORDERS.into_iter().flat_map(|it| [-0.2, -0.1, 0.0].map(|x| (it, x))) {
+        // A wall keeps the giant from stepping aside.
+        let cell = [[-2.0, -1.01, -2.0, 2.0], [-2.0, 0.5, 1.01, 2.0], [-2.0, 0.5, -2.0, -1.01]];
+        let wall = |[a, b, c, d]: [Real; 4]| Block::between([a, 0.0, c], [b, 1.2, d]).cuboid();
+        let level = cell.into_iter().map(wall).fold(Level::floor(), Level::with);
+        let members =
+            [(CharacterConfig::default(), v(1.37, 0.01, 0.0)), (giant, v(0.0, 0.01, 0.0))];
+        let mut crowd = Crowd::at_rate(HZ, order, &level, members);
+        crowd.tick(|_, _| Intent::idle());
+        let shot = RigidBodyBuilder::dynamic().translation(v(start, 1.4, 0.0)).gravity_scale(0.0);
+        let shot = shot.linvel(Vector::X * 22.0);
+        let ball = ColliderBuilder::ball(0.28).mass(1.0).solver_groups(InteractionGroups::none());
+        let shot = crowd.stage.world.insert(shot, ball).0;
+        for _ in 0..4 {
+            crowd.tick(|_, _| Intent::idle());
+            let place = crowd.stage.world.bodies[shot].translation();
+            assert!(place.x < crowd.feet()[0].x, "{order:?}, from {start}: {place}");
+        }
+    }
+}
