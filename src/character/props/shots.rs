@@ -144,7 +144,8 @@ impl Props<'_> {
         }
     }
 
-    /// Takes a shot that only touches it for its striker, so that others see it [parry](CharacterState::parries).
+    /// Takes a shot that only touches it for its striker: so that others see it [parry](CharacterState::parries), or
+    /// because it could not stop that, which will be deep in the capsule or through it after the next step.
     pub fn note_shots(&self, state: &mut CharacterState, links: &[Link<'_>]) {
         let is_sent_off = |link: &&Link<'_>| {
             let speed = || link.velocities_after(state.ride.velocity, links)[0].length();
@@ -155,7 +156,13 @@ impl Props<'_> {
                 && link.body.mass() <= self.config.mass
                 && is_shot(speed(), self.rules.radius)
         };
-        if let Some(link) = links.iter().find(is_sent_off) {
+        let comes_on = |link: &&Link<'_>| {
+            let way = || -link.speed_after(state.ride.velocity, links) * self.dt;
+            link.meets
+                && (self.is_heavy(link) || state.load > 0.0)
+                && way() > DEEP * self.rules.radius
+        };
+        if let Some(link) = links.iter().find(comes_on).or_else(|| links.iter().find(is_sent_off)) {
             state.struck_by = Some(Striker { collider: link.collider, velocity: Vector::ZERO });
         }
     }

@@ -143,3 +143,22 @@ fn a_shot_from_inside_a_giant_hits_whoever_stands_before_that() {
         }
     }
 }
+
+/// One step ends with it in the skin, and the next with it past the capsule and just short of a wall.
+#[test]
+fn a_cannonball_that_has_only_touched_a_cornered_character_does_not_pass_unseen() {
+    let sill = Block::between([0.36, 0.0, -2.0], [0.7, 0.8, 2.0]).cuboid();
+    let wall = Block::between([0.7, 0.0, -2.0], [1.0, 3.0, 2.0]).cuboid();
+    let level = Level::floor().with(sill).with(wall);
+    for gap in [0.002, 0.008] {
+        let mut game = Game::at_rate(HZ, &level, CharacterConfig::default(), Vector::Y * 0.01);
+        let shot = RigidBodyBuilder::dynamic().translation(v(-2.45 - gap, 1.2, 0.0));
+        let shot = shot.gravity_scale(0.0).linvel(Vector::X * HZ);
+        let shot = game.stage.world.insert(shot, ColliderBuilder::ball(0.1).mass(1000.0)).0;
+        game.play(Intent::idle(), 2);
+        game.stage.world.step();
+        let report = game.hero.update(&mut game.stage.world, Intent::idle()).unwrap();
+        let place = game.stage.world.bodies[shot].translation();
+        assert!(report.movement.crushed || place.x < 0.0, "from {gap}: {place}");
+    }
+}
