@@ -66,6 +66,16 @@ fn a_focus_has_more_of_its_kind() {
     assert!(stops[2] > 10.0 * none[2], "{stops:?} {none:?}");
 }
 
+#[test]
+fn a_hail_of_shots_crushes_more_often() {
+    let [stops, shots] = [Focus::Stops, Focus::Shots].map(|focus| {
+        let mut all = Coverage::default();
+        (0..100).for_each(|seed| all += run(&Site::random(seed, Some(focus)), seed));
+        all.crushed
+    });
+    assert!(shots > 3 * stops, "{shots} {stops}");
+}
+
 /// Each file's name says what once went wrong in it.
 #[test]
 fn kept_scenes() {

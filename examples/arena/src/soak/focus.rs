@@ -14,6 +14,8 @@ pub enum Focus {
     Rest,
     /// Coming to rest in the worlds that have no focus, which are not cramped
     Stops,
+    /// A hail of fast loose bodies in those worlds, and no rest after it
+    Shots,
 }
 
 impl Focus {
@@ -24,11 +26,16 @@ impl Focus {
             Some(Self::Walking) => 1000,
             Some(Self::Bodies) => 400,
             Some(Self::Rest) => 100,
-            Some(Self::Stops) => 150,
+            Some(Self::Stops | Self::Shots) => 150,
         }
     }
 
-    /// The focus that the world and the play are made for.
+    /// The focus that the world is made for.
+    pub(super) fn cramping(focus: Option<Self>) -> Option<Self> {
+        Self::shaping(focus).filter(|it| *it != Self::Shots)
+    }
+
+    /// The focus that the play is made for.
     pub(super) fn shaping(focus: Option<Self>) -> Option<Self> {
         focus.filter(|it| *it != Self::Stops)
     }

@@ -12,6 +12,8 @@ use surefoot::{Hooks, Response, Solidity};
 
 /// The most things that it keeps at once.
 const MOST: usize = 8;
+/// Those in a hail.
+const MOST_SHOTS: usize = 3;
 /// The mean number of ticks between two changes.
 const PACE: u8 = 40;
 /// The same in a trial with a focus.
@@ -112,6 +114,12 @@ impl<'a> Life<'a> {
         while let Some(i) = self.guests.iter().position(|guest| guest.ticks_left == 0) {
             self.remove(scenery, i);
         }
+        if self.site.focus == Some(Focus::Shots) {
+            if self.random.u8(..3) == 0 && self.guests.len() < MOST_SHOTS {
+                self.add(scenery);
+            }
+            return;
+        }
         if self.random.u8(..self.site.focus.map_or(PACE, |_| FOCUSED_PACE)) != 0 {
             return;
         }
@@ -183,8 +191,9 @@ impl<'a> Life<'a> {
 
     fn add(&mut self, scenery: &mut Scenery<'_>) {
         let stays = self.site.focus == Some(Focus::Rest) && self.random.u8(..4) != 0;
+        let is_shot = self.site.focus == Some(Focus::Shots);
         let (nature, material) = match self.random.u8(..12) {
-            _ if stays => (Nature::Loose, self.material()),
+            _ if stays || is_shot => (Nature::Loose, self.material()),
             0 | 1 => (Nature::Fixed, self.material()),
             2 | 3 => (Nature::Machine, self.material()),
             4..=6 => (Nature::Loose, self.material()),
@@ -209,7 +218,7 @@ impl<'a> Life<'a> {
         let spin = point(&mut self.random, 2.0) * Real::from(self.random.bool());
         let mut ticks_left = u32::MAX;
 
-        let body = match (nature, self.random.bool() && !stays, scenery.wearer) {
+        let body = match (nature, self.random.bool() && !stays || is_shot, scenery.wearer) {
             (Nature::Machine, ..) | (Nature::Sensor, true, _) => {
                 ticks_left = self.random.u32(5..100);
                 pose.translation -= aim * (2.0 * scale);
@@ -217,7 +226,9 @@ impl<'a> Life<'a> {
                 Some(world.insert_body(body.linvel(aim * speed).angvel(spin)))
             }
             (Nature::Loose, true, _) => {
-                ticks_left = self.random.u32(20..400);
+                ticks_left = self.random.u32(if is_shot { 5..14 } else { 20..400 });
+                let speed =
+                    if is_shot { between(&mut self.random, 6.0, 40.0) * scale } else { speed };
                 let body = RigidBodyBuilder::dynamic().pose(pose).ccd_enabled(self.random.bool());
                 Some(world.insert_body(body.linvel(aim * speed).angvel(spin)))
             }

@@ -62,7 +62,7 @@ pub struct Site {
 impl Site {
     /// The random world of this seed.
     pub fn random(seed: u64, focus: Option<Focus>) -> Self {
-        worlds::generate(&mut Rng::with_seed(seed), Focus::shaping(focus)).with_focus(focus)
+        worlds::generate(&mut Rng::with_seed(seed), Focus::cramping(focus)).with_focus(focus)
     }
 
     /// A level in metres, with Y up and at least one spawn.
@@ -119,8 +119,10 @@ impl Site {
         }
         let mut coverage = play.coverage();
         coverage.among_others = if play.cast.len() > 1 { coverage.ticks } else { 0 };
-        coverage.rests = play.come_to_rest(scripts[0].dt)?.into();
-        afloat::collide(&mut scripts[0])?;
+        if self.focus != Some(Focus::Shots) {
+            coverage.rests = play.come_to_rest(scripts[0].dt)?.into();
+            afloat::collide(&mut scripts[0])?;
+        }
         Ok((coverage, path.finish()))
     }
 }
