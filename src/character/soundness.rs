@@ -57,6 +57,8 @@ impl CharacterState {
             (self.struck_by.map(|it| it.velocity), "struck_by"),
             (self.presses[0].map(|it| it.outside), "presses"),
             (self.presses[1].map(|it| it.outside), "presses"),
+            (self.sightings[0].map(|it| it.place), "sightings"),
+            (self.sightings[1].map(|it| it.place), "sightings"),
             (self.lull.map(|it| it.parts().1), "lull"),
             (Some(presence.velocity), "body_velocity"),
             (Some(Vector::new(x, 0.0, z)), "drive"),

@@ -65,6 +65,8 @@ pub struct CharacterState {
     pub(super) struck_by: Option<Striker>,
     pub(super) lull: Option<Lull>,
     pub(super) presses: [Option<Press>; 2],
+    /// The nearest first.
+    pub(super) sightings: [Option<Sighting>; 2],
     pub(super) presence: Presence,
     pub(super) crouched: bool,
     pub(super) free: bool,
@@ -168,6 +170,14 @@ pub(super) struct Press {
     pub outside: Vector,
 }
 
+/// A collider of a fast body nearby.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Sighting {
+    pub collider: ColliderHandle,
+    /// The body's centre of mass, from the centre of the capsule's lower sphere.
+    pub place: Vector,
+}
+
 /// What its body is to the next step, and to other characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Presence {
@@ -245,6 +255,8 @@ impl CharacterState {
             self.footing().map(|it| it.collider),
             self.ride.anchor.map(|it| it.collider),
             self.struck_by.map(|it| it.collider),
+            self.sightings[0].map(|it| it.collider),
+            self.sightings[1].map(|it| it.collider),
             self.moves.ledge(),
             first,
             second,
@@ -255,7 +267,8 @@ impl CharacterState {
     /// The same state, in which `name` has chosen each collider anew.
     pub(super) fn renamed(&self, name: impl Fn(ColliderHandle) -> ColliderHandle) -> Self {
         let mut state = self.clone();
-        let Self { support, ride, struck_by, presses, moves, touching, sensors, .. } = &mut state;
+        let Self { support, ride, struck_by, presses, sightings, moves, touching, sensors, .. } =
+            &mut state;
         if let Support::Ground(footing) | Support::Steep(footing) = support {
             footing.collider = name(footing.collider);
         }
@@ -264,6 +277,7 @@ impl CharacterState {
         }
         let others = (ride.anchor.iter_mut().map(|it| &mut it.collider))
             .chain(struck_by.iter_mut().map(|it| &mut it.collider))
+            .chain(sightings.iter_mut().flatten().map(|it| &mut it.collider))
             .chain(presses.iter_mut().flatten().map(|it| &mut it.collider));
         others.chain(touching).chain(sensors).for_each(|it| *it = name(*it));
         state
@@ -292,6 +306,7 @@ impl CharacterState {
         let stands = self.footing().is_some_and(|it| keeps(it.collider));
         let rides = self.ride.anchor.is_none_or(|it| keeps(it.collider));
         let climbs = self.moves.ledge().is_none_or(&keeps);
+        let mut sightings = self.sightings.into_iter().flatten().filter(|it| keeps(it.collider));
         let mut presses = self.presses.into_iter().flatten().filter(|it| keeps(it.collider));
         Self {
             support: if stands { self.support } else { Support::Air },
@@ -301,6 +316,7 @@ impl CharacterState {
             },
             struck_by: self.struck_by.filter(|it| keeps(it.collider)),
             presses: [presses.next(), presses.next()],
+            sightings: [sightings.next(), sightings.next()],
             moves: if climbs { self.moves } else { self.moves.without_handles() },
             touching: self.touching.iter().copied().filter(|it| keeps(*it)).collect(),
             sensors: self.sensors.iter().copied().filter(|it| keeps(*it)).collect(),
@@ -359,6 +375,7 @@ impl CharacterState {
             struck_by: None,
             lull: None,
             presses: [None; 2],
+            sightings: [None; 2],
             presence: Presence::default(),
             crouched: false,
             free: false,

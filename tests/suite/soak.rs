@@ -42,10 +42,12 @@ fn kept_seeds() {
         1481040318, 1481088693, 1481103324, 1481122743, 1481406062, 1482002295, 1481062059,
         1481328285, 1483008188, 1485077256,
     ];
+    let shots = [5006191, 5006613, 5008006, 5008032, 5010168, 5012740, 5015867, 5018682];
     for (focus, seeds) in [
         (Some(Focus::Rest), &rests[..]),
         (Some(Focus::Bodies), &bodies),
         (Some(Focus::Stops), &stops),
+        (Some(Focus::Shots), &shots),
         (None, &plain),
     ] {
         seeds.iter().for_each(|seed| _ = run(&Site::random(*seed, focus), *seed));

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 /// The game's own ids for its colliders, the same on every machine, which handles are not. Implement it over
 /// the game's network ids, or use an [`IdMap`].
 ///
-/// Small ids take fewer bytes. A state names whatever the character has touched, ridden or been in, other
-/// characters' [colliders](crate::Character::collider) included, so give each of those an id.
+/// Small ids take fewer bytes. A state names whatever the character has touched, ridden, been in or
+/// seen fly close by, other characters' [colliders](crate::Character::collider) included, so give each of those an id.
 pub trait Ids {
     /// The id of a collider, if it has one.
     fn id_of(&self, collider: ColliderHandle) -> Option<u64>;

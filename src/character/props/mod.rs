@@ -5,6 +5,7 @@
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
 //!    `shots`: one that came through another character first is left to that one.
+//!    `sightings`: a fast one's way is known by where it was.
 //!    `setbacks`: the body is put back by its share. `swing`: one on a joint is turned back.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
@@ -27,6 +28,7 @@ mod motors;
 mod overlaps;
 mod setbacks;
 mod shots;
+mod sightings;
 mod solver;
 mod swing;
 mod weight;
@@ -187,6 +189,16 @@ impl<'a> Props<'a> {
             self.nudges.len() - 1
         });
         &mut self.nudges[index]
+    }
+
+    /// The centre of mass and the velocity that the nudges so far leave to a body.
+    fn leaves(&self, scope: &Scope<'_>, handle: RigidBodyHandle) -> (Vector, Vector) {
+        let body = scope.queries.known_body(handle);
+        let (place, velocity) = (body.center_of_mass(), body.linvel());
+        self.nudges.iter().find(|it| it.body == handle).map_or((place, velocity), |it| {
+            let gain = body.mass_properties().effective_inv_mass * it.impulse;
+            (it.setback.point(place), velocity + gain)
+        })
     }
 
     fn give(&mut self, body: RigidBodyHandle, Thrust { impulse, torque }: Thrust, wakes: bool) {

@@ -30,7 +30,12 @@ impl Props<'_> {
         neighbour: &Neighbour,
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
-        passer.start *= self.free_share(state, &scope, neighbour, &passer);
+        if self.seems_to_leave(state, &scope, neighbour, passer.start) {
+            let seen = self.seen_way(state, &scope, neighbour, passer.start);
+            passer.start = seen.unwrap_or_else(|| {
+                passer.start * self.free_share(state, &scope, neighbour, &passer)
+            });
+        }
         let body = scope.queries.known_body(neighbour.body);
         let inverse = body.mass_properties().effective_inv_mass;
         let inverse_mass = match passer.start.try_normalize() {
@@ -95,8 +100,25 @@ impl Props<'_> {
         if is_weak { most } else { regained }
     }
 
-    /// The share of its way that a body can have come by. rapier ends a step with a bounce, so a body
-    /// that is leaving may seem to have come through what it has just bounced off.
+    /// Whether a body's `way` leads from the capsule. rapier ends a step with a bounce, so it may then only seem to have
+    /// come through that.
+    fn seems_to_leave(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        way: Vector,
+    ) -> bool {
+        let body = scope.queries.known_body(neighbour.body);
+        let centre = body.center_of_mass();
+        let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
+        let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
+        // One that has hardly moved in the world was passed by the frame, and has bounced off nothing.
+        let is_passed = step_shift(body, self.dt).length() < BLOCKED * way.length();
+        way.length() > self.rules.skin && !is_passed && (beside.dot(way) > 0.0 || is_above)
+    }
+
+    /// The share of its way that such a body can have come by, if it was not seen before.
     fn free_share(
         &self,
         state: &CharacterState,
@@ -106,13 +128,6 @@ impl Props<'_> {
     ) -> Real {
         let (body, way) = (scope.queries.known_body(neighbour.body), passer.start);
         let (centre, own) = (body.center_of_mass(), scope.own.map(|own| own.body));
-        let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
-        let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
-        // One that has hardly moved in the world was passed by the frame, and has bounced off nothing.
-        let is_passed = step_shift(body, self.dt).length() < BLOCKED * way.length();
-        if way.length() <= self.rules.skin || is_passed || (beside.dot(way) <= 0.0 && !is_above) {
-            return 1.0;
-        }
         if self.only_seems_through(state, scope, neighbour, passer)
             || self.is_wrenched(scope, neighbour)
             || may_be_put_back(scope, neighbour, way)

@@ -57,10 +57,7 @@ impl Props<'_> {
     /// Notes the velocity that this tick leaves to what struck it.
     pub fn see_striker_off(&self, state: &mut CharacterState, scope: &Scope<'_>) {
         state.struck_by = state.struck_by.and_then(|Striker { collider, .. }| {
-            let (handle, body) = super::loose_body(scope, collider)?;
-            let nudge = self.nudges.iter().find(|nudge| nudge.body == handle);
-            let impulse = nudge.map_or(Vector::ZERO, |nudge| nudge.impulse);
-            let velocity = body.linvel() + body.mass_properties().effective_inv_mass * impulse;
+            let (_, velocity) = self.leaves(scope, super::loose_body(scope, collider)?.0);
             error::finite(velocity, "").ok().map(|velocity| Striker { collider, velocity })
         });
     }

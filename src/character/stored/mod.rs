@@ -6,7 +6,9 @@
 mod intent;
 mod moves;
 
-use super::state::{Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Striker};
+use super::state::{
+    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sighting, Striker,
+};
 use crate::badge::{Badge, Drive};
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -61,6 +63,8 @@ struct Additions {
     moves: Option<StoredMoves>,
     /// Time and mark.
     lull: Option<(Real, Triple)>,
+    /// Collider and place.
+    sightings: [Option<(Handle, Triple)>; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -142,6 +146,7 @@ impl Serialize for CharacterState {
             sensors: handles(&self.sensors),
         };
         let press = |press: Press| (press.collider.into_raw_parts(), press.outside.into());
+        let sighting = |it: Sighting| (it.collider.into_raw_parts(), it.place.into());
         let Presence { badge, drive, .. } = self.presence;
         let more = Additions {
             pivot: self.pivot.map(Triple::from),
@@ -151,6 +156,7 @@ impl Serialize for CharacterState {
             leaning: self.leaning,
             struck_by: self.struck_by.map(|it| (it.collider.into_raw_parts(), it.velocity.into())),
             presses: self.presses.map(|slot| slot.map(press)),
+            sightings: self.sightings.map(|slot| slot.map(sighting)),
             body_velocity: self.presence.velocity.into(),
             yields: self.presence.yields,
             pushed: badge.pushed,
@@ -214,6 +220,10 @@ impl FormatTwo {
             collider: handle(collider),
             velocity: velocity.into(),
         };
+        let sighting = |(collider, place): (Handle, Triple)| Sighting {
+            collider: handle(collider),
+            place: place.into(),
+        };
         let (velocity, heft, gives_way) = more.drive.unwrap_or_default();
         let is_rounded = state.yaw.abs() <= PI + ROUNDED_YAW;
         Some(CharacterState {
@@ -254,6 +264,7 @@ impl FormatTwo {
             leaning: more.leaning,
             struck_by: more.struck_by.map(striker),
             presses: more.presses.map(|slot| slot.map(press)),
+            sightings: more.sightings.map(|slot| slot.map(sighting)),
             presence: Presence {
                 velocity: more.body_velocity.into(),
                 yields: more.yields,

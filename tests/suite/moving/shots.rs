@@ -162,3 +162,18 @@ fn a_cannonball_that_has_only_touched_a_cornered_character_does_not_pass_unseen(
         assert!(report.movement.crushed || place.x < 0.0, "from {gap}: {place}");
     }
 }
+
+/// At the end of the step, the second lies on the way by which the first came through the capsule.
+#[test]
+fn a_shot_is_not_taken_to_have_bounced_off_one_that_crosses_behind_it() {
+    let mut game = Game::at_rate(HZ, &Level::floor(), CharacterConfig::default(), Vector::Y * 0.01);
+    let mut shoot = |place: Vector, step: Vector| {
+        let body = RigidBodyBuilder::dynamic().translation(place - 2.0 * step).gravity_scale(0.0);
+        game.stage.world.insert(body.linvel(step * HZ), ColliderBuilder::ball(0.1).mass(1.0)).0
+    };
+    let first = shoot(v(0.9, 1.0, 0.0), Vector::X * 1.5);
+    shoot(v(0.6, 1.0, 0.0), Vector::Z * 1.5);
+    game.play(Intent::idle(), 2);
+    let place = game.stage.world.bodies[first].translation();
+    assert!(place.x < game.hero.feet().x, "{place}");
+}

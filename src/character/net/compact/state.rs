@@ -6,7 +6,7 @@ use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
 use crate::character::state::{
-    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sensors, Striker,
+    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sensors, Sighting, Striker,
 };
 use crate::error::Error;
 use crate::mover::survey::Colliders;
@@ -103,6 +103,7 @@ impl Wire<'_> {
             lull: self.optional(it.lull, Lull::from_parts(0.0, Vector::ZERO), Self::lull)?,
             struck_by: self.striker(it.struck_by)?,
             presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
+            sightings: [self.sighting(it.sightings[0])?, self.sighting(it.sightings[1])?],
             free: self.flag(it.free)?,
             crushed: self.flag(it.crushed)?,
             wedged: self.flag(it.wedged)?,
@@ -198,6 +199,13 @@ impl Wire<'_> {
         let blank = Press { collider: no_collider(), outside: Vector::ZERO };
         self.optional(press, blank, |wire, it| {
             Ok(Press { collider: wire.collider(it.collider)?, outside: wire.vector(it.outside)? })
+        })
+    }
+
+    fn sighting(&mut self, sighting: Option<Sighting>) -> Coded<Option<Sighting>> {
+        let blank = Sighting { collider: no_collider(), place: Vector::ZERO };
+        self.optional(sighting, blank, |wire, it| {
+            Ok(Sighting { collider: wire.collider(it.collider)?, place: wire.vector(it.place)? })
         })
     }
 

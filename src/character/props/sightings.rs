@@ -1,0 +1,54 @@
+//! Remembers where the fast bodies near it were.
+//!
+//! A body's velocity does not always tell its way: CCD stops one and leaves it its speed. Nor does a look back along
+//! that way, which can meet what has only come there since.
+
+use super::Props;
+use crate::character::company::{Company, Neighbour};
+use crate::character::state::{CharacterState, Sighting};
+use crate::nearby::Scope;
+use crate::rigid::step_shift;
+use crate::tolerances::DEEP;
+use rapier3d::math::Vector;
+
+impl Props<'_> {
+    /// Notes the nearest bodies that the next step may take deep into the capsule, as this tick leaves them.
+    pub fn note_sightings(&self, state: &mut CharacterState, scope: &Scope<'_>, company: &Company) {
+        let (centre, frame) = (state.centre(self.rules), state.ride.velocity);
+        let sighting = |it: &Neighbour| {
+            let (place, velocity) = self.leaves(scope, it.body);
+            let place = place - centre;
+            let is_fast = velocity.distance(frame) * self.dt > DEEP * self.rules.radius;
+            (is_fast && place.is_finite()).then_some(Sighting { collider: it.collider, place })
+        };
+        for new in company.loose_in_sight().filter_map(sighting) {
+            let is_further = |it: &Option<Sighting>| {
+                it.is_none_or(|it| new.place.length_squared() < it.place.length_squared())
+            };
+            if let Some(i) = state.sightings.iter().position(is_further) {
+                state.sightings[i..].rotate_right(1);
+                state.sightings[i] = Some(new);
+            }
+        }
+    }
+
+    /// How a body has really moved against the frame, if it was seen, in place of the `way` that its velocity gives.
+    pub(super) fn seen_way(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        way: Vector,
+    ) -> Option<Vector> {
+        let mut sightings = state.sightings.iter().flatten();
+        let seen = sightings.find(|it| scope.body_of(it.collider) == Some(neighbour.body))?;
+        let (body, carry) =
+            (scope.queries.known_body(neighbour.body), scope.drift.velocity * self.dt);
+        let moved = body.center_of_mass() - state.centre(self.rules) - seen.place - carry;
+        let told = step_shift(body, self.dt) - carry;
+        // One that has gone further was teleported. The rest of the way is its spin's.
+        let is_flight = moved.length() <= told.length() + DEEP * self.rules.radius;
+        let share = (moved.length() / told.length()).min(1.0);
+        is_flight.then(|| moved + (way - told) * share)
+    }
+}
