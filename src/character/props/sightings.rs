@@ -6,6 +6,7 @@
 use super::Props;
 use crate::character::company::{Company, Neighbour};
 use crate::character::state::{CharacterState, Sighting};
+use crate::math::share_of;
 use crate::nearby::Scope;
 use crate::rigid::step_shift;
 use crate::tolerances::DEEP;
@@ -45,10 +46,12 @@ impl Props<'_> {
         let (body, carry) =
             (scope.queries.known_body(neighbour.body), scope.drift.velocity * self.dt);
         let moved = body.center_of_mass() - state.centre(self.rules) - seen.place - carry;
-        let told = step_shift(body, self.dt) - carry;
-        // One that has gone further was teleported. The rest of the way is its spin's.
-        let is_flight = moved.length() <= told.length() + DEEP * self.rules.radius;
-        let share = (moved.length() / told.length()).min(1.0);
-        is_flight.then(|| moved + (way - told) * share)
+        let shift = step_shift(body, self.dt);
+        let told = shift - carry;
+        // It has gone straight, for all of the step or a part. One that was turned or teleported did not come by that line.
+        let unmade = share_of((told - moved).dot(shift) / shift.length_squared());
+        let is_straight = (told - moved).distance(shift * unmade) <= self.most_lean();
+        // The rest of the way is its spin's.
+        is_straight.then(|| moved + (way - told) * (1.0 - unmade))
     }
 }
