@@ -35,6 +35,7 @@ mod state;
 #[cfg(feature = "serde-serialize")]
 mod stored;
 mod update;
+mod watch;
 mod world;
 
 pub use batch::{Batch, Reports};

@@ -23,7 +23,7 @@ impl Character {
         props: &Props<'_>,
         carry: Vector,
     ) -> (Passage, Handovers) {
-        let is_pressed = state.presses[0].is_some();
+        let is_pressed = state.watch.presses()[0].is_some();
         let passes_fixed = company.fixed_solids && carry != Vector::ZERO;
         if scope.drift.is_fresh || company.neighbours.is_empty() && !passes_fixed && !is_pressed {
             return (Passage::carried(carry), Handovers::new());

@@ -265,7 +265,6 @@ impl Character {
             survey::own_up(movement, rules, Scope { held_back: &[], ..scope }, state.feet);
         }
         props.see_striker_off(state, &scope);
-        state.sightings = [None; 2];
         if is_among_props {
             props.note_sightings(state, &scope, &company);
         }

@@ -3,7 +3,8 @@
 //! Deep in a press, the nearest way out is often through it. In a hollow one, nothing is touched at all.
 
 use super::limits::LET_GO;
-use super::state::{CharacterState, Press};
+use super::state::CharacterState;
+use super::watch::{Press, Watch};
 use crate::mover::Rules;
 use crate::mover::impacts::{Impact, Passage, Passer, Passers};
 use crate::nearby::{Among, HeldBack, Scope};
@@ -14,7 +15,7 @@ impl CharacterState {
     #[cold]
     pub(super) fn recall_presses(&self, rules: &Rules, scope: Scope<'_>, passers: &mut Passers) {
         let feet = self.feet + scope.drift.velocity * scope.dt;
-        for Press { collider: handle, outside } in self.presses.into_iter().flatten() {
+        for Press { collider: handle, outside } in self.watch.presses().into_iter().flatten() {
             let source = scope.source(handle.into_raw_parts().0);
             let Some((_, collider)) = source.filter(|(source, _)| source.collider == handle) else {
                 continue;
@@ -38,7 +39,7 @@ impl CharacterState {
     /// Notes the presses at the end of a tick.
     #[inline]
     pub(super) fn note_presses(&mut self, scope: &Scope<'_>, passage: &Passage) {
-        self.presses = [None; 2];
+        let mut slots = [None; 2];
         // One that has stopped in the skin is a wall like any other.
         let presses = |it: &&Impact| {
             let velocity = || scope.velocity_at(it.source.collider, it.point);
@@ -48,12 +49,13 @@ impl CharacterState {
             let mut pinning = passage.impacts.iter().filter(presses);
             let impact = pinning.find(|it| scope.body_of(it.source.collider) == Some(*body));
             if let Some(collider) = impact.map(|impact| impact.source.collider)
-                && let Some(slot) = self.presses.iter_mut().find(|slot| slot.is_none())
+                && let Some(slot) = slots.iter_mut().find(|slot| slot.is_none())
             {
                 let pose = scope.queries.known_collider(collider).position();
                 let outside = pose.inverse_transform_point(by.source_of(self.feet));
                 *slot = Some(Press { collider, outside });
             }
         }
+        self.watch = Watch::Presses(slots);
     }
 }

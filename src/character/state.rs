@@ -1,6 +1,7 @@
 //! All that a character carries from one tick to the next.
 
 use super::limits::{COAXING, DROWSY, LULL};
+use super::watch::Watch;
 use crate::badge::{Badge, Drive};
 use crate::error::{self, Error};
 use crate::math::arc;
@@ -64,9 +65,7 @@ pub struct CharacterState {
     /// The loose collider that came furthest into it in the last step, or a shot that it has dealt with.
     pub(super) struck_by: Option<Striker>,
     pub(super) lull: Option<Lull>,
-    pub(super) presses: [Option<Press>; 2],
-    /// The nearest first.
-    pub(super) sightings: [Option<Sighting>; 2],
+    pub(super) watch: Watch,
     pub(super) presence: Presence,
     pub(super) crouched: bool,
     pub(super) free: bool,
@@ -162,22 +161,6 @@ impl Lull {
     }
 }
 
-/// A collider that has come into the capsule, which had no room to give way.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Press {
-    pub collider: ColliderHandle,
-    /// The nearest place for the feet that is outside it, on their own side, in its space.
-    pub outside: Vector,
-}
-
-/// A collider of a fast body nearby.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Sighting {
-    pub collider: ColliderHandle,
-    /// The body's centre of mass, from the centre of the capsule's lower sphere.
-    pub place: Vector,
-}
-
 /// What its body is to the next step, and to other characters.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Presence {
@@ -250,13 +233,11 @@ impl CharacterState {
 
     /// Each collider that it names, some of them more than once.
     pub(crate) fn colliders(&self) -> impl Iterator<Item = ColliderHandle> + '_ {
-        let [first, second] = self.presses.map(|slot| slot.map(|it| it.collider));
+        let [first, second] = self.watch.colliders();
         let single = [
             self.footing().map(|it| it.collider),
             self.ride.anchor.map(|it| it.collider),
             self.struck_by.map(|it| it.collider),
-            self.sightings[0].map(|it| it.collider),
-            self.sightings[1].map(|it| it.collider),
             self.moves.ledge(),
             first,
             second,
@@ -267,8 +248,7 @@ impl CharacterState {
     /// The same state, in which `name` has chosen each collider anew.
     pub(super) fn renamed(&self, name: impl Fn(ColliderHandle) -> ColliderHandle) -> Self {
         let mut state = self.clone();
-        let Self { support, ride, struck_by, presses, sightings, moves, touching, sensors, .. } =
-            &mut state;
+        let Self { support, ride, struck_by, watch, moves, touching, sensors, .. } = &mut state;
         if let Support::Ground(footing) | Support::Steep(footing) = support {
             footing.collider = name(footing.collider);
         }
@@ -277,8 +257,7 @@ impl CharacterState {
         }
         let others = (ride.anchor.iter_mut().map(|it| &mut it.collider))
             .chain(struck_by.iter_mut().map(|it| &mut it.collider))
-            .chain(sightings.iter_mut().flatten().map(|it| &mut it.collider))
-            .chain(presses.iter_mut().flatten().map(|it| &mut it.collider));
+            .chain(watch.colliders_mut().into_iter().flatten());
         others.chain(touching).chain(sensors).for_each(|it| *it = name(*it));
         state
     }
@@ -306,8 +285,6 @@ impl CharacterState {
         let stands = self.footing().is_some_and(|it| keeps(it.collider));
         let rides = self.ride.anchor.is_none_or(|it| keeps(it.collider));
         let climbs = self.moves.ledge().is_none_or(&keeps);
-        let mut sightings = self.sightings.into_iter().flatten().filter(|it| keeps(it.collider));
-        let mut presses = self.presses.into_iter().flatten().filter(|it| keeps(it.collider));
         Self {
             support: if stands { self.support } else { Support::Air },
             ride: match rides {
@@ -315,8 +292,7 @@ impl CharacterState {
                 false => Ride { velocity: self.ride.velocity, ..Ride::default() },
             },
             struck_by: self.struck_by.filter(|it| keeps(it.collider)),
-            presses: [presses.next(), presses.next()],
-            sightings: [sightings.next(), sightings.next()],
+            watch: self.watch.keeping(&keeps),
             moves: if climbs { self.moves } else { self.moves.without_handles() },
             touching: self.touching.iter().copied().filter(|it| keeps(*it)).collect(),
             sensors: self.sensors.iter().copied().filter(|it| keeps(*it)).collect(),
@@ -374,8 +350,7 @@ impl CharacterState {
             leaning: None,
             struck_by: None,
             lull: None,
-            presses: [None; 2],
-            sightings: [None; 2],
+            watch: Watch::NONE,
             presence: Presence::default(),
             crouched: false,
             free: false,

@@ -5,7 +5,8 @@
 
 use super::Props;
 use crate::character::company::{Company, Neighbour};
-use crate::character::state::{CharacterState, Sighting};
+use crate::character::state::CharacterState;
+use crate::character::watch::{Sighting, Watch};
 use crate::math::share_of;
 use crate::nearby::Scope;
 use crate::rigid::step_shift;
@@ -22,15 +23,17 @@ impl Props<'_> {
             let is_fast = velocity.distance(frame) * self.dt > DEEP * self.rules.radius;
             (is_fast && place.is_finite()).then_some(Sighting { collider: it.collider, place })
         };
+        let mut sightings = [None; 2];
         for new in company.loose_in_sight().filter_map(sighting) {
             let is_further = |it: &Option<Sighting>| {
                 it.is_none_or(|it| new.place.length_squared() < it.place.length_squared())
             };
-            if let Some(i) = state.sightings.iter().position(is_further) {
-                state.sightings[i..].rotate_right(1);
-                state.sightings[i] = Some(new);
+            if let Some(i) = sightings.iter().position(is_further) {
+                sightings[i..].rotate_right(1);
+                sightings[i] = Some(new);
             }
         }
+        state.watch = Watch::new(state.watch.presses(), sightings);
     }
 
     /// How a body has really moved against the frame, if it was seen, in place of the `way` that its velocity gives.
@@ -41,7 +44,7 @@ impl Props<'_> {
         neighbour: &Neighbour,
         way: Vector,
     ) -> Option<Vector> {
-        let mut sightings = state.sightings.iter().flatten();
+        let mut sightings = state.watch.sightings().into_iter().flatten();
         let seen = sightings.find(|it| scope.body_of(it.collider) == Some(neighbour.body))?;
         let (body, carry) =
             (scope.queries.known_body(neighbour.body), scope.drift.velocity * self.dt);

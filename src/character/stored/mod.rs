@@ -6,9 +6,8 @@
 mod intent;
 mod moves;
 
-use super::state::{
-    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sighting, Striker,
-};
+use super::state::{Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Striker};
+use super::watch::{Press, Sighting, Watch};
 use crate::badge::{Badge, Drive};
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -155,8 +154,8 @@ impl Serialize for CharacterState {
             load: self.load,
             leaning: self.leaning,
             struck_by: self.struck_by.map(|it| (it.collider.into_raw_parts(), it.velocity.into())),
-            presses: self.presses.map(|slot| slot.map(press)),
-            sightings: self.sightings.map(|slot| slot.map(sighting)),
+            presses: self.watch.presses().map(|slot| slot.map(press)),
+            sightings: self.watch.sightings().map(|slot| slot.map(sighting)),
             body_velocity: self.presence.velocity.into(),
             yields: self.presence.yields,
             pushed: badge.pushed,
@@ -263,8 +262,10 @@ impl FormatTwo {
             load: more.load,
             leaning: more.leaning,
             struck_by: more.struck_by.map(striker),
-            presses: more.presses.map(|slot| slot.map(press)),
-            sightings: more.sightings.map(|slot| slot.map(sighting)),
+            watch: Watch::new(
+                more.presses.map(|slot| slot.map(press)),
+                more.sightings.map(|slot| slot.map(sighting)),
+            ),
             presence: Presence {
                 velocity: more.body_velocity.into(),
                 yields: more.yields,

@@ -6,8 +6,9 @@ use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
 use crate::character::state::{
-    Anchor, Burden, CharacterState, Jump, Lull, Presence, Press, Ride, Sensors, Sighting, Striker,
+    Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Sensors, Striker,
 };
+use crate::character::watch::{Press, Sighting, Watch};
 use crate::error::Error;
 use crate::mover::survey::Colliders;
 use crate::moves::{Activity, Memory, Move};
@@ -102,8 +103,7 @@ impl Wire<'_> {
             leaning: self.optional(it.leaning, 0.0, Self::real)?,
             lull: self.optional(it.lull, Lull::from_parts(0.0, Vector::ZERO), Self::lull)?,
             struck_by: self.striker(it.struck_by)?,
-            presses: [self.press(it.presses[0])?, self.press(it.presses[1])?],
-            sightings: [self.sighting(it.sightings[0])?, self.sighting(it.sightings[1])?],
+            watch: self.watch(it.watch)?,
             free: self.flag(it.free)?,
             crushed: self.flag(it.crushed)?,
             wedged: self.flag(it.wedged)?,
@@ -193,6 +193,12 @@ impl Wire<'_> {
                 velocity: wire.vector(it.velocity)?,
             })
         })
+    }
+
+    fn watch(&mut self, it: Watch) -> Coded<Watch> {
+        let (presses, sightings) = (it.presses(), it.sightings());
+        let presses = [self.press(presses[0])?, self.press(presses[1])?];
+        Ok(Watch::new(presses, [self.sighting(sightings[0])?, self.sighting(sightings[1])?]))
     }
 
     fn press(&mut self, press: Option<Press>) -> Coded<Option<Press>> {
