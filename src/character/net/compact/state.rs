@@ -185,14 +185,18 @@ impl Wire<'_> {
         Ok(Lull::from_parts(self.real(time)?, self.vector(place)?))
     }
 
-    fn striker(&mut self, striker: Option<Striker>) -> Coded<Option<Striker>> {
-        let blank = Striker { collider: no_collider(), velocity: Vector::ZERO };
-        self.optional(striker, blank, |wire, it| {
-            Ok(Striker {
-                collider: wire.collider(it.collider)?,
-                velocity: wire.vector(it.velocity)?,
-            })
+    fn collider_and_vector(
+        &mut self,
+        it: Option<(ColliderHandle, Vector)>,
+    ) -> Coded<Option<(ColliderHandle, Vector)>> {
+        self.optional(it, (no_collider(), Vector::ZERO), |wire, (collider, vector)| {
+            Ok((wire.collider(collider)?, wire.vector(vector)?))
         })
+    }
+
+    fn striker(&mut self, striker: Option<Striker>) -> Coded<Option<Striker>> {
+        let coded = self.collider_and_vector(striker.map(|it| (it.collider, it.velocity)))?;
+        Ok(coded.map(|(collider, velocity)| Striker { collider, velocity }))
     }
 
     fn watch(&mut self, it: Watch) -> Coded<Watch> {
@@ -202,17 +206,13 @@ impl Wire<'_> {
     }
 
     fn press(&mut self, press: Option<Press>) -> Coded<Option<Press>> {
-        let blank = Press { collider: no_collider(), outside: Vector::ZERO };
-        self.optional(press, blank, |wire, it| {
-            Ok(Press { collider: wire.collider(it.collider)?, outside: wire.vector(it.outside)? })
-        })
+        let coded = self.collider_and_vector(press.map(|it| (it.collider, it.outside)))?;
+        Ok(coded.map(|(collider, outside)| Press { collider, outside }))
     }
 
     fn sighting(&mut self, sighting: Option<Sighting>) -> Coded<Option<Sighting>> {
-        let blank = Sighting { collider: no_collider(), place: Vector::ZERO };
-        self.optional(sighting, blank, |wire, it| {
-            Ok(Sighting { collider: wire.collider(it.collider)?, place: wire.vector(it.place)? })
-        })
+        let coded = self.collider_and_vector(sighting.map(|it| (it.collider, it.place)))?;
+        Ok(coded.map(|(collider, place)| Sighting { collider, place }))
     }
 
     fn presence(&mut self, it: &Presence) -> Coded<Presence> {
