@@ -98,12 +98,12 @@ impl Props<'_> {
         for body in stirring.chain(own) {
             self.nudge(body).leaves = Wakefulness::Asleep;
         }
-        around.iter().filter(|it| it.stirs()).for_each(|it| self.ready_machines(scope, it.body));
+        around.iter().filter(|it| it.stirs()).for_each(|it| self.ready_bystanders(scope, it.body));
     }
 
     /// A parked machine that a body lies against is of its island, and has been woken each time that it was put back.
     /// So has another character, which in a batch would see the marks a tick too late to join them.
-    fn ready_machines(&mut self, scope: &Scope<'_>, body: &RigidBody) {
+    fn ready_bystanders(&mut self, scope: &Scope<'_>, body: &RigidBody) {
         let queries = scope.queries;
         for collider in body.colliders().iter().filter_map(|it| queries.collider(*it)) {
             let near = Region { core: collider.compute_aabb().into(), reach: self.rules.skin };
