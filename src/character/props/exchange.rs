@@ -12,6 +12,12 @@ use crate::rigid::{inelastic_impulse, is_asleep};
 use crate::tolerances::BLOCKED;
 use rapier3d::math::{Real, Vector};
 
+/// A `change` of `velocity`, less what would add more speed than a bounce off a `pusher` of that speed.
+fn within_bounce(change: Vector, velocity: Vector, pusher: Real) -> Vector {
+    let (speed, most) = ((velocity + change).length(), velocity.length() + 2.0 * pusher);
+    if speed > most { change - (velocity + change) * (1.0 - most / speed) } else { change }
+}
+
 impl Props<'_> {
     /// Exchanges momentum over the links that meet. `walked` is its walk in the last tick, as it meant
     /// it and as it made it. It has the momentum of the lesser, since it can set its walk outright.
@@ -117,7 +123,7 @@ impl Props<'_> {
         }
         // A wedge or a lock would squeeze it out at any speed. It gets no more than from a bounce.
         let given = state.velocity_given();
-        let [fastest, pusher] = [frame + given, frame].map(|velocity| {
+        let [fastest, pusher, worldly] = [frame + given, frame, Vector::ZERO].map(|velocity| {
             let speed = |it: &Link<'_>| {
                 (it.body.linvel() + it.body.angvel().cross(it.arm)).distance(velocity) + it.walked
             };
@@ -126,9 +132,9 @@ impl Props<'_> {
         if change.is_finite() {
             let change = self.rules.in_plane(change).clamp_length_max(2.0 * fastest);
             // The speed at which it is leaving already would add to that, and treble in each tick.
-            let (speed, most) = ((given + change).length(), given.length() + 2.0 * pusher);
-            let excess = (given + change) * (1.0 - most / speed);
-            state.add_velocity(if speed > most { change - excess } else { change });
+            let change = within_bounce(change, given, pusher);
+            // That holds in the world too, where a body that its ride takes it past is slow.
+            state.add_velocity(within_bounce(change, frame + given, worldly));
         }
         if !is_held && links.iter().filter(|link| link.meets).count() > 1 {
             // Nor does a body that it is squeezed against.

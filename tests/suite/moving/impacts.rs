@@ -397,3 +397,27 @@ fn a_block_that_falls_on_it_squeezes_it_out_no_faster_than_a_bounce_would() {
         }
     }
 }
+
+/// Its lock makes a wedge of the block's face. From the train, the block comes at the train's speed.
+#[test]
+fn a_slow_block_does_not_throw_a_side_scroller_from_a_fast_train() {
+    let train = RigidBodyBuilder::kinematic_velocity_based().translation(Vector::Y * -0.5);
+    let level = Level::default()
+        .with_body(train.linvel(Vector::X * 20.0), ColliderBuilder::cuboid(50.0, 0.5, 2.0));
+    let mover = MoverConfig::default().with_plane_lock(Vector::Z);
+    let mut game =
+        Game::new(&level, CharacterConfig::default().with_mover(mover), Vector::Y * 0.01);
+    game.play(Intent::idle(), 10);
+    let turn = Rotation::from_rotation_y(0.05);
+    let place = game.hero.feet() + Vector::Y + turn * v(0.0, 0.0, -0.9);
+    let block = RigidBodyBuilder::dynamic().pose(Pose::from_parts(place, turn)).gravity_scale(0.0);
+    let shape = ColliderBuilder::cuboid(8.0, 0.5, 0.5).mass(1e6);
+    game.stage.world.insert(block.linvel(Vector::Z * 2.0), shape);
+    let mut most: Real = 0.0;
+    for _ in 0..10 {
+        let before = game.hero.velocity().x;
+        game.play(Intent::idle(), 1);
+        most = most.max(game.hero.velocity().x - before);
+    }
+    assert!((1.0..=4.1).contains(&most), "it gained {most} m/s in a tick");
+}
