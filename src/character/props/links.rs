@@ -2,7 +2,7 @@
 
 use super::joints::Thrust;
 use super::solver::Core;
-use super::{Props, is_debris, loose_body};
+use super::{Props, is_debris, is_light, loose_body};
 use crate::character::limits::{CENTRAL, SIDE};
 use crate::character::state::CharacterState;
 use crate::contact::Proximity;
@@ -139,12 +139,16 @@ impl Props<'_> {
         let underfoot = ground.and_then(|ground| loose_body(&scope, ground.collider));
         // Debris is kicked, but not by a foot on the edge of its tread: it would run out from under that.
         let is_flat = |normal: Vector| normal.dot(state.up) >= rules.walkable;
-        let mounts = ground.is_some_and(|it| is_flat(it.surface_normal) && !is_flat(it.normal));
-        // What has struck it must be stopped all the same, since it will not go with that.
-        let is_step =
-            |body| mounts && passage.setback_of(Some(body)).shift.length() <= self.most_lean();
-        let underfoot =
-            underfoot.filter(|it| is_step(it.0) || !is_debris(&scope, it.1, self.config));
+        let is_steep = ground.is_some_and(|it| !is_flat(it.normal));
+        let mounts = is_steep && ground.is_some_and(|it| is_flat(it.surface_normal));
+        // What has struck it must be stopped all the same, unless it will go with that.
+        let underfoot = underfoot.filter(|&(handle, body)| {
+            let has_struck = passage.setback_of(Some(handle)).shift.length() > self.most_lean();
+            match is_debris(&scope, body, self.config) {
+                true => mounts && !has_struck,
+                false => !(has_struck && is_steep && is_light(body, self.config)),
+            }
+        });
         // A walk that has only come up to low debris may step onto it next, and must not set it going before that.
         let may_mount = |link: &Link<'_>, point: Vector| {
             let has_hit = |it: &Touch| it.collider == link.collider && it.blocked;

@@ -421,3 +421,20 @@ fn a_slow_block_does_not_throw_a_side_scroller_from_a_fast_train() {
     }
     assert!((1.0..=4.1).contains(&most), "it gained {most} m/s in a tick");
 }
+
+/// Its edge is a step, but one that is too light to be ridden by that.
+#[test]
+fn a_light_sled_that_strikes_its_shins_is_slowed() {
+    for (hz, height) in RATES.into_iter().flat_map(|hz| [0.25, 0.3, 0.35].map(|it| (hz, it))) {
+        for start in (0..5u8).map(|i| -3.0 - 0.2 * Real::from(i)) {
+            let sled = RigidBodyBuilder::dynamic().translation(v(start, 0.5 * height, 0.0));
+            let shape = ColliderBuilder::cuboid(1.0, 0.5 * height, 1.0).mass(20.0).friction(0.0);
+            let level = Level::floor().with_body(sled.linvel(Vector::X * 30.0), shape);
+            let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), Vector::Y * 0.01);
+            // By the end of the second step that takes it into the capsule.
+            game.play(east(-1.0), ((-start - 1.3) / 30.0 * hz).ceil() as usize + 1);
+            let speed = game.stage.body(1).linvel().x;
+            assert!(speed < 15.0, "{:?}: {speed} m/s", (hz, height, start));
+        }
+    }
+}
