@@ -30,7 +30,9 @@ impl Props<'_> {
         neighbour: &Neighbour,
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
-        if self.seems_to_leave(state, &scope, neighbour, passer.start) {
+        if let Some(way) = self.way_before_turn(state, &scope, neighbour) {
+            passer.start = way;
+        } else if self.seems_to_leave(state, &scope, neighbour, passer.start) {
             let seen = self.seen_way(state, &scope, neighbour, passer.start);
             passer.start = seen.unwrap_or_else(|| {
                 passer.start * self.free_share(state, &scope, neighbour, &passer)
@@ -110,12 +112,22 @@ impl Props<'_> {
         way: Vector,
     ) -> bool {
         let body = scope.queries.known_body(neighbour.body);
-        let centre = body.center_of_mass();
-        let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
-        let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
         // One that has hardly moved in the world was passed by the frame, and has bounced off nothing.
         let is_passed = step_shift(body, self.dt).length() < BLOCKED * way.length();
-        way.length() > self.rules.skin && !is_passed && (beside.dot(way) > 0.0 || is_above)
+        !is_passed && self.leads_away(state, scope, body.center_of_mass(), way)
+    }
+
+    /// Whether a `way` that ends at `centre` leads from the capsule.
+    pub(super) fn leads_away(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        centre: Vector,
+        way: Vector,
+    ) -> bool {
+        let beside = (centre - state.feet - scope.drift.velocity * self.dt).reject_from(state.up);
+        let is_above = (centre - state.centre(self.rules)).dot(state.up) * way.dot(state.up) > 0.0;
+        way.length() > self.rules.skin && (beside.dot(way) > 0.0 || is_above)
     }
 
     /// The share of its way that such a body can have come by, if it was not seen before.

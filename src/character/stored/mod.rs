@@ -7,7 +7,7 @@ mod intent;
 mod moves;
 
 use super::state::{Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Striker};
-use super::watch::{Press, Sighting, Watch};
+use super::watch::{Heading, Press, Sighting, Watch};
 use crate::badge::{Badge, Drive};
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -20,6 +20,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 type Triple = [Real; 3];
 /// Index and generation.
 type Handle = (u32, u32);
+/// Collider, place and heading.
+type StoredSighting = (Handle, Triple, [i8; 3]);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CharacterState")]
@@ -62,8 +64,7 @@ struct Additions {
     moves: Option<StoredMoves>,
     /// Time and mark.
     lull: Option<(Real, Triple)>,
-    /// Collider and place.
-    sightings: [Option<(Handle, Triple)>; 2],
+    sightings: [Option<StoredSighting>; 2],
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,7 +146,8 @@ impl Serialize for CharacterState {
             sensors: handles(&self.sensors),
         };
         let press = |press: Press| (press.collider.into_raw_parts(), press.outside.into());
-        let sighting = |it: Sighting| (it.collider.into_raw_parts(), it.place.into());
+        let sighting =
+            |it: Sighting| (it.collider.into_raw_parts(), it.place.into(), it.heading.parts());
         let Presence { badge, drive, .. } = self.presence;
         let more = Additions {
             pivot: self.pivot.map(Triple::from),
@@ -219,9 +221,10 @@ impl FormatTwo {
             collider: handle(collider),
             velocity: velocity.into(),
         };
-        let sighting = |(collider, place): (Handle, Triple)| Sighting {
+        let sighting = |(collider, place, heading): StoredSighting| Sighting {
             collider: handle(collider),
             place: place.into(),
+            heading: Heading::from_parts(heading),
         };
         let (velocity, heft, gives_way) = more.drive.unwrap_or_default();
         let is_rounded = state.yaw.abs() <= PI + ROUNDED_YAW;

@@ -177,3 +177,22 @@ fn a_shot_is_not_taken_to_have_bounced_off_one_that_crosses_behind_it() {
     let place = game.stage.world.bodies[first].translation();
     assert!(place.x < game.hero.feet().x, "{place}");
 }
+
+/// By the velocity that the runner leaves it, the shot never came through anyone.
+#[test]
+fn a_shot_that_a_runner_kicks_behind_a_character_has_hit_that_one_first() {
+    for (order, side) in ORDERS.into_iter().flat_map(|it| [0.0, 0.4, 0.8].map(|side| (it, side))) {
+        let (end, run) = (v(0.9, 0.01, 0.0), Rotation::from_rotation_y(side) * Vector::NEG_X);
+        let places = [Vector::Y * 0.01, end - run * 0.7];
+        let members = places.map(|it| (CharacterConfig::default(), it));
+        let mut crowd = Crowd::at_rate(HZ, order, &Level::floor(), members);
+        let step = Vector::X * 1.5;
+        let shot = RigidBodyBuilder::dynamic().translation(end.with_y(1.0) - 2.0 * step);
+        let shot = shot.gravity_scale(0.0).linvel(step * HZ);
+        let shot = crowd.stage.world.insert(shot, ColliderBuilder::ball(0.05).mass(1.0)).0;
+        crowd.tick(|_, _| Intent::idle());
+        crowd.tick(|i, _| if i == 1 { Intent::velocity(run * 12.0) } else { Intent::idle() });
+        let place = crowd.stage.world.bodies[shot].translation();
+        assert!(place.x < crowd.feet()[0].x, "{order:?}, {side}: {place}");
+    }
+}

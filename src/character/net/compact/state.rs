@@ -8,7 +8,7 @@ use crate::character::net::Ids;
 use crate::character::state::{
     Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Sensors, Striker,
 };
-use crate::character::watch::{Press, Sighting, Watch};
+use crate::character::watch::{Heading, Press, Sighting, Watch};
 use crate::error::Error;
 use crate::mover::survey::Colliders;
 use crate::moves::{Activity, Memory, Move};
@@ -212,7 +212,12 @@ impl Wire<'_> {
 
     fn sighting(&mut self, sighting: Option<Sighting>) -> Coded<Option<Sighting>> {
         let coded = self.collider_and_vector(sighting.map(|it| (it.collider, it.place)))?;
-        Ok(coded.map(|(collider, place)| Sighting { collider, place }))
+        let Some((collider, place)) = coded else { return Ok(None) };
+        let mut heading = sighting.map_or([0; 3], |it| it.heading.parts());
+        for part in &mut heading {
+            *part = self.bits(u64::from(*part as u8), u8::BITS)? as i8;
+        }
+        Ok(Some(Sighting { collider, place, heading: Heading::from_parts(heading) }))
     }
 
     fn presence(&mut self, it: &Presence) -> Coded<Presence> {
