@@ -24,8 +24,17 @@ pub(super) fn check_throw(evidence: &Evidence<'_>, sample: &Sample<'_>, scale: R
             [end, end.shifted(-moved)].iter().any(|at| it.gap(evidence.world, *at, reach) < reach)
                 || deed.movement.as_ref().is_some_and(|made| is_pressed_by(made, it.collider))
         });
-    let pusher = near.map(|it| it.speed()).fold(evidence.others, Real::max) + evidence.hooks;
-    require(bodily.speed <= bodily.pace + 2.0 * pusher + SLACK * scale, FaultKind::Thrown, || {
+    let landing = deed.movement.as_ref().filter(|_| !deed.was_grounded);
+    let landing = landing.and_then(|it| it.support.ground()).map(|it| it.collider);
+    let (mut boarded, mut other) = (0.0, evidence.others);
+    for it in near {
+        let speed = if Some(it.collider) == landing { &mut boarded } else { &mut other };
+        *speed = it.speed().max(*speed);
+    }
+    let pusher = other.max(boarded) + evidence.hooks;
+    // It can land on one body and bounce off another in one tick.
+    let most = (bodily.pace + 2.0 * pusher).max(boarded + 2.0 * other);
+    require(bodily.speed <= most + SLACK * scale, FaultKind::Thrown, || {
         format!("at {}, from {} and by {pusher}", bodily.speed, bodily.pace)
     })
 }
