@@ -76,7 +76,7 @@ impl Props<'_> {
 
         let is_held = !pushes && self.hold(state, scope, links);
         let mut change = if is_held { Vector::ZERO } else { self.collide(state, links, false) };
-        let borne = self.limit_to_strength(state, links);
+        let borne = self.limit_to_strength(state, links, is_held);
         self.bear(state, borne);
         for link in links.iter_mut().filter(|link| link.impulse > 0.0 && !link.braced) {
             // The heavier the body, the less of a bounce: it never leaves faster than what hit it.
@@ -192,15 +192,31 @@ impl Props<'_> {
         links: &mut [Link<'_>],
         stands_firm: bool,
     ) -> Vector {
+        self.collide_where(state, links, stands_firm, |_| true)
+    }
+
+    /// The same, for the links that are `open`. The others keep their impulses.
+    fn collide_where(
+        &self,
+        state: &CharacterState,
+        links: &mut [Link<'_>],
+        stands_firm: bool,
+        is_open: impl Fn(&Link<'_>) -> bool,
+    ) -> Vector {
         let (given, mut change) = (state.velocity_given(), Vector::ZERO);
-        links.iter_mut().for_each(|link| link.impulse = 0.0);
+        for link in links.iter_mut() {
+            match is_open(link) {
+                true => link.impulse = 0.0,
+                false => change += self.recoil(state, link) * link.impulse,
+            }
+        }
         let count = links.iter().filter(|link| link.meets).count();
         for _ in 0..if count > 1 { EXCHANGES } else { 1 } {
             for i in 0..links.len() {
                 let link = links[i];
                 let recoil = if stands_firm { Vector::ZERO } else { self.recoil(state, &link) };
                 let inverse_masses = link.inverse_mass - recoil.dot(link.inward);
-                if !link.meets || inverse_masses <= 0.0 {
+                if !link.meets || !is_open(&link) || inverse_masses <= 0.0 {
                     continue;
                 }
                 let speed = link.speed_after(state.ride.velocity, links);
@@ -217,16 +233,27 @@ impl Props<'_> {
 
     /// Returns the impulse that it passes on to the floor or to what pins it. If it cannot bear that,
     /// those bodies get only what its legs can give.
-    fn limit_to_strength(&self, state: &CharacterState, links: &mut [Link<'_>]) -> Real {
+    fn limit_to_strength(
+        &self,
+        state: &CharacterState,
+        links: &mut [Link<'_>],
+        is_held: bool,
+    ) -> Real {
         let passed_on = |link: &Link<'_>| match link.braced {
-            true => link.impulse,
-            false if state.is_grounded() => link.impulse * link.inward.dot(state.up).max(0.0),
+            true => 1.0,
+            false if state.is_grounded() => link.inward.dot(state.up).max(0.0),
             false => 0.0,
         };
-        let borne: Real = links.iter().map(passed_on).sum();
+        let borne: Real = links.iter().map(|link| link.impulse * passed_on(link)).sum();
         if !self.can_bear(state, borne) {
-            for link in links.iter_mut().filter(|link| passed_on(link) > SIDE * link.impulse) {
+            let mut wedges = false;
+            for link in links.iter_mut().filter(|link| passed_on(link) > SIDE) {
                 link.impulse *= self.strength() / borne;
+                wedges |= !link.braced && link.impulse > 0.0;
+            }
+            if wedges && !is_held {
+                // They no longer squeeze it against the others. Its ride would take that for a push.
+                self.collide_where(state, links, false, |link| passed_on(link) <= SIDE);
             }
         }
         borne

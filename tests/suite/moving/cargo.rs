@@ -169,3 +169,26 @@ fn a_light_box_on_a_gentle_ramp_comes_to_rest_under_its_rider() {
         }
     }
 }
+
+/// The lid's slope wedges it against the block, with more force than it can pass on.
+#[test]
+fn a_rider_that_is_crushed_between_two_weights_does_not_fling_its_raft() {
+    for drop in (0..25u8).map(|i| 2.6 + 0.01 * Real::from(i)) {
+        let weight = |x, y| ColliderBuilder::cuboid(x, y, 1.0).mass(1e5);
+        let raft = ColliderBuilder::cuboid(1.0, 0.1, 1.0).mass(2.0);
+        let block = loose(v(-0.655, 1.0, 0.0)).gravity_scale(0.0);
+        let level = Level::floor().with_body(loose(Vector::Y * 0.1), raft);
+        let level = level.with_body(block, weight(0.3, 0.3));
+        let mut game = Game::new(&level, CharacterConfig::default(), Vector::Y * 0.21);
+        game.play(Intent::idle(), 10);
+        let lid = loose(v(0.0, drop, 0.0)).rotation(Vector::NEG_Z * 0.3);
+        game.stage.world.insert(lid.linvel(Vector::NEG_Y * 15.0), weight(0.5, 0.1));
+        for _ in 0..4 {
+            game.stage.world.step();
+            let before = game.stage.body(1).linvel();
+            game.hero.update(&mut game.stage.world, Intent::idle()).unwrap();
+            let gain = game.stage.body(1).linvel().distance(before);
+            assert!(gain < 40.0, "from {drop}: {gain} m/s");
+        }
+    }
+}
