@@ -205,8 +205,12 @@ impl Character {
             let rise = movement.translation.dot(up);
             let noise =
                 if state.moves.perch.min(sink) > blur { rise.clamp(-blur, blur) } else { 0.0 };
-            if movement.translation.distance(up * noise) <= rules.same_move(request.origin)
-                && state.walk == Vector::ZERO
+            // Far from the origin, a real move can be as short as that.
+            let is_moved = state.walk != Vector::ZERO
+                || state.skid != Vector::ZERO
+                || movement.pushed_out.length() > rules.touch_reach(request.origin);
+            if !is_moved
+                && movement.translation.distance(up * noise) <= rules.same_move(request.origin)
             {
                 movement.translation = Vector::ZERO;
             }

@@ -330,3 +330,17 @@ fn a_flat_foot_that_lands_on_an_edge_beside_a_bank_stays_where_it_is() {
         assert_at(*path.last().unwrap(), path[0], 1e-4);
     }
 }
+
+/// Each tick's move is only a few steps of rounding there, as is the noise that a flat foot leaves out.
+#[test]
+fn a_flat_foot_on_an_edge_far_from_the_origin_skids_from_a_knock() {
+    let level = Level::of(Build::Cuboids, [plateau(2.0).moved([5000.0, 0.0, 0.0])]);
+    let (config, feet) =
+        (CharacterConfig::default().with_skid_deceleration(1.0), v(4999.9, 2.01, 0.0));
+    let moves = Moves::default().with_flat_foot(FlatFoot::default());
+    let mut game = Game::at_rate(240.0, &level, config, feet).with_moves(moves);
+    game.play(Intent::idle(), 20);
+    game.hero.knock_back(Vector::Z * 0.8).unwrap();
+    game.play(Intent::idle(), 240);
+    assert_at(game.hero.feet(), feet + Vector::Z * 0.32, 0.02);
+}
