@@ -152,7 +152,11 @@ impl Company {
 
     /// The loose bodies within the lookout. Those further off are neighbours only while they move.
     pub fn loose_in_sight(&self) -> impl Iterator<Item = &Neighbour> {
-        self.in_layer(Layer::Loose).filter(|it| self.scouted.region().meets(&it.bounds))
+        self.in_layer(Layer::Loose).filter(|it| self.is_in_sight(it))
+    }
+
+    pub fn is_in_sight(&self, neighbour: &Neighbour) -> bool {
+        self.scouted.region().meets(&neighbour.bounds)
     }
 }
 

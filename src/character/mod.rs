@@ -27,6 +27,7 @@ mod probing;
 mod props;
 mod rest;
 mod riding;
+mod rough;
 mod seam;
 mod setup;
 mod shoving;

@@ -59,6 +59,8 @@ impl CharacterState {
             (self.watch.presses()[1].map(|it| it.outside), "presses"),
             (self.watch.sightings()[0].map(|it| it.place), "sightings"),
             (self.watch.sightings()[1].map(|it| it.place), "sightings"),
+            (self.watch.sightings()[0].map(|it| it.velocity.vector()), "sightings"),
+            (self.watch.sightings()[1].map(|it| it.velocity.vector()), "sightings"),
             (self.lull.map(|it| it.parts().1), "lull"),
             (Some(presence.velocity), "body_velocity"),
             (Some(Vector::new(x, 0.0, z)), "drive"),

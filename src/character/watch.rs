@@ -1,8 +1,8 @@
 //! The bodies whose side of the capsule a character remembers.
 
+use super::rough::Rough;
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::{Real, Vector};
-use std::num::NonZeroU8;
+use rapier3d::math::Vector;
 
 /// A collider that has come into the capsule, which had no room to give way.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,35 +18,8 @@ pub(super) struct Sighting {
     pub collider: ColliderHandle,
     /// The body's centre of mass, from the centre of the capsule's lower sphere.
     pub place: Vector,
-    pub heading: Heading,
-}
-
-/// A direction in the world, to within half a degree. No byte is zero, so an optional sighting is no larger than a press.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) struct Heading([NonZeroU8; 3]);
-
-impl Heading {
-    const UNIT: Real = i8::MAX as Real;
-
-    pub fn of(velocity: Vector) -> Self {
-        let parts = (velocity.normalize_or_zero() * Self::UNIT).round();
-        Self::from_parts(parts.to_array().map(|it| it as i8))
-    }
-
-    /// Each is in 127ths. One below that range is taken for -127.
-    pub fn from_parts(parts: [i8; 3]) -> Self {
-        Self(parts.map(|it| NonZeroU8::new((it ^ i8::MIN) as u8).unwrap_or(NonZeroU8::MIN)))
-    }
-
-    pub fn parts(self) -> [i8; 3] {
-        self.0.map(|it| it.get() as i8 ^ i8::MIN)
-    }
-
-    /// Whether a `way` goes along it, or strays from that by no more than `leeway`.
-    pub fn is_kept_by(self, way: Vector, leeway: Real) -> bool {
-        let along = Vector::from(self.parts().map(Real::from)).normalize_or_zero() * way.length();
-        way.distance(along) <= leeway + way.length() / Self::UNIT
-    }
+    /// The one that it was left with, in the world.
+    pub velocity: Rough,
 }
 
 /// The two share their room in a state, since one that is in a press has little use for the other.

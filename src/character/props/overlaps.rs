@@ -4,6 +4,7 @@
 
 use super::joints::{is_jointed, is_motorised, is_torn};
 use super::shots::{is_met_by_solver, is_turned_by, may_be_put_back};
+use super::sightings::Flight;
 use super::{Props, is_level_or_machine, is_light};
 use crate::character::company::Neighbour;
 use crate::character::limits::SUDDEN;
@@ -12,7 +13,7 @@ use crate::math::share_of;
 use crate::mover::impacts::Passer;
 use crate::nearby::Scope;
 use crate::rigid::step_shift;
-use crate::tolerances::{BLOCKED, DEEP};
+use crate::tolerances::{BLOCKED, DEEP, TELEPORT};
 use rapier3d::dynamics::RigidBodyHandle;
 use rapier3d::geometry::{Collider, Ray};
 use rapier3d::math::{Real, Vector};
@@ -30,14 +31,7 @@ impl Props<'_> {
         neighbour: &Neighbour,
     ) -> Option<Passer> {
         let mut passer = Passer::body(self.rules, scope, state.feet, neighbour.body)?;
-        if let Some(way) = self.way_before_turn(state, &scope, neighbour) {
-            passer.start = way;
-        } else if self.seems_to_leave(state, &scope, neighbour, passer.start) {
-            let seen = self.seen_way(state, &scope, neighbour, passer.start);
-            passer.start = seen.unwrap_or_else(|| {
-                passer.start * self.free_share(state, &scope, neighbour, &passer)
-            });
-        }
+        passer.start = self.true_way(state, &scope, neighbour, &passer);
         let body = scope.queries.known_body(neighbour.body);
         let inverse = body.mass_properties().effective_inv_mass;
         let inverse_mass = match passer.start.try_normalize() {
@@ -61,6 +55,37 @@ impl Props<'_> {
             gap: 0.0,
             ..passer
         })
+    }
+
+    /// How a body has come, where that is not as its velocity tells.
+    fn true_way(
+        &self,
+        state: &CharacterState,
+        scope: &Scope<'_>,
+        neighbour: &Neighbour,
+        passer: &Passer,
+    ) -> Vector {
+        let (flight, way) = (self.flight(state, scope, neighbour), passer.start);
+        // A shorter way has not taken it past the axis.
+        let has_passed = |way: &Vector| {
+            let centre = scope.queries.known_body(neighbour.body).center_of_mass();
+            (self.rules.radius..=TELEPORT * self.rules.height).contains(&way.length())
+                && self.leads_away(state, scope, centre, *way)
+        };
+        let turned = flight.as_ref().filter(|it| it.is_turned_since()).map(Flight::chord);
+        if let Some(way) = turned.filter(has_passed) {
+            return way;
+        } else if !self.seems_to_leave(state, scope, neighbour, way) {
+            return way;
+        }
+        let guess = || way * self.free_share(state, scope, neighbour, passer);
+        match flight {
+            // One that has bounced has come from no further off than where it was seen.
+            Some(it) => {
+                it.straight(way).unwrap_or_else(|| guess().clamp_length_max(it.chord().length()))
+            }
+            None => guess(),
+        }
     }
 
     /// Whether a light body on a joint only leans on a character that stands. It comes a little `way` in with each step,
@@ -118,7 +143,7 @@ impl Props<'_> {
     }
 
     /// Whether a `way` that ends at `centre` leads from the capsule.
-    pub(super) fn leads_away(
+    fn leads_away(
         &self,
         state: &CharacterState,
         scope: &Scope<'_>,

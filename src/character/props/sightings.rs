@@ -5,23 +5,56 @@
 
 use super::Props;
 use crate::character::company::{Company, Neighbour};
+use crate::character::rough::Rough;
 use crate::character::state::CharacterState;
-use crate::character::watch::{Heading, Sighting, Watch};
+use crate::character::watch::{Sighting, Watch};
 use crate::math::share_of;
-use crate::nearby::Scope;
+use crate::nearby::{Layer, Scope};
 use crate::rigid::step_shift;
-use crate::tolerances::{DEEP, TELEPORT};
+use crate::tolerances::DEEP;
 use rapier3d::math::{Real, Vector};
 
-/// A sighted body's last step, against the frame.
-struct Flight {
+/// A sighted body's last step, in the world.
+pub(super) struct Flight {
     moved: Vector,
-    /// By its velocity.
+    /// Its move by the velocity that it has now, and by the one that it was seen with.
     told: Vector,
-    /// The share of that which it has gone, if it has gone straight. One that was turned or teleported has not.
-    made: Option<Real>,
-    /// It has gone the way that it was headed when it was seen.
-    keeps_heading: bool,
+    foretold: Vector,
+    /// The move of the character's frame.
+    carry: Vector,
+    /// How far gravity and the solver can have taken it from a straight line.
+    leeway: Real,
+}
+
+impl Flight {
+    /// The share of a `shift` that it has gone, if it has kept to that. One that was turned or teleported has not.
+    fn kept_to(&self, shift: Vector, error: Real) -> Option<Real> {
+        let unmade = share_of((shift - self.moved).dot(shift) / shift.length_squared());
+        let is_straight = (shift - self.moved).distance(shift * unmade) <= self.leeway + error;
+        is_straight.then_some(1.0 - unmade)
+    }
+
+    /// From where it was seen to where it is, against the frame.
+    pub fn chord(&self) -> Vector {
+        self.moved - self.carry
+    }
+
+    /// How it has really moved against the frame, in place of the `way` that its velocity gives, if it has gone straight.
+    pub fn straight(&self, way: Vector) -> Option<Vector> {
+        // The rest of the way is its spin's.
+        let spun = way - (self.told - self.carry);
+        self.kept_to(self.told, 0.0).map(|share| self.chord() + spun * share)
+    }
+
+    /// Whether it has flown on as it was seen to, and was turned only then: by a bounce, or by another character.
+    pub fn is_turned_since(&self) -> bool {
+        let Self { moved, told, foretold, leeway, .. } = *self;
+        let error = Rough::ERROR * foretold.length();
+        // One that is short of its place, and only slower, was not stopped and turned: the game has fired it anew.
+        let is_refired = moved.distance(foretold) > leeway + error
+            && told.distance(foretold.normalize_or_zero() * told.length()) <= leeway + error;
+        self.kept_to(told, 0.0).is_none() && self.kept_to(foretold, error).is_some() && !is_refired
+    }
 }
 
 impl Props<'_> {
@@ -33,11 +66,13 @@ impl Props<'_> {
             let place = place - centre;
             let is_fast = velocity.distance(frame) * self.dt > DEEP * self.rules.radius;
             let sighting =
-                || Sighting { collider: it.collider, place, heading: Heading::of(velocity) };
-            (is_fast && place.is_finite()).then(sighting)
+                || Sighting { collider: it.collider, place, velocity: Rough::of(velocity) };
+            (is_fast && (place + velocity).is_finite()).then(sighting)
         };
         let mut sightings = [None; 2];
-        for new in company.loose_in_sight().filter_map(sighting) {
+        let is_near =
+            |it: &&Neighbour| company.is_in_sight(it) || self.way_in(state, scope, it).is_some();
+        for new in company.in_layer(Layer::Loose).filter(is_near).filter_map(sighting) {
             let is_further = |it: &Option<Sighting>| {
                 it.is_none_or(|it| new.place.length_squared() < it.place.length_squared())
             };
@@ -49,36 +84,21 @@ impl Props<'_> {
         state.watch = Watch::new(state.watch.presses(), sightings);
     }
 
-    /// How a body has really moved against the frame, if it was seen, in place of the `way` that its velocity gives.
-    pub(super) fn seen_way(
+    /// A body's next step against the frame, if that may take it to the capsule.
+    pub(super) fn way_in(
         &self,
         state: &CharacterState,
         scope: &Scope<'_>,
-        neighbour: &Neighbour,
-        way: Vector,
+        it: &Neighbour,
     ) -> Option<Vector> {
-        let Flight { moved, told, made, .. } = self.flight(state, scope, neighbour)?;
-        // The rest of the way is its spin's.
-        Some(moved + (way - told) * made?)
+        let way = (self.leaves(scope, it.body).1 - state.ride.velocity) * self.dt;
+        let may_hit = self.rules.region([state.feet, state.feet - way], 0.0).meets(&it.bounds)
+            && way.dot(state.centre(self.rules) - it.bounds.center()) > 0.0;
+        may_hit.then_some(way)
     }
 
-    /// How a body has flown past the capsule, if it was turned only after that: by a bounce, or by another character.
-    pub(super) fn way_before_turn(
-        &self,
-        state: &CharacterState,
-        scope: &Scope<'_>,
-        neighbour: &Neighbour,
-    ) -> Option<Vector> {
-        let Flight { moved, made, keeps_heading, .. } = self.flight(state, scope, neighbour)?;
-        let centre = scope.queries.known_body(neighbour.body).center_of_mass();
-        // A shorter way has not taken it past the axis.
-        let has_passed = (self.rules.radius..=TELEPORT * self.rules.height)
-            .contains(&moved.length())
-            && self.leads_away(state, scope, centre, moved);
-        (made.is_none() && keeps_heading && has_passed).then_some(moved)
-    }
-
-    fn flight(
+    /// None unless it was seen in the last tick.
+    pub(super) fn flight(
         &self,
         state: &CharacterState,
         scope: &Scope<'_>,
@@ -86,14 +106,13 @@ impl Props<'_> {
     ) -> Option<Flight> {
         let mut sightings = state.watch.sightings().into_iter().flatten();
         let seen = sightings.find(|it| scope.body_of(it.collider) == Some(neighbour.body))?;
-        let (body, carry) =
-            (scope.queries.known_body(neighbour.body), scope.drift.velocity * self.dt);
-        let moved = body.center_of_mass() - state.centre(self.rules) - seen.place - carry;
-        let shift = step_shift(body, self.dt);
-        let told = shift - carry;
-        let unmade = share_of((told - moved).dot(shift) / shift.length_squared());
-        let is_straight = (told - moved).distance(shift * unmade) <= self.most_lean();
-        let keeps_heading = seen.heading.is_kept_by(moved + carry, self.most_lean());
-        Some(Flight { moved, told, made: is_straight.then_some(1.0 - unmade), keeps_heading })
+        let body = scope.queries.known_body(neighbour.body);
+        Some(Flight {
+            moved: body.center_of_mass() - state.centre(self.rules) - seen.place,
+            told: step_shift(body, self.dt),
+            foretold: seen.velocity.vector() * self.dt,
+            carry: scope.drift.velocity * self.dt,
+            leeway: self.most_lean(),
+        })
     }
 }

@@ -6,8 +6,9 @@
 mod intent;
 mod moves;
 
+use super::rough::Rough;
 use super::state::{Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Striker};
-use super::watch::{Heading, Press, Sighting, Watch};
+use super::watch::{Press, Sighting, Watch};
 use crate::badge::{Badge, Drive};
 use crate::math::PI;
 use crate::mover::{Footing, Support};
@@ -20,8 +21,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 type Triple = [Real; 3];
 /// Index and generation.
 type Handle = (u32, u32);
-/// Collider, place and heading.
-type StoredSighting = (Handle, Triple, [i8; 3]);
+/// Collider, place and [rough](Rough) velocity.
+type StoredSighting = (Handle, Triple, [u8; 4]);
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename = "CharacterState")]
@@ -147,7 +148,7 @@ impl Serialize for CharacterState {
         };
         let press = |press: Press| (press.collider.into_raw_parts(), press.outside.into());
         let sighting =
-            |it: Sighting| (it.collider.into_raw_parts(), it.place.into(), it.heading.parts());
+            |it: Sighting| (it.collider.into_raw_parts(), it.place.into(), it.velocity.to_bytes());
         let Presence { badge, drive, .. } = self.presence;
         let more = Additions {
             pivot: self.pivot.map(Triple::from),
@@ -221,10 +222,10 @@ impl FormatTwo {
             collider: handle(collider),
             velocity: velocity.into(),
         };
-        let sighting = |(collider, place, heading): StoredSighting| Sighting {
+        let sighting = |(collider, place, velocity): StoredSighting| Sighting {
             collider: handle(collider),
             place: place.into(),
-            heading: Heading::from_parts(heading),
+            velocity: Rough::from_bytes(velocity),
         };
         let (velocity, heft, gives_way) = more.drive.unwrap_or_default();
         let is_rounded = state.yaw.abs() <= PI + ROUNDED_YAW;

@@ -196,3 +196,37 @@ fn a_shot_that_a_runner_kicks_behind_a_character_has_hit_that_one_first() {
         assert!(place.x < crowd.feet()[0].x, "{order:?}, {side}: {place}");
     }
 }
+
+/// It lies on its old line, but not where either of its speeds would have taken it.
+#[test]
+fn a_pooled_shot_that_is_fired_again_past_a_character_flies_on() {
+    let speeds = [(30.0, 10.0), (30.0, 30.0), (180.0, 30.0)];
+    for (muzzle, (old, speed)) in
+        [0.6, 1.0].into_iter().flat_map(|it| speeds.map(|pair| (it, pair)))
+    {
+        let mut game = Game::new(&Level::floor(), CharacterConfig::default(), Vector::Y * 0.01);
+        let shot = RigidBodyBuilder::dynamic().translation(v(-0.8 - 2.0 * old * DT, 1.2, 0.0));
+        let ball = ColliderBuilder::ball(0.1).mass(1.0);
+        let shot = game.stage.world.insert(shot.gravity_scale(0.0).linvel(Vector::X * old), ball).0;
+        game.play(Intent::idle(), 2);
+        game.stage.world.bodies[shot].set_translation(v(muzzle, 1.2, 0.0), true);
+        game.stage.world.bodies[shot].set_linvel(Vector::X * speed, true);
+        game.play(Intent::idle(), 1);
+        assert_near(game.stage.world.bodies[shot].translation().x, muzzle + speed * DT, 1e-3);
+    }
+}
+
+/// The solver turns it late in a step, and by its new speed it has come from behind the second.
+#[test]
+fn a_shot_that_bounces_off_the_first_of_a_queue_does_not_hit_the_second() {
+    let ball = ColliderBuilder::ball(0.1).mass(0.05).restitution(0.9);
+    let ball = ball.restitution_combine_rule(CoefficientCombineRule::Max);
+    for (order, aside) in ORDERS.into_iter().flat_map(|it| (0..10u8).map(move |i| (it, i))) {
+        let body = RigidBodyBuilder::dynamic().translation(v(-8.5, 1.2, 0.01 * Real::from(aside)));
+        let body = body.gravity_scale(0.0).linvel(Vector::X * 95.6);
+        let members = [0.0, 1.38].map(|x| (CharacterConfig::default(), v(x, 0.01, 0.0)));
+        let level = Level::floor().with_body(body, ball.clone());
+        let mut crowd = Crowd::at_rate(HZ, order, &level, members);
+        assert_eq!(victims(&mut crowd, 6), [0], "{order:?}, {aside} cm aside");
+    }
+}

@@ -5,10 +5,11 @@ use super::vectors::{greatest_of, is_same_vector, other_axes};
 use super::wire::{Coded, Wire, no_collider};
 use crate::badge::{Badge, Drive};
 use crate::character::net::Ids;
+use crate::character::rough::Rough;
 use crate::character::state::{
     Anchor, Burden, CharacterState, Jump, Lull, Presence, Ride, Sensors, Striker,
 };
-use crate::character::watch::{Heading, Press, Sighting, Watch};
+use crate::character::watch::{Press, Sighting, Watch};
 use crate::error::Error;
 use crate::mover::survey::Colliders;
 use crate::moves::{Activity, Memory, Move};
@@ -213,11 +214,9 @@ impl Wire<'_> {
     fn sighting(&mut self, sighting: Option<Sighting>) -> Coded<Option<Sighting>> {
         let coded = self.collider_and_vector(sighting.map(|it| (it.collider, it.place)))?;
         let Some((collider, place)) = coded else { return Ok(None) };
-        let mut heading = sighting.map_or([0; 3], |it| it.heading.parts());
-        for part in &mut heading {
-            *part = self.bits(u64::from(*part as u8), u8::BITS)? as i8;
-        }
-        Ok(Some(Sighting { collider, place, heading: Heading::from_parts(heading) }))
+        let velocity = sighting.map_or(0, |it| u32::from_le_bytes(it.velocity.to_bytes()));
+        let velocity = self.bits(velocity.into(), u32::BITS)? as u32;
+        Ok(Some(Sighting { collider, place, velocity: Rough::from_bytes(velocity.to_le_bytes()) }))
     }
 
     fn presence(&mut self, it: &Presence) -> Coded<Presence> {
