@@ -250,6 +250,7 @@ impl Character {
             props.exchange(state, &scope, core, &mut links, walked);
             state.walk = own.unwrap_or(state.walk);
             props.note_shots(state, &links);
+            props.await_bullets(state, &scope, &company);
         } else {
             (state.strain, state.load, state.presence.yields) = (0.0, 0.0, false);
             state.leaning = None;

@@ -12,9 +12,10 @@ use crate::character::state::CharacterState;
 use crate::math::share_of;
 use crate::nearby::{Layer, Scope};
 use crate::rigid::is_asleep;
+use crate::tolerances::TELEPORT;
 use rapier3d::dynamics::{CoefficientCombineRule, RigidBody};
 use rapier3d::geometry::ColliderHandle;
-use rapier3d::math::Real;
+use rapier3d::math::{Real, Vector};
 
 /// The core, as the solver meets it.
 pub(in crate::character) struct Core {
@@ -214,5 +215,16 @@ impl Props<'_> {
             && company.loose_in_sight().next().is_some()
             && !company.in_layer(Layer::Loose).any(needs_core);
         state.presence.yields = stays_out || is_met_early || links.iter().any(is_wrong);
+    }
+
+    /// Keeps the core in for a body that only CCD can stop, since its next step will look like a teleport.
+    pub fn await_bullets(&self, state: &mut CharacterState, scope: &Scope<'_>, company: &Company) {
+        let is_bullet = |it: &Neighbour| {
+            let is_far = |way: Vector| way.length() > TELEPORT * self.rules.height;
+            scope.queries.known_body(it.body).is_ccd_enabled()
+                && self.way_in(state, scope, it).is_some_and(is_far)
+        };
+        let yields = state.presence.yields && !company.in_layer(Layer::Loose).any(is_bullet);
+        state.presence.yields = yields;
     }
 }

@@ -216,6 +216,24 @@ fn a_pooled_shot_that_is_fired_again_past_a_character_flies_on() {
     }
 }
 
+/// A step that takes it over two heights looks like a teleport, so CCD must stop it.
+#[test]
+fn a_bullet_with_ccd_hits_wherever_its_steps_end() {
+    for shot in shots() {
+        for start in (0..140u8).map(|i| -9.0 - 0.03 * Real::from(i)) {
+            let mut game = Game::new(&Level::floor(), CharacterConfig::default(), Vector::Y * 0.01);
+            let body =
+                RigidBodyBuilder::dynamic().translation(v(start, 1.0, 0.0)).gravity_scale(0.0);
+            let body = body.linvel(Vector::X * 250.0).ccd_enabled(true);
+            let bullet = game.stage.world.insert(body, shot.clone()).0;
+            game.play(Intent::idle(), 5);
+            let place = game.stage.world.bodies[bullet].translation();
+            let note = (start, &shot.shape, &shot.mass_properties, shot.restitution);
+            assert!(place.x < game.hero.feet().x, "{note:?}: {place}");
+        }
+    }
+}
+
 /// The solver turns it late in a step, and by its new speed it has come from behind the second.
 #[test]
 fn a_shot_that_bounces_off_the_first_of_a_queue_does_not_hit_the_second() {
