@@ -82,6 +82,8 @@ pub const SETTLED: Real = 0.005;
 /// Times its arm. A body on a joint is judged by a point up to this much further out than the one stood on.
 /// It is turned out of the capsule on a lever of up to this too.
 pub const LEVERAGE: Real = 16.0;
+/// The most that a ride gains in a tick, over the speed that it lacks. From 2 on, the difference would grow.
+pub const OVERSHOOT: Real = 1.5;
 /// Radii. A body that seemed to bear the weight, and moves this far without it, did not.
 pub const UNSETTLED: Real = 0.03;
 /// Radii. The same for a body with no joint or force on it. The solver squashes a stack by this much.

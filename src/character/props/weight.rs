@@ -3,8 +3,8 @@
 use super::joints::{Thrust, is_jointed};
 use super::{Props, is_debris, is_light, loose_body};
 use crate::character::limits::{
-    FADING_TIME, HEAVIEST, HELD, LEVERAGE, LULL, NOISE, SETTLED, SETTLING_TIME, SLEEPY_SPIN,
-    SQUASH, STRAINING, UNSETTLED,
+    FADING_TIME, HEAVIEST, HELD, LEVERAGE, LULL, NOISE, OVERSHOOT, SETTLED, SETTLING_TIME,
+    SLEEPY_SPIN, SQUASH, STRAINING, UNSETTLED,
 };
 use crate::character::state::{Burden, CharacterState, Lull, Ride};
 use crate::math::share_of;
@@ -201,7 +201,11 @@ impl Props<'_> {
                 .is_some_and(|it| is_jointed(scope, scope.queries.known_collider(it.collider)));
         let foothold = state.support.ground().filter(|_| !is_levered).map(|ground| ground.point);
         let point = foothold.unwrap_or(state.centre(self.rules));
-        let impulse = speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way));
+        let push = |point: Vector| Thrust::at(way, point - body.center_of_mass());
+        // On a thin roller its frame gains several times what the foothold does, and would swing to and fro.
+        let gain = push(point).speed_along(&push(state.centre(self.rules)), body) / OVERSHOOT;
+        let impulse =
+            speed / (1.0 / self.config.mass + inverse_mass_at(body, point, way).max(gain));
         // A light body takes little in a tick. If it does not go, what holds it takes the rest.
         let is_held = state.ride.burden == Burden::Borne && drift < HELD * speed;
         let kept = if is_held { 1.0 - share_of(self.dt / FADING_TIME) } else { 1.0 };

@@ -192,3 +192,32 @@ fn a_rider_that_is_crushed_between_two_weights_does_not_fling_its_raft() {
         }
     }
 }
+
+/// A turn of the pole moves the capsule's sphere five times as far as the foothold.
+#[test]
+fn a_thin_heavy_pole_does_not_shake_its_rider() {
+    let poles = [0.02, 0.05, 0.08, 0.15, 0.3].into_iter().flat_map(|radius| {
+        let shapes =
+            [ColliderBuilder::capsule_z(1.0, radius), ColliderBuilder::cuboid(radius, radius, 1.0)];
+        shapes
+            .into_iter()
+            .flat_map(move |it| [80.0, 300.0].map(|mass| (radius, it.clone().mass(mass))))
+    });
+    for (hz, (radius, shape)) in poles.flat_map(|it| RATES.map(|hz| (hz, it.clone()))) {
+        let pole = loose(Vector::Y * radius).linear_damping(3.0).angular_damping(3.0);
+        let level = Level::floor().with_body(pole, shape.clone());
+        let top = Vector::Y * (2.0 * radius + 0.01);
+        let mut game = Game::at_rate(hz, &level, CharacterConfig::default(), top);
+        game.play(Intent::idle(), 2);
+        game.hero.knock_back(Vector::X * 0.5).unwrap();
+        let path = game.play(Intent::idle(), 3 * hz as usize);
+        let way: Real = path.windows(2).map(|it| it[0].distance(it[1])).sum();
+        // That is room to roll off the thickest.
+        assert!(
+            way < 1.5,
+            "{hz} Hz, {:?}, {:?}: it went {way} m",
+            shape.shape,
+            shape.mass_properties
+        );
+    }
+}
