@@ -37,9 +37,7 @@ impl Motion<'_> {
     /// The ground under the capsule, if it has any.
     #[inline(always)]
     pub fn ground(&mut self, stance: Stance) -> Option<Ground> {
-        // Two walls that are all but upright can still stop a fall, and are then a trough.
-        let leans = |contact: &&Contact| contact.source.walkable && contact.normal.y > CLIP;
-        let contact = flattest(self.touched(stance).iter().filter(leans))?;
+        let contact = flattest(self.touched(stance).iter().filter(|it| leans(it)))?;
         if contact.normal.y >= self.rules.walkable {
             if contact.on_face {
                 return Some(Ground { contact, surface: contact.normal, form: Form::Face });
@@ -47,7 +45,7 @@ impl Motion<'_> {
             let surface = self.face_past(&contact).unwrap_or(contact.normal);
             return Some(Ground { contact, surface, form: Form::Edge });
         }
-        if let Some(surface) = self.trough(stance) {
+        if let Some(surface) = self.trough(stance, 0.0) {
             return Some(Ground { contact, surface, form: Form::Trough });
         }
         let bears = |contact: &Contact| contact.source.walkable && contact.normal.y > TRACE;
@@ -77,12 +75,24 @@ impl Motion<'_> {
 
     /// The ground at the start of a move, which may be as far off as the rules let it cling.
     pub fn first_ground(&mut self, stance: Stance) -> Option<Ground> {
-        let (ground, cling) = (self.ground(stance), self.rules.cling());
+        let ground = self.ground(stance).or_else(|| self.rounded_trough(stance));
+        let cling = self.rules.cling();
         if ground.is_some() || cling <= self.touch_reach {
             return ground;
         }
         let wider = self.stance_within(stance.base, cling);
         (wider.contacts.len() > stance.contacts.len()).then(|| self.ground(wider))?
+    }
+
+    /// A trough that the last move can have ended in, before its position was rounded.
+    fn rounded_trough(&mut self, stance: Stance) -> Option<Ground> {
+        if self.rounding <= self.rules.slop || self.touched(stance).is_empty() {
+            return None;
+        }
+        let wider = self.stance_within(stance.base, self.touch_reach + self.rounding);
+        let surface = self.trough(wider, self.rounding)?;
+        let contact = flattest(self.touched(stance).iter().filter(|it| leans(it)))?;
+        Some(Ground { contact, surface, form: Form::Trough })
     }
 
     /// Whether a contact is ground all by itself.
@@ -112,12 +122,14 @@ impl Motion<'_> {
     }
 
     /// The direction in which the contacts together push back on a fall, if that is nearly up. What
-    /// is not walkable can brace the capsule as a wall does, but bears none of its weight.
-    fn trough(&self, stance: Stance) -> Option<Vector> {
+    /// is not walkable can brace the capsule as a wall does, but bears none of its weight. They may be
+    /// further off by `slack`.
+    fn trough(&self, stance: Stance, slack: Real) -> Option<Vector> {
         let plane = |contact: &Contact| {
             let bears = contact.source.walkable || contact.normal.y < 0.0;
             let normal = if bears { contact.normal } else { level(contact.normal) };
-            Plane::scaled(self.in_plane(normal), 0.0).filter(|_| self.rests_on(contact))
+            let rests = contact.gap <= self.resting_gap() + slack;
+            Plane::scaled(self.in_plane(normal), 0.0).filter(|_| rests)
         };
         let planes: Planes = self.touched(stance).iter().filter_map(plane).collect();
         let reaction = planes.clip(Vector::NEG_Y) + Vector::Y;
@@ -125,6 +137,12 @@ impl Motion<'_> {
         let holds = reaction.y > TRACE && level(reaction).length() <= steepest * reaction.y;
         holds.then(|| reaction.normalize())
     }
+}
+
+/// Two walls that are all but upright can still stop a fall, and are then a trough.
+#[inline]
+fn leans(contact: &Contact) -> bool {
+    contact.source.walkable && contact.normal.y > CLIP
 }
 
 fn flattest<'a>(contacts: impl Iterator<Item = &'a Contact>) -> Option<Contact> {

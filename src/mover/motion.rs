@@ -119,7 +119,12 @@ impl Motion<'_> {
 
     /// Whether the capsule is right against it, but for the rounding of its position.
     pub fn rests_on(&self, contact: &Contact) -> bool {
-        contact.gap <= self.rules.skin + self.rules.resting() + self.rounding
+        contact.gap <= self.resting_gap()
+    }
+
+    #[inline]
+    pub fn resting_gap(&self) -> Real {
+        self.rules.skin + self.rules.resting() + self.rounding
     }
 
     /// The usual guard: the skin, from everything.
