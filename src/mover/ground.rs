@@ -86,12 +86,12 @@ impl Motion<'_> {
 
     /// A trough that the last move can have ended in, before its position was rounded.
     fn rounded_trough(&mut self, stance: Stance) -> Option<Ground> {
-        if self.rounding <= self.rules.slop || self.touched(stance).is_empty() {
+        if self.rounding <= self.rules.slop {
             return None;
         }
+        let contact = flattest(self.touched(stance).iter().filter(|it| leans(it)))?;
         let wider = self.stance_within(stance.base, self.touch_reach + self.rounding);
         let surface = self.trough(wider, self.rounding)?;
-        let contact = flattest(self.touched(stance).iter().filter(|it| leans(it)))?;
         Some(Ground { contact, surface, form: Form::Trough })
     }
 
