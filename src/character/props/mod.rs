@@ -5,7 +5,7 @@
 //! 1. `overlaps`: a body that came into the capsule shares the overlap with it, by their masses.
 //!    `drivers`: a light one counts for more if something stronger is behind it. `motors`: or if its motor is strong.
 //!    `shots`: one that came through another character first is left to that one.
-//!    `sightings`: a fast one's way is known by where it was.
+//!    `ways`: how it came. `sightings`: a fast one's way is known by where it was.
 //!    `setbacks`: the body is put back by its share. `swing`: one on a joint is turned back.
 //! 2. `links` and `exchange`: the bodies that it touches exchange momentum with it, and its legs push.
 //!    `holding`: an idle one stands firm. `joints`: a body on a hinge is held by the lever that it has.
@@ -31,6 +31,7 @@ mod shots;
 mod sightings;
 mod solver;
 mod swing;
+mod ways;
 mod weight;
 
 pub(super) use debris::is_debris;

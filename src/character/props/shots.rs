@@ -1,6 +1,6 @@
 //! Fast bodies among several characters, who are updated in any order.
 //!
-//! A body's way is known only by its velocity, and may lead back through another character. If that one has turned
+//! A body's way, as its velocity tells it, may lead back through another character. If that one has turned
 //! it, the way begins there. If not, it came through that one first, and is handed back for that one to stop.
 
 use super::Props;
