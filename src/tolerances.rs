@@ -92,6 +92,8 @@ pub const HEAD_ON: Real = -0.95;
 pub const RETURN: Real = 0.5;
 /// Share of a move. Once they end this near, the swing is whole.
 pub const CLOSED_SWING: Real = 0.25;
+/// Shares of a push that has got nowhere. The next may be as weak as any of these.
+pub const SLACK_PUSHES: [Real; 3] = [0.5, 0.25, 0.0];
 /// Moves. The longest swing that is looked for.
 pub const LONGEST_SWING: usize = 4;
 /// Share of a move. A fall down a flat face keeps all of it but for rounding; one in a notch, less.

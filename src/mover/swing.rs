@@ -12,7 +12,7 @@ use super::trial::Trial;
 use super::{Movement, Rules, Support, Touch, TouchKind, touches};
 use crate::nearby::{Contact, Scope};
 use crate::tolerances::{
-    BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, TRACE,
+    BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, SLACK_PUSHES,
 };
 use rapier3d::math::{Real, Vector};
 
@@ -30,6 +30,15 @@ pub(super) struct Swing<'a> {
 pub(super) enum Outset {
     Ground,
     Air,
+}
+
+/// What the next few moves make of one.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sequel {
+    Back,
+    Away,
+    /// It rests, or gets nowhere.
+    Neither,
 }
 
 impl Motion<'_> {
@@ -54,6 +63,23 @@ impl Motion<'_> {
         }
         self.ground(start).map(|ground| Trial { ground: Some(ground), ..Trial::at(start) })
     }
+
+    /// The start just as it is, with whatever skin it has, unless something there must be got out of.
+    fn hold(&mut self, request: &Request) -> Option<Movement> {
+        let start = self.stance(self.capsule.base);
+        let is_bearable = |it: &Contact| it.is_still() && !it.overlaps(self.touch_reach);
+        if !self.has_skin(start) && !self.touched(start).iter().all(is_bearable) {
+            return None;
+        }
+        let mut held = Movement::still(Support::Air, self.rules.up);
+        if self.nearby.saw_soft {
+            self.soften(&mut held.touches, start.base, Vector::ZERO);
+        }
+        let end = Trial { ground: self.first_ground(start), ..Trial::at(start) };
+        let wanted = self.nearby.frame.to_frame(request.translation);
+        held.support = self.report_end(&mut held.touches, &end, wanted);
+        Some(Movement { lock: self.rules.lock, ..held })
+    }
 }
 
 impl Swing<'_> {
@@ -67,21 +93,14 @@ impl Swing<'_> {
         let fall = if stands { self.fall() } else { Vector::ZERO };
         let shorter = |share: &Real| {
             let made = self.after(Vector::ZERO, wanted * *share + fall, Vector::ZERO);
-            (made.is_grounded() && advances(made.translation, wanted * *share)).then_some(made)
+            let goes_on = made.is_grounded() && advances(made.translation, wanted * *share);
+            (goes_on && !self.comes_back(&made)).then_some(made)
         };
         let may_shorten = stands && advances(movement.translation, wanted);
         let kept = SHORTER_STRIDES.iter().filter(|_| may_shorten).find_map(shorter);
-        // Where only the push holds it up, the fall alone would start the same swing.
-        let out = movement.translation;
-        let is_other = |it: &Movement| it.translation.distance(out) > CLOSED_SWING * out.length();
-        let fallen = || Some(self.after(Vector::ZERO, fall, Vector::ZERO)).filter(is_other);
-        let stay = || self.after(Vector::ZERO, Vector::ZERO, Vector::ZERO);
-        // In a corner that takes some of its skin, both of those go back. Only a push holds it there.
-        let held = || {
-            let leant = stands.then(|| self.after(Vector::ZERO, wanted * TRACE, Vector::ZERO));
-            leant.filter(|it| it.translation == Vector::ZERO)
-        };
-        let kept = kept.or_else(held).or_else(fallen).unwrap_or_else(stay);
+        let held = || Motion::run(self.rules, self.scope, self.request, |it| it.hold(self.request));
+        let freed = || self.after(Vector::ZERO, Vector::ZERO, Vector::ZERO);
+        let kept = kept.or_else(held).unwrap_or_else(freed);
 
         // What turned the move back was still in its way.
         let walls =
@@ -102,7 +121,24 @@ impl Swing<'_> {
         self.rules.up * self.request.translation.dot(self.rules.up).min(0.0)
     }
 
+    /// A push that gets nowhere mostly slackens, as its velocity is clipped. So if it has left the ground for a steep
+    /// face, weaker ones are tried too.
     fn comes_back(self, first: &Movement) -> bool {
+        let leans = self.outset == Outset::Ground && matches!(first.support, Support::Steep(_));
+        let returns_under = |share: &Real| {
+            let translation = self.wanted() * *share + self.fall();
+            let request = Request { translation, sliding: Vector::ZERO, ..*self.request };
+            Swing { request: &request, ..self }.sequel(first, false) == Sequel::Back
+        };
+        match self.sequel(first, leans) {
+            Sequel::Back => true,
+            Sequel::Away => false,
+            Sequel::Neither => leans && SLACK_PUSHES.iter().any(returns_under),
+        }
+    }
+
+    /// If `first` `leans` on a steep face, to go on up that is not yet to get away.
+    fn sequel(self, first: &Movement, leans: bool) -> Sequel {
         let Request { translation, sliding, .. } = *self.request;
         let (out, wanted) = (first.translation, self.wanted());
         let furthest = out.dot(wanted).max(0.0) + BLOCKED * wanted.length_squared();
@@ -121,18 +157,22 @@ impl Swing<'_> {
                 then = self.after(gone, translation + faster, self.fall() + faster);
             }
             (gone, support) = (gone + then.translation, then.support);
-            let goes_on = moves == 2 && then.translation.dot(out) >= 0.0;
-            if is_still(&then) || goes_on || gone.dot(wanted) > furthest {
-                return false;
+            let goes_on = moves == 2 && then.translation.dot(out) >= 0.0 && !leans;
+            // The height of a second swing is no way gained.
+            let swings_again = has_returned && matches!(support, Support::Steep(_));
+            if goes_on || gone.dot(wanted) > furthest && !swings_again {
+                return Sequel::Away;
+            } else if is_still(&then) {
+                return Sequel::Neither;
             } else if gone.length() < CLOSED_SWING * out.length() {
-                return true;
+                return Sequel::Back;
             }
             // A guess of too fast a fall takes it back past its start.
             let (way, length) = then.translation.normalize_and_length();
             let nearest = gone - way * gone.dot(way).clamp(0.0, length);
             has_returned |= nearest.length() < RETURN * out.length();
         }
-        has_returned
+        if has_returned { Sequel::Back } else { Sequel::Neither }
     }
 
     /// Another move, from `gone` past the start.
