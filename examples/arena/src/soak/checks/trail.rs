@@ -119,8 +119,8 @@ impl Walker<'_> {
         mover.move_by(&self.world.query_pipeline(), feet, request).expect("it was asked before")
     }
 
-    /// Whether a stride falls, or drops off a ledge, as a creep shows: a longer move allows so much for the slope
-    /// that it can hide either.
+    /// Whether a stride falls, drops off a ledge or slips down a steep stretch, as a creep shows: a longer move allows
+    /// so much for the slope that it can hide any of them.
     fn goes_down(&self, stride: Leg, tolerance: Real) -> bool {
         let way = self.level(stride.request);
         let count = (way.length() / (CREEP * self.config.radius)).ceil().max(1.0);
@@ -133,9 +133,14 @@ impl Walker<'_> {
             let made = creeper.go(feet, request);
             let footholds = [std::mem::replace(&mut foothold, foothold_of(&made)), foothold];
             feet += made.translation;
+            // The snap goes round what is too steep to stand on, and so further than was asked.
+            let slips = self.level(made.translation).length() > request.length() + tolerance
+                && -made.translation.dot(self.config.up)
+                    > slope(&self.config, made.translation, 0.0);
             // A ledge that is too high for a step holds it only while it goes down.
             !(made.is_grounded() && creeper.go(feet, Vector::ZERO).is_grounded())
                 || made.stepped < -tolerance
+                || slips
                 || is_too_deep(
                     &self.config,
                     footholds,
