@@ -237,16 +237,10 @@ impl Subject {
         let pace = self.pace(world, cue);
         let shown = self.character().map_or(0.0, |it| world.bodies[it.body()].linvel().length());
         let Self::Character(hero, speed) = self else { panic!("it has no body") };
-        let (last_speed, asked, config) = (*speed, cue.velocity.length(), hero.config());
-        let rate = if hero.is_grounded() && !cue.free {
-            config.ground_acceleration
-        } else {
-            config.air_acceleration
-        };
+        let (last_speed, asked) = (*speed, cue.velocity.length());
         let kept =
             if hero.is_grounded() && hero.velocity() == Vector::ZERO { 0.0 } else { last_speed };
-        *speed = rate.map_or(asked, |rate| kept.max(asked.min(kept + rate * cue.dt)));
-        let pivot = hero.feet() + hero.up() * config.mover.radius;
+        let pivot = hero.feet() + hero.up() * hero.config().mover.radius;
         let pivot = cue.up.filter(|_| cue.teleport.is_none()).map(|_| pivot);
         let mut tell = || {
             cue.up.map(|up| hero.set_up(up)).transpose()?;
@@ -254,6 +248,14 @@ impl Subject {
             cue.knock.map(|velocity| hero.knock_back(velocity)).transpose()
         };
         tell().expect("valid input");
+        // Only now is it known whether it starts on the ground: a teleport takes it off.
+        let config = hero.config();
+        let rate = if hero.is_grounded() && !cue.free {
+            config.ground_acceleration
+        } else {
+            config.air_acceleration
+        };
+        *speed = rate.map_or(asked, |rate| kept.max(asked.min(kept + rate * cue.dt)));
         let Heroics { dash, climb, leaves_ground, velocity_as } = cue.heroics;
         let intent = match velocity_as {
             Use::Wish => Intent::velocity(cue.velocity),
@@ -266,7 +268,7 @@ impl Subject {
         };
         let intent = intent.jump(cue.jump).crouch(cue.crouch).dash(dash).climb(climb);
         let intent = if leaves_ground { intent.leave_ground(true) } else { intent };
-        let (intent, config) = (if cue.free { intent.free(0.0) } else { intent }, hero.config());
+        let intent = if cue.free { intent.free(0.0) } else { intent };
 
         // What it is asked, the velocity that it has beside its last walk, and a jump or a fall. Bodies
         // can add any more, and with an acceleration the last walk is not known.
