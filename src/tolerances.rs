@@ -88,6 +88,8 @@ pub const SQUEEZE: Real = 0.4;
 pub const FORESIGHT: u8 = 2;
 /// Cosine. A wall that faces a move this squarely leaves it less than [`BLOCKED`].
 pub const HEAD_ON: Real = -0.95;
+/// Cosine. Normals this near, at the two ends of a stride, are taken for one surface's, however the level is cut into parts.
+pub const ALIKE: Real = 0.95;
 /// Share of a move. Later ones that come this near its start have taken it back.
 pub const RETURN: Real = 0.5;
 /// Share of a move. Once they end this near, the swing is whole.

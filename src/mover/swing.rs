@@ -8,11 +8,11 @@ use super::choose::advances;
 use super::motion::Motion;
 use super::report::Touches;
 use super::travel::{Request, travel_once};
-use super::trial::Trial;
+use super::trial::{Stance, Trial};
 use super::{Movement, Rules, Support, Touch, TouchKind, touches};
 use crate::nearby::{Contact, Scope};
 use crate::tolerances::{
-    BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, SLACK_PUSHES,
+    ALIKE, BLOCKED, CLOSED_SWING, LONGEST_SWING, RETURN, SHORTER_STRIDES, SKIN_LOST, SLACK_PUSHES,
 };
 use rapier3d::math::{Real, Vector};
 
@@ -42,8 +42,9 @@ enum Sequel {
 }
 
 impl Motion<'_> {
-    /// The start, in place of an `end` behind it, for a walk that a corner stops. Else the skin or the snap would
-    /// take back what a gentler push gained, and a character that speeds up anew after each stop would shake.
+    /// The start, in place of an `end` behind it, for a walk that a corner stops or that slips back in its crease. Else
+    /// the skin or the snap would take back what a gentler push gained, and a character that speeds up anew after each
+    /// stop would shake.
     #[inline]
     pub fn stays_in_corner(
         &mut self,
@@ -52,16 +53,25 @@ impl Motion<'_> {
         wanted: Vector,
     ) -> Option<Trial> {
         let (moved, skin) = (end.stance.base - self.capsule.base, self.rules.skin);
-        if moved.dot(wanted) >= 0.0 || end.ground.is_none() || end.stance.contacts.len() < 3 {
+        if moved.dot(wanted) >= 0.0 || end.ground.is_none() || end.stance.contacts.len() < 2 {
             return None;
         }
         let walked = moved - self.nearby.frame.to_frame(pushed);
         let start = self.stance(self.capsule.base);
+        // Between two new things it has given up ground to get somewhere, as off the side of a ramp.
+        let is_stopped = end.stance.contacts.len() > 2 || self.touches_alike(start, end.stance);
         let is_bearable = |it: &Contact| it.is_still() && it.gap >= SKIN_LOST * skin;
-        if advances(walked, wanted) || !self.touched(start).iter().all(is_bearable) {
+        if !is_stopped || advances(walked, wanted) || !self.touched(start).iter().all(is_bearable) {
             return None;
         }
         self.ground(start).map(|ground| Trial { ground: Some(ground), ..Trial::at(start) })
+    }
+
+    /// Whether it ends against the same surfaces as it began, flat or round.
+    fn touches_alike(&self, from: Stance, to: Stance) -> bool {
+        let (before, after) = (self.touched(from), self.touched(to));
+        let is_known = |now: &Contact| before.iter().any(|was| was.normal.dot(now.normal) > ALIKE);
+        before.len() == after.len() && after.iter().all(is_known)
     }
 
     /// The start just as it is, with whatever skin it has, unless something there must be got out of.
