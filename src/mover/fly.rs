@@ -84,7 +84,11 @@ impl Motion<'_> {
             trial = trial.moved_to(next);
             let Some(hit) = hit else { break };
             let moved = allowed * hit.fraction;
-            (left, remaining) = (left * (1.0 - hit.fraction), remaining - moved);
+            // What a face has borne of a fall is spent. Left over, it would look like a push, which a fence takes away,
+            // and the fall would be made again.
+            let is_borne = wanted.y < 0.0 && allowed.y > aim.y;
+            remaining -= if is_borne { aim * hit.fraction } else { moved };
+            left *= 1.0 - hit.fraction;
             (planes, fences) = (planes.after(moved), fences.after(moved));
         }
         trial

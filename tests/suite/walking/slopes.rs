@@ -148,6 +148,28 @@ fn stand_on_slope() {
     }
 }
 
+/// A face with no friction turns a fall into a slide of the fall times the sine of its slope.
+#[test]
+fn a_slide_gains_nothing_from_the_facets_that_it_meets() {
+    let (mover, gradient) = (Mover::new(MoverConfig::default()).unwrap(), |x: Real| 1.4 + 0.02 * x);
+    let hollow = |x: Real, _| (1.4 + 0.01 * x) * x;
+    for ground in [heightfield(20.0, 80, hollow), height_mesh(20.0, 80, hollow)] {
+        let stage = Stage::ready(&Level::default().with(ground));
+        let fall_by = |feet: Vector, fall: Real| {
+            mover.move_by(&stage.world.query_pipeline(), feet, Vector::NEG_Y * fall).unwrap()
+        };
+        for fall in [0.05, 0.2, 0.8] {
+            let mut feet = v(5.0, hollow(5.0, 0.0) + 1.0, 0.1);
+            feet += fall_by(feet, 1.0).translation;
+            while feet.x > -5.0 {
+                let slid = fall_by(feet, fall).translation;
+                assert_near(slid.length() / fall, gradient(feet.x).atan().sin(), 0.02);
+                feet += slid;
+            }
+        }
+    }
+}
+
 /// It leaves the slope level at 5 m/s, and so meets it again falling at twice 5 × tan 30°.
 #[test]
 fn with_no_snap_a_run_downhill_lands_after_each_hop() {
